@@ -1,0 +1,26 @@
+//! The imperative λ-calculus. Internal to OptiTrust: this API may change in any release.
+//!
+//! Terms are immutable and shared. A variable is a cell, read with [`Kind::Get`] and written with [`Kind::Set`].
+//! Conversions are implicit exactly where C's are, so a term means what its printed form means.
+
+mod build;
+mod constant;
+mod diagnostic;
+mod hygiene;
+mod path;
+mod source;
+mod term;
+mod traverse;
+mod types;
+mod var;
+
+pub use diagnostic::{Diagnostic, Label, Result, Severity};
+pub use hygiene::{fresh_name, restore_hygiene};
+pub use path::Path;
+pub use source::{SourceFile, Span};
+pub use term::{BinOp, Function, Kind, Loop, LoopMode, NodeId, Notes, Opaque, Parallel, Repeat, Term, TypeDef, UnOp};
+pub use types::{Field, FloatType, IntType, Qualifiers, Record, Signature, Type, TypeKind};
+pub use var::{Storage, Var};
+
+/// An identifier, or another short piece of shared text.
+pub type Name = std::sync::Arc<str>;

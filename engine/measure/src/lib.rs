@@ -1,0 +1,1 @@
+//! Compiling, comparing and timing C. Internal to OptiTrust: this API may change in any release.

@@ -1,0 +1,1 @@
+//! Resource usage and dependences. Internal to OptiTrust: this API may change in any release.

@@ -1,0 +1,1 @@
+//! Starlark bindings. Internal to OptiTrust: this API may change in any release.

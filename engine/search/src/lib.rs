@@ -1,0 +1,1 @@
+//! Sketches, saturation and extraction. Internal to OptiTrust: this API may change in any release.

@@ -1,0 +1,1 @@
+//! Targets and checked transformations. Internal to OptiTrust: this API may change in any release.

@@ -1,0 +1,1 @@
+//! Diffs and the trace page. Internal to OptiTrust: this API may change in any release.
