@@ -150,6 +150,10 @@ pub struct Opaque {
     pub exits: bool,
     /// It holds a label or a `goto`, so it must not be copied and control may enter in the middle.
     pub has_labels: bool,
+    /// Its C with the macros expanded, for where the source's bytes cannot be copied.
+    pub text: Name,
+    /// The characters of a string literal, with adjacent literals joined and escapes decoded.
+    pub string: Option<Name>,
 }
 
 #[derive(Clone, Debug)]
@@ -352,6 +356,11 @@ impl Term {
     /// The variable, if this is a read of `v`.
     pub fn as_read(&self) -> Option<&Var> {
         if let Kind::Get(place) = self.kind() { place.as_var() } else { None }
+    }
+
+    /// The characters, if this is a string literal.
+    pub fn string_literal(&self) -> Option<&str> {
+        if let Kind::Opaque(opaque) = self.kind() { opaque.string.as_deref() } else { None }
     }
 
     /// The statements of a block; any other term is a block of one.
