@@ -1,1 +1,51 @@
-fn main() {}
+//! The `optitrust` command.
+
+mod commands;
+mod files;
+mod input;
+mod options;
+mod progress;
+mod render;
+mod report;
+
+use clap::Parser;
+use commands::Command;
+use optitrust_ast::{Diagnostic, Severity};
+use report::Report;
+use std::{process::ExitCode, thread};
+
+/// The parser and the passes recurse over terms. Only the pages that they touch are ever committed.
+const STACK_BYTES: usize = 1 << 30;
+
+/// Turns plain C kernels into fast, readable, equivalent C, guided by a sketch or a script.
+#[derive(Parser)]
+#[command(
+    name = "optitrust",
+    version,
+    after_help = "\
+Exit status: 0 done, 1 refused, 2 unusable input or usage."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print a machine-readable report on standard output
+    #[arg(long, global = true, display_order = 900)]
+    json: bool,
+}
+
+fn main() -> ExitCode {
+    let Cli { command, json } = Cli::parse();
+    let mut report = Report::new(json);
+    let outcome = thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || command.run(&mut report));
+        let worker = worker.map_err(|error| Diagnostic::unusable(format!("cannot start a thread: {error}")))?;
+        worker.join().unwrap_or_else(|_| {
+            Err(Diagnostic::refused("internal error; no file was written").help("please report it, with the input"))
+        })
+    });
+    match report.conclude(outcome) {
+        None => ExitCode::SUCCESS,
+        Some(Severity::Refused) => ExitCode::from(1),
+        Some(Severity::Unusable) => ExitCode::from(2),
+    }
+}

@@ -1,0 +1,52 @@
+//! One file for each command.
+
+mod bench;
+mod check;
+mod completions;
+mod explore;
+mod header;
+mod optimize;
+mod replay;
+mod steps;
+mod verify;
+
+use crate::report::Report;
+use optitrust_ast::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Find the cheapest equivalent program of a sketched shape
+    Explore(explore::Args),
+    /// Search with no sketch
+    Optimize(optimize::Args),
+    /// Run a script of checked steps
+    Replay(replay::Args),
+    /// Check contracts, or explain a function's resources and dependences
+    Check(check::Args),
+    /// Compile two files and compare a function on random data
+    Verify(verify::Args),
+    /// Time a function in several files, interleaved, and print ratios
+    Bench(bench::Args),
+    /// List the transformations, or explain one
+    Steps(steps::Args),
+    /// Print optitrust.h
+    Header(header::Args),
+    /// Print the completion script for a shell
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self, report: &mut Report) -> Result<()> {
+        match self {
+            Self::Explore(args) => explore::run(args, report),
+            Self::Optimize(args) => optimize::run(args, report),
+            Self::Replay(args) => replay::run(args, report),
+            Self::Check(args) => check::run(args, report),
+            Self::Verify(args) => verify::run(args, report),
+            Self::Bench(args) => bench::run(args, report),
+            Self::Steps(args) => steps::run(args, report),
+            Self::Header(args) => header::run(args, report),
+            Self::Completions(args) => completions::run(args, report),
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! The groups of options that commands share.
+
+mod compiler;
+mod data;
+mod output;
+mod search;
+mod steps;
+mod tune;
+
+pub use compiler::CompilerOptions;
+pub use data::{DataOptions, assignment};
+pub use output::OutputOptions;
+pub use search::SearchOptions;
+pub use steps::{Fp, StepOptions};
+pub use tune::TuneOptions;
