@@ -1,1 +1,24 @@
 //! Targets and checked transformations. Internal to OptiTrust: this API may change in any release.
+//!
+//! A [`Session`] runs [`Call`]s on a [`Program`] and records them. Only the steps in [`basic`] edit the tree; those in
+//! [`combined`] call other steps.
+
+mod args;
+pub mod basic;
+mod call;
+pub mod catalog;
+pub mod combined;
+mod finish;
+mod program;
+mod record;
+mod session;
+pub mod target;
+
+pub use args::{Args, FromValue, Param, ParamType};
+pub use call::{Call, Value};
+pub use catalog::{Example, Step};
+pub use finish::finish;
+pub use program::{Options, Position, Program};
+pub use record::{Candidate, Growth, SearchReport, StepKind, StepRecord};
+pub use session::Session;
+pub use target::Target;

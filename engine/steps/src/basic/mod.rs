@@ -1,0 +1,30 @@
+//! The steps that check and edit. They are trusted code: each file has an example, the check, then the edit.
+
+mod edit;
+pub use edit::Edit;
+pub(crate) use edit::Permit;
+
+pub mod marks;
+pub mod variable_rename;
+
+#[rustfmt::skip]
+pub(crate) const STEPS: &[&crate::Step] = &[
+    // Accesses, Arith, Rewrite, Struct
+
+    // Expr, Function, Specialize
+
+    // Instr
+
+    // Loop
+
+    // Marks
+    &marks::ADD,
+    &marks::REMOVE,
+
+    // Matrix
+
+    // Omp
+
+    // Variable
+    &variable_rename::STEP,
+];
