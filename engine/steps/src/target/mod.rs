@@ -15,6 +15,8 @@ use std::{fmt, sync::Arc};
 /// Decides on a term, given its parent.
 type Test = Arc<dyn Fn(&Term, Option<&Term>) -> bool + Send + Sync>;
 
+type Direction = Arc<dyn Fn(&Term) -> Option<&Term> + Send + Sync>;
+
 #[derive(Clone, Copy)]
 enum Count {
     AtLeastOne,
@@ -32,7 +34,7 @@ enum Meaning {
         test: Test,
     },
     /// Goes to a part of the term.
-    Move(Arc<dyn Fn(&Term) -> Option<&Term> + Send + Sync>),
+    Move(Direction),
     Node(NodeId),
     Strict,
     Count(Count),
