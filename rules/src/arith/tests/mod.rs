@@ -1,0 +1,3 @@
+mod against_compiler;
+mod random_expressions;
+mod searches;
