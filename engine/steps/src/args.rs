@@ -70,6 +70,8 @@ impl ParamType {
                 let given = String::from_value(value)?;
                 names.iter().find(|name| **name == given).map(|name| Value::Constant(name))
             }
+            // `cOr([cFor("i"), cFor("j")])`: each constraint is a target.
+            (Self::List(Self::Target), Value::Target(target)) => Some(target.split().into()),
             (Self::List(item), Value::List(items)) => {
                 items.iter().map(|value| item.coerce(value)).collect::<Option<_>>().map(Value::List)
             }

@@ -20,5 +20,5 @@ pub use catalog::{Example, Step};
 pub use finish::finish;
 pub use program::{Options, Position, Program};
 pub use record::{Candidate, Growth, SearchReport, StepKind, StepRecord};
-pub use session::Session;
+pub use session::{Checkpoint, Session};
 pub use target::Target;

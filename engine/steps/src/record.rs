@@ -88,6 +88,11 @@ impl StepRecord {
         }
     }
 
+    /// The steps of a big step, or else this one.
+    pub fn outermost_steps(&self) -> &[Self] {
+        if self.kind == StepKind::Big { &self.children } else { std::slice::from_ref(self) }
+    }
+
     /// This record and all those inside it, each before its own.
     pub fn descendants(&self) -> impl Iterator<Item = &Self> {
         let mut pending = vec![self];

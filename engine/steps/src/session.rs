@@ -22,6 +22,12 @@ pub struct Session {
     allows_trust: bool,
 }
 
+pub struct Checkpoint {
+    program: Program,
+    finished: usize,
+    siblings: usize,
+}
+
 impl Session {
     pub fn new(program: Program) -> Self {
         Self { program, finished: vec![], running: vec![], steps_run: 0, spans: vec![], allows_trust: true }
@@ -93,12 +99,21 @@ impl Session {
 
     /// Runs steps, and if one fails undoes and forgets them all.
     pub fn attempt<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let (program, count) = (self.program.clone(), self.siblings().len());
-        run(self).inspect_err(|_| {
-            self.program = program;
-            self.siblings().truncate(count);
-            self.extend_big_step();
-        })
+        let checkpoint = self.checkpoint();
+        run(self).or_else(|error| self.restore(checkpoint).and(Err(error)))
+    }
+
+    pub fn checkpoint(&mut self) -> Checkpoint {
+        Checkpoint { program: self.program.clone(), finished: self.finished.len(), siblings: self.siblings().len() }
+    }
+
+    /// Undoes and forgets the steps since `checkpoint`. They still count towards the limit, and it fails past that.
+    pub fn restore(&mut self, checkpoint: Checkpoint) -> Result<()> {
+        self.program = checkpoint.program;
+        self.finished.truncate(checkpoint.finished);
+        self.siblings().truncate(checkpoint.siblings);
+        self.extend_big_step();
+        self.count_step()
     }
 
     /// Runs `step` on each match. Inner matches come before those around them, which a step might copy.

@@ -12,6 +12,9 @@ use crate::{Args, Call, Position, Value, call::joined};
 use optitrust_ast::{Diagnostic, NodeId, Result, Term};
 use std::{fmt, sync::Arc};
 
+/// Nesting a constraint in another can double it each time.
+const LONGEST_CONSTRAINT: usize = 20_000;
+
 /// Decides on a term, given its parent.
 type Test = Arc<dyn Fn(&Term, Option<&Term>) -> bool + Send + Sync>;
 
@@ -65,6 +68,9 @@ impl Target {
         let meaning = Args::bind(call, form.params.unwrap_or_default()).and_then(|args| (form.meaning)(&args));
         let meaning = meaning.map_err(|error| error.context(format!("`{}`", call.name)))?;
         let text = if form.params.is_some() { call.to_string() } else { call.name.clone() };
+        if text.len() > LONGEST_CONSTRAINT {
+            return Err(Diagnostic::refused(format!("the constraint is longer than {LONGEST_CONSTRAINT} characters")));
+        }
         let mut nodes = vec![];
         call.positional
             .iter()
@@ -87,6 +93,11 @@ impl Target {
     pub fn then(mut self, rest: impl Into<Self>) -> Self {
         self.0.extend(rest.into().0);
         self
+    }
+
+    /// A target for each constraint.
+    pub(crate) fn split(&self) -> Vec<Self> {
+        self.0.iter().map(|constraint| Self(vec![constraint.clone()])).collect()
     }
 
     pub fn is_empty(&self) -> bool {

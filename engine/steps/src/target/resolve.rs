@@ -42,7 +42,7 @@ fn direct_parts(term: &Term) -> Vec<Found<'_>> {
 fn follow<'a>(meanings: &[&Meaning], mut found: Vec<Found<'a>>, mut is_strict: bool) -> Vec<Found<'a>> {
     let mut last_family = "";
     for meaning in meanings {
-        let through = |target: &Target| follow(&target.meanings(), found.clone(), is_strict);
+        let through = |target: &Target| target.occurrence_of(follow(&target.meanings(), found.clone(), is_strict));
         let ids = |target: &Target| through(target).iter().map(|(term, _)| term.id()).collect::<HashSet<_>>();
         let mut family = "";
         found = match meaning {
@@ -96,7 +96,14 @@ impl Target {
 
     /// The matches, however many there are.
     pub fn matches(&self, program: &Program) -> Vec<NodeId> {
-        let all: Vec<NodeId> = self.all_in(&program.root).into_iter().map(Term::id).collect();
+        self.occurrence_of(self.all_in(&program.root)).into_iter().map(Term::id).collect()
+    }
+
+    pub(super) fn allows_none(&self) -> bool {
+        matches!(self.count(), Some(Count::Any))
+    }
+
+    fn occurrence_of<T: Copy>(&self, all: Vec<T>) -> Vec<T> {
         match self.count() {
             Some(Count::Occurrence(number)) => {
                 let index = if number < 0 { number.saturating_add(all.len() as i64) } else { number };
@@ -191,7 +198,7 @@ impl Target {
     fn wrong_number(&self, program: &Program, expected: &str) -> Diagnostic {
         let all = self.all_in(&program.root);
         let places = if all.len() == 1 { "place" } else { "places" };
-        let message = format!("{} matches {} {places}, {expected}", self.spelled(program), all.len());
+        let message = format!("{self} matches {} {places}, {expected}", all.len());
         let mut error = Diagnostic::refused(message).help(listing("the matches are", &all, program));
         for (number, term) in all.iter().enumerate().take(MOST_CANDIDATES_LISTED) {
             error = error.at(term, format!("occurrence {number}"));
@@ -201,7 +208,7 @@ impl Target {
 
     /// Names the first constraint that nothing satisfies, and lists the terms of its family where it looked.
     fn no_match(&self, program: &Program) -> Diagnostic {
-        let error = Diagnostic::refused(format!("{} matches nothing", self.spelled(program)));
+        let error = Diagnostic::refused(format!("{self} matches nothing"));
         let first = |count: usize| Self(self.0[..count].to_vec());
         let Some(failing) = (0..self.0.len()).find(|&at| first(at + 1).all_in(&program.root).is_empty()) else {
             return error;

@@ -1,6 +1,6 @@
 //! Writing a target for a given term.
 
-use super::{Meaning, Target};
+use super::{Constraint, Meaning, Target};
 use crate::{Call, Program};
 use optitrust_ast::{BinOp, Kind, NodeId, Term};
 
@@ -39,12 +39,21 @@ impl Target {
         occurrence.then(context).then(own)
     }
 
-    /// This target with a leading identity replaced by constraints that a script can spell.
+    /// A target with the same matches that holds no identity, so that a script can spell it.
     pub(crate) fn spelled(&self, program: &Program) -> Self {
-        self.0.iter().fold(Self::default(), |all, constraint| match constraint.meaning {
-            Meaning::Node(id) => all.then(Self::shortest_for(program, id)),
-            _ => all.then(Self(vec![constraint.clone()])),
-        })
+        if self.0.iter().all(|constraint| constraint.nodes.is_empty()) {
+            return self.clone();
+        }
+        let is_position = |constraint: &&Constraint| matches!(constraint.meaning, Meaning::Position(_));
+        let position = Self(self.0.iter().filter(is_position).cloned().collect());
+        let mut each: Vec<_> = self.matches(program).into_iter().map(|id| Self::shortest_for(program, id)).collect();
+        match each.len() {
+            0 if self.allows_none() => position.then(Self::word("nbAny")).then(call(Call::new("cOr").arg(each))),
+            0 => self.clone(),
+            1 => position.then(each.remove(0)),
+            _ => Self::constraint(&Call::new("cOr").arg(each))
+                .map_or_else(|_| self.clone(), |any| position.then(Self::word("nbMulti")).then(any)),
+        }
     }
 }
 
