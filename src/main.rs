@@ -1,6 +1,7 @@
 //! The `optitrust` command.
 
 mod commands;
+mod conclude;
 mod files;
 mod input;
 mod options;

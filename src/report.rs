@@ -31,6 +31,11 @@ impl Report {
         self.text.extend(text.as_ref());
     }
 
+    /// Replaces what is to go to standard output.
+    pub fn print_instead(&mut self, text: impl Into<Vec<u8>>) {
+        self.text = text.into();
+    }
+
     /// Says a line on standard error, at once.
     pub fn note(&mut self, text: impl Display) {
         progress::say(&format!("note: {text}"));

@@ -1,7 +1,10 @@
 //! What steps may assume, and what they optimise for.
 
+use super::{CompilerOptions, compiler::words};
+use crate::input::Input;
 use optitrust_ast::{Diagnostic, Result};
-use std::{num::NonZeroUsize, path::PathBuf};
+use optitrust_steps::{Options, Program, Session};
+use std::{num::NonZeroUsize, path::PathBuf, process::Command};
 
 /// For the threads of a search, which recurse over one function and not over the parser's input.
 const JOB_STACK_BYTES: usize = 256 << 20;
@@ -40,12 +43,46 @@ pub struct StepOptions {
 }
 
 impl StepOptions {
+    /// A session on the input, with these options.
+    pub fn session(&self, input: &Input, compiler: &CompilerOptions) -> Result<Session> {
+        let options = Options {
+            relaxed: self.fp == Some(Fp::Relaxed),
+            assume_no_alias: self.assume_no_alias,
+            vector_bytes: self.vector_bytes.map_or_else(|| widest_vector(input, compiler), Ok)?,
+        };
+        let mut session = Session::new(Program::new(input.unit.clone(), options));
+        if self.no_trust {
+            session.forbid_trust();
+        }
+        Ok(session)
+    }
+
     /// Sizes rayon's global pool.
     pub fn start_jobs(&self) -> Result<()> {
         let jobs = self.jobs.map_or(0, |jobs| jobs.get().min(MAX_JOBS));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(JOB_STACK_BYTES);
         pool.build_global().map_err(|error| Diagnostic::unusable(format!("cannot start the search threads: {error}")))
     }
+}
+
+/// Of the CPU that `--cflags` names, as the compiler's macros tell.
+fn widest_vector(input: &Input, compiler: &CompilerOptions) -> Result<usize> {
+    let cc = words("--cc", &input.preprocessor.cc)?;
+    let (program, own_flags) = cc.split_first().map_or(("cc", &[][..]), |(program, flags)| (program, flags));
+    let machine_flags = compiler.cflags()?.into_iter().filter(|flag| flag.starts_with("-m"));
+    let asked =
+        Command::new(program).args(own_flags).args(machine_flags).args(["-dM", "-E", "-xc", "/dev/null"]).output();
+    let failed = |cause: &str| {
+        Diagnostic::unusable(format!("cannot learn the CPU's vector width from `{program}`: {}", cause.trim()))
+            .help("correct --cflags, or give --vector-bytes")
+    };
+    let answer = asked.map_err(|error| failed(&error.to_string()))?;
+    if !answer.status.success() {
+        return Err(failed(&String::from_utf8_lossy(&answer.stderr)));
+    }
+    let macros = String::from_utf8_lossy(&answer.stdout);
+    let widths = [("__AVX512F__ ", 64), ("__AVX__ ", 32)];
+    Ok(widths.into_iter().find(|(name, _)| macros.contains(name)).map_or(16, |(_, bytes)| bytes))
 }
 
 fn vector_bytes(text: &str) -> std::result::Result<usize, &'static str> {

@@ -51,7 +51,7 @@ impl<'a> Context<'a> {
             session: session.map(RefCell::new),
             settings,
             host,
-            watchdog: limits::Watchdog::start(host.map(Host::abandon)),
+            watchdog: limits::Watchdog::start(host.and_then(Host::abandon)),
             declared_parameters: RefCell::default(),
             files: RefCell::default(),
             loading: RefCell::default(),

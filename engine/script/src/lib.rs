@@ -18,12 +18,14 @@ use std::{path::Path, sync::Arc};
 pub trait Host {
     /// Reads a file for `load`.
     fn read(&self, path: &Path) -> Result<Arc<SourceFile>>;
-    fn print(&self, text: &str);
+    fn print(&self, _text: &str) {}
     /// Displays what `show` matched.
-    fn show(&self, record: &StepRecord);
+    fn show(&self, _record: &StepRecord) {}
     /// Ends the process. It is called from another thread when one built-in operation runs away, since nothing can
     /// interrupt that.
-    fn abandon(&self) -> fn(Diagnostic) -> !;
+    fn abandon(&self) -> Option<fn(Diagnostic) -> !> {
+        None
+    }
 }
 
 #[derive(Default)]

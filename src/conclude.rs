@@ -1,0 +1,47 @@
+//! The end of every command that runs steps: the last pass, the trusted steps, the trace and the output.
+
+use crate::{options::OutputOptions, report::Report};
+use optitrust_ast::Result;
+use optitrust_steps::{Session, StepKind, StepRecord};
+use optitrust_trace::{Speed, Trace};
+use serde_json::json;
+
+/// `outcome` says whether all the steps ran. The trace is written either way.
+pub fn conclude(session: &Session, outcome: Result<()>, output: &OutputOptions, report: &mut Report) -> Result<()> {
+    deliver(session, outcome.and_then(|()| optitrust_steps::finish(session.program())), &[], output, report)
+}
+
+/// [`conclude`] after the last pass, with the speeds for the trace to plot.
+pub fn deliver(
+    session: &Session,
+    code: Result<Vec<u8>>,
+    speeds: &[Speed],
+    output: &OutputOptions,
+    report: &mut Report,
+) -> Result<()> {
+    report_steps(session, report);
+    let saved = output.save_trace(|| Trace { session, outcome: code.as_deref(), speeds }.page());
+    output.deliver(report, code?, || optitrust_script::script_of(session));
+    saved
+}
+
+fn report_steps(session: &Session, report: &mut Report) {
+    let place = |record: &StepRecord| record.spans.first().map(ToString::to_string);
+    let mut trusted = vec![];
+    for record in session.trusted() {
+        let argument = record.trusted.clone().unwrap_or_default();
+        let at = place(record).map(|place| format!("{place}: ")).unwrap_or_default();
+        report.note(format!("{at}`{}` is trusted, not proved: {argument}", record.call.name));
+        trusted.push(json!({ "step": record.call.name, "at": place(record), "argument": argument }));
+    }
+    report.field("trusted", trusted);
+    if report.is_json() {
+        let outermost = session.records().iter().flat_map(StepRecord::outermost_steps);
+        let steps = outermost.flat_map(|record| match record.kind {
+            StepKind::Search => &record.children[..],
+            StepKind::Show => &[],
+            _ => std::slice::from_ref(record),
+        });
+        report.field("steps", steps.filter(|step| step.refusal.is_none()).map(StepRecord::line).collect::<Vec<_>>());
+    }
+}
