@@ -1,9 +1,15 @@
 //! A loaded C file, with `optitrust.h` on its include path.
 
 use crate::options::CompilerOptions;
-use optitrust_ast::{Diagnostic, Result};
+use optitrust_ast::{Diagnostic, Result, Severity};
 use optitrust_c::{Preprocessor, Unit};
-use std::{fs, path::Path, sync::Arc};
+use optitrust_measure::Compiler;
+use std::{
+    ffi::OsString,
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 use tempfile::TempDir;
 
 pub const HEADER: &str = include_str!("../include/optitrust.h");
@@ -11,7 +17,9 @@ pub const HEADER: &str = include_str!("../include/optitrust.h");
 /// Keep it for as long as the unit is used: snippets and candidates are preprocessed with its header.
 pub struct Input {
     pub unit: Arc<Unit>,
-    pub preprocessor: Preprocessor,
+    pub path: PathBuf,
+    preprocessor: Preprocessor,
+    cflags: Vec<String>,
     _header_folder: TempDir,
 }
 
@@ -24,6 +32,31 @@ impl Input {
         // Last, so that the user's own copy wins.
         preprocessor.includes.push(header_folder.path().into());
         let unit = Arc::new(optitrust_c::load(path, &preprocessor)?);
-        Ok(Self { unit, preprocessor, _header_folder: header_folder })
+        Ok(Self { unit, path: path.into(), preprocessor, cflags: compiler.cflags()?, _header_folder: header_folder })
+    }
+
+    /// Another version of the file, wherever it is; `None` if it is valid C that only the compiler can read.
+    pub fn load_variant(&self, path: &Path) -> Result<Option<Unit>> {
+        let mut preprocessor = self.preprocessor.clone();
+        preprocessor.flags.extend(["-iquote".into(), self.folder().to_string_lossy().into()]);
+        match optitrust_c::load(path, &preprocessor) {
+            Err(error) if error.severity == Severity::Refused => Ok(None),
+            loaded => loaded.map(Some),
+        }
+    }
+
+    /// Compiles this file and its variants as it was preprocessed.
+    pub fn compiler(&self) -> Compiler {
+        let Preprocessor { cc, includes, defines, flags, with } = &self.preprocessor;
+        let cc = shlex::split(cc).filter(|words| !words.is_empty()).unwrap_or(vec!["cc".into()]);
+        let mut command: Vec<OsString> = cc.iter().chain(flags).map(OsString::from).collect();
+        command.extend(includes.iter().flat_map(|folder| ["-I".into(), folder.into()]));
+        command.extend(defines.iter().map(|define| format!("-D{define}").into()));
+        command.extend(["-iquote".into(), self.folder().into()]);
+        Compiler { command, cflags: self.cflags.clone(), with: with.clone() }
+    }
+
+    fn folder(&self) -> PathBuf {
+        Path::new(".").join(&self.path).with_file_name("")
     }
 }

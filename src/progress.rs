@@ -30,7 +30,16 @@ pub fn spinner(message: &str) -> Progress {
     Progress::start("{spinner} {msg} {elapsed}", message, Duration::ZERO)
 }
 
+/// For work that takes at most `budget`.
+pub fn countdown(message: &str, budget: Duration) -> Progress {
+    Progress::start("{bar:30} {elapsed} {msg}", message, budget)
+}
+
 impl Progress {
+    pub fn set_message(&self, message: String) {
+        self.bar.set_message(message);
+    }
+
     fn start(template: &str, message: &str, budget: Duration) -> Self {
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         let length = budget.as_millis().try_into().ok();

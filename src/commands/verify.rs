@@ -1,12 +1,75 @@
 //! `optitrust verify`.
 
-use crate::report::Report;
+use crate::{
+    input::Input,
+    options::{CompilerOptions, DataOptions, Fp},
+    progress,
+    report::Report,
+};
 use optitrust_ast::{Diagnostic, Result};
+use optitrust_measure::{Checks, Difference, Verdict};
+use serde_json::json;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The file whose results are right
+    #[arg(value_name = "A.c")]
+    reference: PathBuf,
+    /// The file to check
+    #[arg(value_name = "B.c")]
+    candidate: PathBuf,
+    /// The function to compare; not needed if there is only one
+    #[arg(long, value_name = "F")]
+    function: Option<String>,
+    /// Compare floating-point numbers bit for bit, or within --tolerance
+    #[arg(long, default_value = "strict")]
+    fp: Fp,
+    /// Use the address and undefined-behaviour sanitizers, and end each buffer at the last cell that A.c touches
+    #[arg(long)]
+    sanitize: bool,
+    /// Also pass pointers that overlap, unless they are `restrict`
+    #[arg(long, conflicts_with_all = ["driver", "assume_no_alias"])]
+    overlap: bool,
+    /// Accepted, so that the options of a search serve here too; it is what happens without --overlap
+    #[arg(long, hide = true)]
+    assume_no_alias: bool,
+    #[command(flatten)]
+    data: DataOptions,
+    #[command(flatten)]
+    compiler: CompilerOptions,
+}
 
 pub fn run(args: Args, report: &mut Report) -> Result<()> {
-    let _ = (args, report);
-    Err(Diagnostic::refused("`verify` is not built yet"))
+    let _progress = progress::spinner("comparing");
+    let input = Input::load(&args.reference, &args.compiler)?;
+    let setup = args.data.setup(&input, std::slice::from_ref(&args.candidate), args.function.as_deref())?;
+    let tolerance = args.data.tolerance(args.fp == Fp::Relaxed);
+    let checks = Checks { tolerance, sanitize: args.sanitize, overlap: args.overlap };
+    let Verdict { coverage, fault } = optitrust_measure::verify(&setup, &args.reference, &args.candidate, checks)?;
+
+    let (function, reference, candidate) = (setup.kernel.name(), args.reference.display(), args.candidate.display());
+    coverage.notes.iter().for_each(|note| report.note(note));
+    report.field("function", function);
+    report.field("calls", coverage.calls.clone());
+    report.field("tolerance", tolerance);
+    report.field("verdict", fault.as_ref().map_or("same", |fault| fault.kind()));
+    let Some(fault) = fault else {
+        let how = tolerance.map_or("bit for bit".into(), |tolerance| format!("within {tolerance:e}"));
+        let calls = match &coverage.calls[..] {
+            [call] => format!("with {call}"),
+            calls => format!("in {} calls", calls.len()),
+        };
+        report.print(format!("`{function}` gives the same results in {reference} and {candidate}, {how}, {calls}\n"));
+        return Ok(());
+    };
+    report.field("call", fault.call.as_str());
+    let mut error = Diagnostic::refused(format!("`{function}` of {candidate} {fault}"));
+    if let Some(Difference { place, expected, found }) = fault.difference() {
+        report.field("difference", json!({ "place": place.trim_matches('`'), "expected": expected, "found": found }));
+        if tolerance.is_none() && expected.contains('.') {
+            error = error.help("if only the rounding should differ, compare with --fp relaxed");
+        }
+    }
+    Err(error)
 }

@@ -1,19 +1,43 @@
 //! The data on which a function is run, and how its results are compared.
 
-use std::path::PathBuf;
+use crate::input::Input;
+use optitrust_ast::Diagnostic;
+use optitrust_measure::{Data, Kernel, Setup};
+use std::{path::PathBuf, time::Duration};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Test data")]
 pub struct DataOptions {
     /// Fix a scalar argument, or the length of the buffer for a pointer
     #[arg(long = "arg", value_name = "NAME=VALUE", value_parser = assignment, conflicts_with = "driver")]
-    pub arguments: Vec<(String, String)>,
+    arguments: Vec<(String, String)>,
     /// Use the `main` and the data of this file in place of random buffers
     #[arg(long, value_name = "FILE.c")]
-    pub driver: Option<PathBuf>,
-    /// The error allowed under --fp relaxed, relative to the largest value
-    #[arg(long, value_name = "X", default_value = "1e-4", value_parser = non_negative)]
-    pub tolerance: f64,
+    driver: Option<PathBuf>,
+    /// The error allowed under --fp relaxed, relative to the largest value [default: 1e-4]
+    #[arg(long, value_name = "X", value_parser = non_negative)]
+    tolerance: Option<f64>,
+    /// How long one run of the reference may take
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    timeout: Duration,
+}
+
+impl DataOptions {
+    /// `None` asks for the same bits.
+    pub fn tolerance(&self, relaxed: bool) -> Option<f64> {
+        relaxed.then_some(self.tolerance.unwrap_or(1e-4))
+    }
+
+    /// For running `function` of `input` and of its `variants`. From here on, Ctrl-C ends the programs that are run.
+    pub fn setup(&self, input: &Input, variants: &[PathBuf], function: Option<&str>) -> optitrust_ast::Result<Setup> {
+        let variants = variants.iter().map(|path| input.load_variant(path)).collect::<Result<Vec<_>, _>>()?;
+        let function = function.map_or_else(|| Kernel::only_function(&input.unit), |name| Ok(name.into()))?;
+        let kernel = Kernel::new(&input.unit, &variants.iter().flatten().collect::<Vec<_>>(), &function)?;
+        let data = self.driver.clone().map_or_else(|| Data::Random(self.arguments.clone()), Data::Driver);
+        ctrlc::set_handler(optitrust_measure::interrupt)
+            .map_err(|error| Diagnostic::unusable(format!("cannot watch for Ctrl-C: {error}")))?;
+        Ok(Setup { kernel, compiler: input.compiler(), data, timeout: self.timeout })
+    }
 }
 
 pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
@@ -22,6 +46,10 @@ pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().into(), value.trim().into()))
 }
 
-pub fn non_negative(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|number| (0.0..1e9).contains(number)).ok_or("expected a number from 0 to 1e9")
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    non_negative(text).map(Duration::from_secs_f64)
+}
+
+fn non_negative(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number| (0.0..1e7).contains(number)).ok_or("expected a number from 0 to 1e7")
 }

@@ -8,7 +8,7 @@ mod steps;
 mod tune;
 
 pub use compiler::CompilerOptions;
-pub use data::{DataOptions, assignment};
+pub use data::{DataOptions, assignment, seconds};
 pub use output::OutputOptions;
 pub use search::SearchOptions;
 pub use steps::{Fp, StepOptions};

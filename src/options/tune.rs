@@ -1,20 +1,107 @@
 //! Choosing among candidates by timing them.
 
-use super::{DataOptions, data::non_negative};
-use std::num::NonZeroUsize;
+use super::{DataOptions, compiler::words, seconds};
+use crate::{input::Input, progress, report::Report};
+use optitrust_ast::{Diagnostic, Result};
+use optitrust_measure::{Checks, Fate, Tuned, Tuning};
+use serde_json::json;
+use std::{env, fs, num::NonZeroUsize, path::PathBuf, time::Duration};
+
+/// The same for every budget, so that a longer second run carries on with the same list.
+const CANDIDATES: usize = 48;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tuning")]
 pub struct TuneOptions {
     /// Compile, check and time the best candidates for this long, and keep the fastest
-    #[arg(long = "tune", value_name = "SECONDS", value_parser = non_negative)]
-    pub seconds: Option<f64>,
+    #[arg(long = "tune", value_name = "SECONDS", value_parser = seconds)]
+    pub seconds: Option<Duration>,
     /// Put this command before each timing run, as in 'srun --exclusive'
     #[arg(long, value_name = "COMMAND", requires = "seconds")]
-    pub launcher: Option<String>,
+    launcher: Option<String>,
     /// How many timing runs may be under way at once
     #[arg(long, value_name = "N", default_value = "1", requires = "launcher")]
-    pub launches: NonZeroUsize,
+    launches: NonZeroUsize,
+    /// Where timings are kept between runs [default: $XDG_CACHE_HOME/optitrust, else ~/.cache/optitrust]
+    #[arg(long, value_name = "DIR", env = "OPTITRUST_CACHE", hide_env_values = true)]
+    cache: Option<PathBuf>,
     #[command(flatten)]
-    pub data: DataOptions,
+    data: DataOptions,
+}
+
+impl TuneOptions {
+    /// How many candidates a search should offer to [`Self::pick`].
+    pub fn wanted(&self) -> usize {
+        if self.seconds.is_some() { CANDIDATES } else { 1 }
+    }
+
+    /// The position of the fastest among `candidates`, which are whole C files, the most promising first.
+    pub fn pick(
+        &self,
+        input: &Input,
+        function: &str,
+        candidates: &[Vec<u8>],
+        relaxed: bool,
+        report: &mut Report,
+    ) -> Result<usize> {
+        let Some(budget) = self.seconds else { return Ok(0) };
+        let setup = self.data.setup(input, &[], Some(function))?;
+        let progress = progress::countdown("running the input", budget);
+        let observer = |number: usize, fate: &Fate| {
+            if let Some(time) = fate.time() {
+                progress.set_message(format!("candidate {} of {} takes {time:.2?}", number + 1, candidates.len()));
+            }
+        };
+        let tuning = Tuning {
+            budget,
+            checks: Checks { tolerance: self.data.tolerance(relaxed), ..Checks::default() },
+            launcher: words("--launcher", self.launcher.as_deref().unwrap_or_default())?,
+            launches: self.launches.get(),
+            cache: self.cache_folder()?,
+            observer: &observer,
+        };
+        let tuned = optitrust_measure::tune(&setup, &input.path, candidates, &tuning)?;
+        drop(progress);
+        describe(&tuned, report);
+        tuned.winner().ok_or_else(|| Diagnostic::refused("every candidate was dropped"))
+    }
+
+    fn cache_folder(&self) -> Result<PathBuf> {
+        let standard = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+        let standard = standard.or_else(|| Some(env::home_dir()?.join(".cache")));
+        let folder = self.cache.clone().or(standard.map(|folder| folder.join("optitrust"))).unwrap_or_default();
+        fs::create_dir_all(&folder).map_err(|error| {
+            Diagnostic::unusable(format!("cannot create {}: {error}", folder.display()))
+                .help("name another with --cache")
+        })?;
+        Ok(folder)
+    }
+}
+
+fn describe(tuned: &Tuned, report: &mut Report) {
+    let mut candidates = vec![];
+    for (fate, rank) in tuned.fates.iter().zip(1..) {
+        let reason = if let Fate::Dropped(reason) = fate { Some(reason) } else { None };
+        reason.inspect(|reason| report.note(format!("dropped candidate {rank}: it {reason}")));
+        candidates
+            .push(json!({ "rank": rank, "seconds": fate.time().map(|time| time.as_secs_f64()), "dropped": reason }));
+    }
+    let (winner, total, cached) = (tuned.winner(), tuned.fates.len(), tuned.cached);
+    let timed = tuned.fates.iter().filter_map(Fate::time).count();
+    let stopped = if tuned.interrupted { "interrupted; " } else { "" };
+    let call = tuned.call.as_ref().map_or(String::new(), |call| format!(" with {call}"));
+    match winner.map(|winner| (winner + 1, tuned.fates[winner].time())) {
+        Some((rank, Some(time))) => report.note(format!(
+            "{stopped}timed {timed} of {total} candidates ({cached} cached){call}; kept candidate {rank}, at {time:.2?}"
+        )),
+        Some((rank, None)) => report.note(format!(
+            "{stopped}there was no time to measure a candidate; kept candidate {rank}, which the cost model prefers"
+        )),
+        None => {}
+    }
+    let tuning = json!({
+        "candidates": candidates, "kept": winner.map(|winner| winner + 1), "cached": cached, "call": tuned.call,
+        "interrupted": tuned.interrupted,
+    });
+    report.field("tuning", tuning);
 }

@@ -1,1 +1,29 @@
 //! Compiling, comparing and timing C. Internal to OptiTrust: this API may change in any release.
+//!
+//! Nothing here uses the resource analysis, so a fault in that analysis cannot hide from a comparison.
+
+mod build;
+mod cache;
+mod compare;
+mod driver;
+mod glue;
+mod kernel;
+mod layout;
+mod plan;
+mod process;
+mod random;
+mod sizes;
+mod snapshot;
+mod timing;
+mod tune;
+mod verify;
+mod workload;
+
+pub use build::Compiler;
+pub use compare::Difference;
+pub use kernel::Kernel;
+pub use process::interrupt;
+pub use timing::{Timing, bench};
+pub use tune::{Fate, Tuned, Tuning, tune};
+pub use verify::{Verdict, verify};
+pub use workload::{Checks, Coverage, Data, Fault, Setup};

@@ -1,0 +1,168 @@
+//! Turning a C file into a program that can be checked or timed.
+
+use crate::process::{self, Deadline, scratch_error};
+use optitrust_ast::{Diagnostic, Result};
+use std::{
+    ffi::OsString,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    time::Duration,
+};
+use tempfile::TempDir;
+
+const COMPILE_LIMIT: Duration = Duration::from_secs(600);
+const MESSAGE_LINES: usize = 20;
+
+#[derive(Clone)]
+pub struct Compiler {
+    /// The command, with the `-I` and `-D` options of the input.
+    pub command: Vec<OsString>,
+    pub cflags: Vec<String>,
+    /// Other C files to link with.
+    pub with: Vec<PathBuf>,
+}
+
+/// What a program is built for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// It traps where it leaves an array, so that sizes which do not fit are noticed.
+    Reference {
+        sanitize: bool,
+    },
+    Candidate {
+        sanitize: bool,
+    },
+    Timing,
+}
+
+impl Purpose {
+    fn flags(self) -> Vec<&'static str> {
+        let trap = "-fsanitize-undefined-trap-on-error";
+        let checks: &[_] = match self {
+            Self::Timing => return vec![],
+            Self::Reference { sanitize: false } => &["-fsanitize=bounds", trap],
+            Self::Reference { sanitize: true } => &["-fsanitize=undefined", trap],
+            Self::Candidate { sanitize: false } => &[],
+            Self::Candidate { sanitize: true } => &["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g1"],
+        };
+        [&["-ffp-contract=off", "-fno-fast-math"], checks].concat()
+    }
+}
+
+/// A temporary folder, and the objects that every program in it is linked with.
+pub struct Workshop {
+    compiler: Compiler,
+    folder: TempDir,
+    glue: PathBuf,
+    shared: Vec<OsString>,
+    files: AtomicUsize,
+    pub deadline: Deadline,
+}
+
+impl Workshop {
+    pub fn new(compiler: &Compiler, parent: &Path, glue: &str, deadline: Deadline) -> Result<Self> {
+        let folder = std::path::absolute(parent).and_then(|parent| TempDir::with_prefix_in("optitrust-", parent));
+        let folder = folder.map_err(scratch_error)?;
+        let (compiler, files) = (compiler.clone(), AtomicUsize::new(0));
+        let mut workshop = Self { compiler, folder, glue: PathBuf::new(), shared: vec![], files, deadline };
+        workshop.glue = workshop.write("glue.c", glue.as_bytes())?;
+        for (number, other) in workshop.compiler.with.clone().iter().enumerate() {
+            workshop.add_users_file(other, &format!("-Dmain=optitrust_main{number}"))?;
+        }
+        Ok(workshop)
+    }
+
+    /// A name that no file has yet.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(format!("{}-{name}", self.files.fetch_add(1, Relaxed)))
+    }
+
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let path = self.path(name);
+        fs::write(&path, bytes).map_err(scratch_error)?;
+        Ok(path)
+    }
+
+    /// Links every program with C of our own, which the user's macros must not reach.
+    pub fn add_support(&mut self, code: &str, optimisation: &str) -> Result<()> {
+        let source = self.write("support.c", code.as_bytes())?;
+        let is_macro = |word: &&OsString| word.as_encoded_bytes().starts_with(b"-D");
+        let mut command = command(self.compiler.command.iter().filter(|word| !is_macro(word)));
+        command.args(["-c", "-std=gnu11", "-fPIC", "-w", optimisation]).arg(&source);
+        let object = self.compile(command, "support.o", "the test program")?;
+        self.shared.push(object.into());
+        Ok(())
+    }
+
+    /// Links every program with one of the user's files, and returns its object.
+    pub fn add_users_file(&mut self, source: &Path, flag: &str) -> Result<PathBuf> {
+        let mut command = self.users_command(Purpose::Candidate { sanitize: false });
+        command.args(["-c", flag, "-x", "c"]).arg(std::path::absolute(source).map_err(scratch_error)?);
+        let object = self.compile(command, "other.o", &source.to_string_lossy())?;
+        self.shared.push(object.clone().into());
+        Ok(object)
+    }
+
+    pub fn add_linker_flag(&mut self, flag: &str) {
+        self.shared.push(flag.into());
+    }
+
+    /// Builds `source` with the glue after it, and without its own `main`.
+    pub fn build(&self, source: &Path, purpose: Purpose) -> Result<PathBuf> {
+        let included = std::path::absolute(source).map_err(scratch_error)?;
+        let mut command = command(&self.compiler.command);
+        command.args(["-Dmain=optitrust_main", "-include"]).arg(included).arg(&self.glue).args(&self.shared);
+        self.add_flags(&mut command, purpose);
+        self.compile(command, "program", &source.to_string_lossy())
+    }
+
+    /// Whether an object makes a whole program by itself.
+    pub fn links_alone(&self, object: &Path) -> bool {
+        let mut command = command(&self.compiler.command);
+        self.add_flags(command.arg(object), Purpose::Timing);
+        self.compile(command, "alone", "").is_ok()
+    }
+
+    /// What the compiler prints for `arguments`, given the user's flags.
+    pub fn ask(&self, arguments: &[&std::ffi::OsStr]) -> Result<Vec<u8>> {
+        let mut command = self.users_command(Purpose::Timing);
+        Ok(process::run(command.args(arguments), COMPILE_LIMIT, self.deadline)?.stdout)
+    }
+
+    fn users_command(&self, purpose: Purpose) -> Command {
+        let mut command = command(&self.compiler.command);
+        self.add_flags(&mut command, purpose);
+        command
+    }
+
+    /// After the files, since the flags may name libraries. Unused functions go, so their callees need not exist.
+    fn add_flags(&self, command: &mut Command, purpose: Purpose) {
+        command.args(&self.compiler.cflags).args(purpose.flags());
+        command.args(["-w", "-pipe", "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections", "-lm"]);
+    }
+
+    fn compile(&self, mut command: Command, name: &str, shown: &str) -> Result<PathBuf> {
+        let output = self.path(name);
+        let finished = process::run(command.arg("-o").arg(&output), COMPILE_LIMIT, self.deadline)?;
+        if finished.succeeded() {
+            return Ok(output);
+        }
+        let messages = String::from_utf8_lossy(&finished.stderr);
+        let lines: Vec<_> = messages.lines().take(MESSAGE_LINES).collect();
+        let error = Diagnostic::unusable(format!("cannot build {shown}:\n{}", lines.join("\n")));
+        Err(match messages.contains("undefined") {
+            true => error.help("name other C files with --with, and libraries in --cflags"),
+            false => error,
+        })
+    }
+}
+
+/// `words` is not empty.
+pub fn command(words: impl IntoIterator<Item = impl AsRef<std::ffi::OsStr>>) -> Command {
+    let mut words = words.into_iter();
+    let mut command = Command::new(words.next().expect("a command has a name"));
+    command.args(words);
+    command
+}

@@ -1,0 +1,106 @@
+//! What one run of a test program is to do, in the words that `runtime.c` reads.
+
+use crate::kernel::Kernel;
+use optitrust_ast::{Kind, Term};
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Random,
+    Keep,
+    Integer(i64),
+    Real(f64),
+    /// A pointer to this many random cells.
+    Length(i64),
+    /// A pointer to a cell of another object's buffer.
+    Alias {
+        object: usize,
+        cell: i64,
+    },
+}
+
+/// The ranges that random data is drawn from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ranges {
+    pub integers: std::ops::Range<i64>,
+    pub reals: std::ops::Range<f64>,
+}
+
+/// The data for one call.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub seed: i64,
+    pub ranges: Ranges,
+    /// One for each of the kernel's objects.
+    pub values: Vec<Value>,
+    /// How far each object's buffer starts past a page boundary.
+    pub shifts: Vec<i64>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Mode<'a> {
+    /// Grow the buffers as they are touched, to at most `memory` bytes, and by `margin` bytes afterwards.
+    Probe {
+        memory: i64,
+        margin: i64,
+    },
+    /// Call once, with the buffers that a probe grew.
+    Repeat {
+        growths: &'a [i64],
+    },
+    Time {
+        growths: &'a [i64],
+        burst: Duration,
+    },
+}
+
+impl Call {
+    pub fn encode(&self, mode: Mode, limit: Duration) -> Vec<u8> {
+        let (number, memory, margin, burst, growths) = match mode {
+            Mode::Probe { memory, margin } => (0, memory, margin, Duration::ZERO, &[][..]),
+            Mode::Repeat { growths } => (1, i64::MAX, 0, Duration::ZERO, growths),
+            Mode::Time { growths, burst } => (2, i64::MAX, 0, burst, growths),
+        };
+        let Ranges { integers, reals } = &self.ranges;
+        let bits = |real: f64| real.to_bits().cast_signed();
+        let mut words = vec![number, self.seed, integers.start, integers.end - integers.start];
+        words.extend([bits(reals.start), bits(reals.end - reals.start), memory, margin]);
+        words.extend([limit.as_secs() as i64 + 1, burst.as_nanos() as i64, growths.len() as i64 / 3]);
+        for (value, &shift) in self.values.iter().zip(&self.shifts) {
+            words.extend(match *value {
+                Value::Random => [0, 0, 0, shift, -1],
+                Value::Length(cells) => [0, 0, 0, shift, cells],
+                Value::Keep => [1, 0, 0, 0, -1],
+                Value::Integer(integer) => [2, integer, 0, 0, -1],
+                Value::Real(real) => [3, 0, bits(real), 0, -1],
+                Value::Alias { object, cell } => [4, object as i64, 0, cell, -1],
+            });
+        }
+        words.iter().chain(growths).flat_map(|word| word.to_ne_bytes()).collect()
+    }
+
+    /// The value of an integer expression over the arguments.
+    pub fn evaluate(&self, kernel: &Kernel, term: &Term) -> Option<i128> {
+        let known = kernel.objects.iter().zip(&self.values).filter_map(|(object, value)| match value {
+            Value::Integer(integer) => {
+                Some((object.var.clone(), Term::new(Kind::Int((*integer).into()), object.var.ty().unqualified())))
+            }
+            _ => None,
+        });
+        term.replace_vars(&Default::default(), &known.collect()).constant_value()
+    }
+
+    /// As `n=5 m=7`.
+    pub fn describe(&self, kernel: &Kernel) -> String {
+        let arguments = kernel.objects.iter().zip(&self.values).filter_map(|(object, value)| {
+            let value = match *value {
+                Value::Random | Value::Keep => return None,
+                Value::Integer(integer) | Value::Length(integer) => integer.to_string(),
+                Value::Real(real) => real.to_string(),
+                Value::Alias { object, cell } => format!("{}+{cell}", kernel.objects[object].var),
+            };
+            Some(format!("{}={value}", object.var))
+        });
+        Some(arguments.collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty()).unwrap_or("random data".into())
+    }
+}

@@ -1,0 +1,143 @@
+//! Child processes, which never outlive their time or an interruption.
+
+use nix::{
+    sys::signal::{Signal, killpg},
+    unistd::Pid,
+};
+use optitrust_ast::{Diagnostic, Result};
+use std::{
+    fmt,
+    fs::File,
+    io::{self, Read, Seek},
+    os::unix::process::{CommandExt, ExitStatusExt},
+    process::{Child, Command, ExitStatus, Stdio},
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+use wait_timeout::ChildExt;
+
+const POLL: Duration = Duration::from_millis(50);
+/// How long a launcher has to cancel its job.
+const GRACE: Duration = Duration::from_secs(1);
+const MAX_OUTPUT_BYTES: u64 = 1 << 30;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Ends every child, now and later. For a Ctrl-C handler.
+pub fn interrupt() {
+    INTERRUPTED.store(true, Relaxed);
+}
+
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Relaxed)
+}
+
+/// When all work must end, if ever.
+#[derive(Clone, Copy, Default)]
+pub struct Deadline(pub Option<Instant>);
+
+impl Deadline {
+    pub fn has_passed(self) -> bool {
+        is_interrupted() || self.0.is_some_and(|end| Instant::now() >= end)
+    }
+
+    fn check(self) -> Result<()> {
+        match self.has_passed() {
+            true => Err(Diagnostic::refused(if is_interrupted() { "interrupted" } else { "out of time" })),
+            false => Ok(()),
+        }
+    }
+}
+
+pub struct Finished {
+    /// `None` if it ran past its limit.
+    pub status: Option<ExitStatus>,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    pub elapsed: Duration,
+}
+
+/// Why a program gave no results. It reads on from the program's name.
+#[derive(Clone, Debug)]
+pub enum Failure {
+    Hang(Duration),
+    Other(String),
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Hang(time) => write!(f, "hangs (timed out after {:.0} s)", time.as_secs_f64()),
+            Self::Other(what) => f.write_str(what),
+        }
+    }
+}
+
+impl Finished {
+    pub fn succeeded(&self) -> bool {
+        self.status.is_some_and(|status| status.success())
+    }
+
+    /// How it ended, given that it did not end as it should.
+    pub fn failure(&self) -> Failure {
+        let Some(status) = self.status else { return Failure::Hang(self.elapsed) };
+        let how = match status.signal().and_then(|signal| Signal::try_from(signal).ok()) {
+            Some(Signal::SIGALRM) => return Failure::Hang(self.elapsed),
+            Some(signal @ (Signal::SIGILL | Signal::SIGTRAP)) => {
+                format!("crashes ({signal}: an index out of bounds, or another undefined operation)")
+            }
+            Some(signal) => format!("crashes ({signal})"),
+            None => format!("exits with status {}", status.code().unwrap_or_default()),
+        };
+        let stderr = String::from_utf8_lossy(&self.stderr);
+        let summary = stderr.lines().find(|line| line.starts_with("SUMMARY: ") || line.contains("runtime error: "));
+        Failure::Other(summary.or(stderr.lines().next_back()).map_or(how.clone(), |line| format!("{how}: {line}")))
+    }
+}
+
+/// Fails only if the command cannot start, or the deadline passes.
+pub fn run(command: &mut Command, limit: Duration, deadline: Deadline) -> Result<Finished> {
+    deadline.check()?;
+    let name = command.get_program().display().to_string();
+    let finished = supervise(command, limit, deadline);
+    deadline.check()?;
+    finished.map_err(|error| Diagnostic::unusable(format!("cannot run `{name}`: {error}")))
+}
+
+fn supervise(command: &mut Command, limit: Duration, deadline: Deadline) -> io::Result<Finished> {
+    let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).process_group(0);
+    let start = Instant::now();
+    let mut child = command.spawn()?;
+    let mut status = None;
+    while status.is_none() && start.elapsed() < limit && !deadline.has_passed() {
+        status = child.wait_timeout(POLL)?;
+    }
+    let elapsed = start.elapsed();
+    if status.is_none() {
+        stop(&mut child)?;
+    }
+    Ok(Finished { status, stdout: contents(stdout)?, stderr: contents(stderr)?, elapsed })
+}
+
+/// Signals the whole group, since compilers and launchers have children of their own.
+fn stop(child: &mut Child) -> io::Result<()> {
+    let group = Pid::from_raw(child.id().cast_signed());
+    killpg(group, Signal::SIGTERM)?;
+    if child.wait_timeout(GRACE)?.is_none() {
+        killpg(group, Signal::SIGKILL)?;
+        child.wait()?;
+    }
+    Ok(())
+}
+
+fn contents(mut file: File) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![];
+    file.rewind()?;
+    file.take(MAX_OUTPUT_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub fn scratch_error(error: io::Error) -> Diagnostic {
+    Diagnostic::unusable(format!("cannot use a temporary file: {error}"))
+}
