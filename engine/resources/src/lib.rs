@@ -1,1 +1,42 @@
-//! Resource usage and dependences. Internal to OptiTrust: this API may change in any release.
+//! What code reads and writes, and which of its parts depend on each other. Internal to OptiTrust: this API may change
+//! in any release.
+//!
+//! [`Region::new`] runs some neighbouring statements symbolically. Each integer becomes a polynomial over [`Symbol`]s,
+//! each memory operation an [`Access`] with the set of iterations that make it, and each plain count a [`Range`].
+//! A step's condition is then a question to the region, such as [`Region::forbid`]. What a proof needs from the
+//! caller's arguments is collected in a [`Proof`] as [`Assumption`]s, which the last pass tests at run time.
+
+mod access;
+mod accumulation;
+mod alias;
+mod assumption;
+mod dependence;
+mod liveness;
+mod overlap;
+mod poly;
+mod range;
+mod region;
+mod scan;
+mod symbol;
+mod terms;
+mod usage;
+mod walk;
+
+pub use access::{Access, Base, Location, Mode, Selector};
+pub use accumulation::Accumulation;
+pub use assumption::{Assumption, CTest, Footprint, Proof};
+pub use dependence::{Dependence, Pair};
+pub use liveness::{is_live_after, reads_before_writing};
+pub use poly::Poly;
+pub use range::{Level, Range};
+pub use region::{Environment, Exit, Point, Region};
+pub use scan::{Variables, Writes};
+pub use symbol::{Meaning, Symbol, defined};
+pub use terms::{affine_term, bounds_of, condition_term, is_speculable};
+pub use usage::usage;
+pub use walk::calls::is_pure_function;
+
+/// An affine expression over the program's values.
+pub type Affine = optitrust_isl::Lin<Symbol>;
+/// A formula over the program's values.
+pub type Condition = optitrust_isl::Formula<Symbol>;

@@ -18,7 +18,7 @@ pub use args::{Args, FromValue, Param, ParamType};
 pub use call::{Call, Value};
 pub use catalog::{Example, Step};
 pub use finish::finish;
-pub use program::{Options, Position, Program};
+pub use program::{Assumed, Options, Position, Program};
 pub use record::{Candidate, Growth, SearchReport, StepKind, StepRecord};
 pub use session::{Checkpoint, Session};
 pub use target::Target;

@@ -1,7 +1,9 @@
 //! The one way to change a session's program.
 
+use super::wrapping::wrap_sums;
 use crate::{Call, Program, Session, StepKind};
-use optitrust_ast::{Diagnostic, Result, Term, restore_hygiene};
+use optitrust_ast::{Diagnostic, NodeId, Result, Term, restore_hygiene};
+use optitrust_resources::{Access, Proof, Region};
 use std::{
     collections::HashMap,
     ops::{Deref, DerefMut},
@@ -19,6 +21,8 @@ pub struct Edit {
     is_trusted: bool,
     reasons: Vec<String>,
     resources: Vec<String>,
+    /// The accumulations that the step reorders.
+    reordered: Vec<Access>,
 }
 
 impl Edit {
@@ -27,6 +31,18 @@ impl Edit {
     /// Checks that the edit itself relies on, such as the shape of the target, belong outside.
     pub fn prove<T>(&mut self, proof: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
         if self.is_trusted { Ok(None) } else { proof(self).map(Some) }
+    }
+
+    /// Records what a proof about the code at `near` assumes. Signed sums that it reorders are made to wrap afterwards.
+    pub fn rely_on(&mut self, proof: Proof, near: NodeId) -> Result<()> {
+        self.reasons.extend(proof.explanations());
+        self.reordered.extend(proof.reordered);
+        self.program.assume(proof.assumptions, near)
+    }
+
+    /// Tells the trace what the region reads and writes.
+    pub fn note_usage(&mut self, region: &Region) {
+        self.resources.extend(optitrust_resources::usage(region.accesses()));
     }
 
     /// Tells the trace why the step is correct.
@@ -59,8 +75,14 @@ impl Session {
     pub(in crate::basic) fn basic<T>(&mut self, call: Call, run: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
         self.record(call, StepKind::Basic, |session| {
             let is_trusted = session.current().trusted.is_some();
-            let mut edit = Edit { program: session.program().clone(), is_trusted, reasons: vec![], resources: vec![] };
-            let result = run(&mut edit);
+            let mut edit = Edit {
+                program: session.program().clone(),
+                is_trusted,
+                reasons: vec![],
+                resources: vec![],
+                reordered: vec![],
+            };
+            let result = run(&mut edit).and_then(|value| wrap_sums(&mut edit.program, &edit.reordered).map(|()| value));
             let Edit { mut program, reasons, resources, .. } = edit;
             (session.current().reasons, session.current().resources) = (reasons, resources);
             let value = result?;

@@ -1,6 +1,7 @@
 //! The steps that check and edit. They are trusted code: each file has an example, the check, then the edit.
 
 mod edit;
+mod wrapping;
 pub use edit::Edit;
 pub(crate) use edit::Permit;
 

@@ -1,7 +1,10 @@
 //! A translation unit between two steps, and ways to look into it.
 
+mod analysis;
 mod edit;
 mod names;
+
+pub use analysis::Assumed;
 
 use optitrust_ast::{Diagnostic, Kind, NodeId, Path, Result, Term};
 use optitrust_c::Unit;
@@ -29,6 +32,8 @@ pub struct Program {
     /// The `Seq` of the file's top-level items.
     pub root: Term,
     pub options: Options,
+    /// What the steps so far rest on, for the last pass to test.
+    pub assumptions: Arc<Vec<Assumed>>,
 }
 
 /// A place between statements. It stays valid while the block is edited, as long as its term exists.
@@ -62,7 +67,7 @@ pub(crate) fn body_of(term: &Term) -> Option<&Term> {
 
 impl Program {
     pub fn new(unit: Arc<Unit>, options: Options) -> Self {
-        Self { root: unit.root.clone(), unit, options }
+        Self { root: unit.root.clone(), unit, options, assumptions: Arc::default() }
     }
 
     pub fn contains(&self, id: NodeId) -> bool {

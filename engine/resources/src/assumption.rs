@@ -1,0 +1,152 @@
+//! What proofs leave to a run-time test.
+
+use crate::{Access, Affine, Base, Condition, Level, Meaning, Poly, Symbol, defined};
+use optitrust_ast::{Term, Type};
+use std::sync::Arc;
+
+/// The cells that one access may touch.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Footprint {
+    pub base: Base,
+    /// The distance from [`Base::address`], in cells that are not arrays themselves. The whole cell counts.
+    pub offset: Poly,
+    /// The iterations. It defines its symbols and those of the offset.
+    pub domain: Condition,
+    /// The source follows the base's address at every point of the domain, so that a guard may compute it then.
+    pub is_certain: bool,
+}
+
+/// A fact about one run of a region, in the symbols of that region's analysis.
+///
+/// A guard before the region proves it for all values of the symbols that it cannot compute, such as loop indices.
+/// [`Meaning::Unknown`] symbols of different assumptions are unrelated.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Assumption {
+    /// No values satisfy this: a row too short, an overflow or an empty range.
+    Never(Condition),
+    /// The value lies between `low` and `high` at every point of the domain: an unsigned index does not wrap.
+    Fits { value: Poly, domain: Condition, low: i128, high: i128 },
+    /// The two have no byte in common.
+    Disjoint(Footprint, Footprint),
+    /// This C expression, which has no effect and cannot trap, is true.
+    Test(CTest),
+}
+
+#[derive(Clone, Debug)]
+pub struct CTest(pub Term);
+
+impl PartialEq for CTest {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.same_as(&other.0)
+    }
+}
+
+/// What a step's proof rests on. The step must record the assumptions, and make the sums wrap.
+#[derive(Clone, Debug, Default)]
+pub struct Proof {
+    pub assumptions: Vec<Assumption>,
+    /// The accumulations whose order the step may change. One of signed integers could now overflow on the way.
+    pub reordered: Vec<Access>,
+}
+
+impl Proof {
+    pub fn assume(&mut self, assumptions: impl IntoIterator<Item = Assumption>) {
+        for assumption in assumptions {
+            if !self.assumptions.contains(&assumption) {
+                self.assumptions.push(assumption);
+            }
+        }
+    }
+
+    /// Proves that `violation` has no solution, or else assumes so if the guard would still let the loops do real work.
+    /// `busy` says what that is: see [`Level::busy`].
+    #[must_use]
+    pub fn rule_out(&mut self, violation: Condition, busy: impl FnOnce() -> Condition) -> bool {
+        let violation = defined(violation, []);
+        if violation.is_impossible() {
+            return true;
+        }
+        let is_useful = (!violation.clone().hiding(|symbol| !symbol.is_parameter()) & busy()).is_possible();
+        if is_useful {
+            self.assume([Assumption::Never(violation)]);
+        }
+        is_useful
+    }
+
+    /// Proves or assumes that `value` lies in `low..=high` throughout `domain`.
+    #[must_use]
+    pub fn fit(&mut self, value: &Poly, low: i128, high: i128, domain: &Condition, loops: &[Arc<Level>]) -> bool {
+        let varies = |symbol: &Symbol| !symbol.is_parameter();
+        if value.degree() <= 1 {
+            return self.rule_out(!value.affine().between(low, high) & domain, || Level::busy(domain, loops));
+        }
+        let domain = defined(domain.clone(), value.symbols());
+        let is_testable = is_bounded(value, &domain) && value.strides(&varies).is_some();
+        if is_testable {
+            self.assume([Assumption::Fits { value: value.clone(), domain, low, high }]);
+        }
+        is_testable
+    }
+}
+
+impl Level {
+    /// The points of `domain` at which each loop that can has already run a few times.
+    pub fn busy(domain: &Condition, loops: &[Arc<Self>]) -> Condition {
+        let ranges = loops.iter().filter_map(|level| level.range.as_ref().ok());
+        ranges.fold(defined(domain.clone(), []), |busy, range| {
+            let index = Affine::symbol(range.index.clone());
+            let earlier =
+                |steps: i128| range.iterations().substitute(&range.index, &(index.clone() - steps * range.step));
+            [3, 1].into_iter().map(|steps| earlier(steps) & &busy).find(Condition::is_possible).unwrap_or(busy)
+        })
+    }
+}
+
+/// Whether the domain confines each varying symbol of `value` more closely than a 32-bit type does.
+fn is_bounded(value: &Poly, domain: &Condition) -> bool {
+    let is_data = |symbol: &Symbol| {
+        !symbol.is_parameter()
+            && matches!(
+                symbol.meaning(),
+                Meaning::Unknown(_) | Meaning::Load(_) | Meaning::Var(_) | Meaning::Wrapped(..)
+            )
+    };
+    let symbols = domain.symbols();
+    if !symbols.iter().any(is_data) && !value.symbols().iter().any(|symbol| matches!(symbol.meaning(), Meaning::Op(..)))
+    {
+        return value.symbols().iter().all(|symbol| symbols.contains(symbol) || symbol.is_parameter());
+    }
+    let parameters = symbols.iter().filter(|symbol| symbol.is_parameter());
+    let small = Condition::all(parameters.map(|symbol| Affine::symbol(symbol.clone()).between(-4096, 4096))) & domain;
+    value
+        .symbols()
+        .into_iter()
+        .filter(|symbol| !symbol.is_parameter())
+        .all(|symbol| (!Affine::symbol(symbol).between(-(1 << 28), 1 << 28) & &small).is_impossible())
+}
+
+impl Access {
+    /// What a guard needs in order to keep this access apart from another, if it can know where the access lies.
+    pub fn footprint(&self) -> Option<Footprint> {
+        let Access { location, domain, is_certain, .. } = self;
+        let base = location.base.clone();
+        let whole = |ty: &Type| {
+            let cells = ty
+                .dimensions()
+                .into_iter()
+                .try_fold(1, |cells: i128, length| cells.checked_mul(length?.constant_value()?))?;
+            let cell = Symbol::new(Meaning::Named("cell", 0), 1, &Type::void(), None, vec![]);
+            Some((Poly::from(cell.clone()), Affine::symbol(cell).between(0, cells - 1) & domain))
+        };
+        let known = location
+            .offset()
+            .filter(|offset| offset.strides(&|symbol| !symbol.is_parameter()).is_some() && is_bounded(offset, domain));
+        let (offset, domain) = match (&base, known) {
+            (Base::Pointer { value, .. }, Some(offset)) if value.is_parameter() => (offset.clone(), domain.clone()),
+            (Base::Object { depth: 0, .. }, Some(offset)) => (offset.clone(), domain.clone()),
+            (Base::Object { var, depth: 0 }, None) => whole(var.ty())?,
+            _ => return None,
+        };
+        Some(Footprint { base, offset, domain, is_certain: *is_certain })
+    }
+}

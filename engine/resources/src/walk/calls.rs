@@ -1,0 +1,124 @@
+//! Calls: followed into a definition, known from the C library, or else able to do anything.
+
+use super::{Frame, Value, Walker};
+use crate::{Base, Condition, Location, Mode, scan::ALLOCATORS};
+use optitrust_ast::{Function, Kind, Storage, Term, Type, Var};
+
+/// How deep calls are followed. A deeper or recursive one is unknown.
+const MAX_CALL_DEPTH: usize = 16;
+/// How many values one region may compute before further calls count as unknown.
+const MAX_VALUES: usize = 200_000;
+
+/// Functions of their arguments alone. Those of `math.h` also come with `f` or `l` at the end.
+const PURE: &str = "abs labs llabs acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 \
+    expm1 fabs fdim floor fma fmax fmin fmod hypot ilogb ldexp llrint llround log log10 log1p log2 logb lrint lround \
+    nearbyint nextafter pow remainder rint round scalbn sin sinh sqrt tan tanh tgamma trunc isnan isinf isinf_sign \
+    isfinite signbit inf huge_val expect popcount popcountll clz clzll ctz ctzll";
+/// Functions that change only the library's own state, and read what their arguments point to.
+const OUTPUT: [&str; 12] =
+    ["printf", "fprintf", "puts", "fputs", "putchar", "fputc", "fflush", "rand", "srand", "drand48", "random", "clock"];
+
+/// Whether the C library's function of this name has no effect and reads no memory.
+pub fn is_pure_function(name: &str) -> bool {
+    let name = name.strip_prefix("__builtin_").unwrap_or(name);
+    PURE.split_whitespace().any(|pure| name == pure || name.strip_suffix(['f', 'l']) == Some(pure))
+}
+
+impl Walker<'_> {
+    pub(super) fn call(&mut self, term: &Term, callee: &Term, arguments: &[Term]) -> Value {
+        self.value(callee);
+        let values: Vec<Value> = arguments.iter().map(|argument| self.value(argument)).collect();
+        let function = callee.as_var().filter(|var| var.storage() == Storage::Function);
+        let definition = function.and_then(self.environment.definition).filter(|found| found.as_function().is_some());
+        if let (Some(function), Some(definition)) = (function, &definition)
+            && self.is_in_region
+            && self.callees.len() < MAX_CALL_DEPTH
+            && self.unknowns < MAX_VALUES
+            && !self.callees.contains(function)
+            && let Some(result) = self.follow_call(term, definition, arguments, &values)
+        {
+            return result;
+        }
+        let is_library = |var: &&Var| {
+            definition.is_none() && ((self.environment.is_library)(var) || var.name().starts_with("__builtin_"))
+        };
+        match function.filter(is_library).map_or("", Var::name) {
+            name if is_pure_function(name) => return self.computed(term, &values),
+            name if ALLOCATORS.contains(&name) => {}
+            "free" => self.touch(term, &values, arguments, &[Mode::Write]),
+            "memset" => self.touch(term, &values, arguments, &[Mode::Write]),
+            "memcpy" | "memmove" => self.touch(term, &values, arguments, &[Mode::Write, Mode::Read]),
+            name if OUTPUT.contains(&name) => {
+                let is_text =
+                    |argument: &Term| argument.ty().element().is_some_and(|pointee| pointee.size() == Some(1));
+                let mode = |argument: &Term| if is_text(argument) { Mode::Read } else { Mode::Update };
+                self.touch(term, &values, arguments, &arguments.iter().map(mode).collect::<Vec<_>>());
+                self.record(Location::whole(Base::World), Mode::Update, &Type::void(), term);
+            }
+            _ => self.touch_everything(term),
+        }
+        self.unknown(term.ty())
+    }
+
+    /// The call reaches any part of what its pointer arguments point into.
+    fn touch(&mut self, term: &Term, values: &[Value], arguments: &[Term], modes: &[Mode]) {
+        for ((value, argument), mode) in values.iter().zip(arguments).zip(modes) {
+            let is_stream = argument.ty().element().is_some_and(|pointee| pointee.spelling.as_deref() == Some("FILE"));
+            match value {
+                _ if argument.string_literal().is_some() || is_stream => {}
+                Value::Pointer(location) => {
+                    self.record(Location::whole(location.base.clone()), *mode, &Type::void(), term)
+                }
+                Value::Number(_) => {}
+            }
+        }
+    }
+
+    fn follow_call(&mut self, term: &Term, definition: &Term, arguments: &[Term], values: &[Value]) -> Option<Value> {
+        let Function { var, params, body, .. } = definition.as_function()?;
+        let mut frame = Frame::of(definition);
+        if params.len() != arguments.len() || frame.changing.has_labels {
+            return None;
+        }
+        self.unknowns += body.descendants().count();
+        frame.call = Some(self.frame.call.as_ref().unwrap_or(term).clone());
+        let mut converted = vec![];
+        for ((param, argument), value) in params.iter().zip(arguments).zip(values) {
+            let is_kept = frame.variables.is_register(param) && !frame.changing.vars.contains(param);
+            let spelling =
+                self.spelling(argument).filter(|_| is_kept && value.symbols().iter().all(crate::Symbol::has_term));
+            frame.arguments.extend(spelling.map(|spelling| (param.clone(), spelling.converted(param.ty()))));
+            frame.depths.insert(param.clone(), self.depth());
+            converted.push(self.convert(value.clone(), argument, param.ty(), None));
+        }
+        let was_skipped = self.may_be_skipped;
+        let result = self.provided(Condition::TRUE, |walker| {
+            let caller = std::mem::replace(&mut walker.frame, frame);
+            walker.callees.push(var.clone());
+            params.iter().zip(converted).for_each(|(param, value)| walker.bind(param, value));
+            let result = walker.run_body(body, term.ty());
+            walker.callees.pop();
+            walker.frame = caller;
+            result
+        });
+        self.may_be_skipped = was_skipped;
+        Some(result)
+    }
+
+    /// The result is known if the only `return` is the last statement.
+    fn run_body(&mut self, body: &Term, ty: &Type) -> Value {
+        let may_return = |part: &Term| {
+            matches!(part.kind(), Kind::Return(_)) || matches!(part.kind(), Kind::Opaque(opaque) if opaque.exits)
+        };
+        if let Some((last, others)) = body.statements().split_last()
+            && let Kind::Return(Some(result)) = last.kind()
+            && !others.iter().flat_map(Term::descendants).any(may_return)
+        {
+            self.block(others);
+            let value = self.value(result);
+            return self.convert(value, result, ty, None);
+        }
+        self.block(body.statements());
+        self.unknown(ty)
+    }
+}

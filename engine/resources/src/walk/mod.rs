@@ -1,0 +1,327 @@
+//! The symbolic run that makes a [`Region`]: first down to the region, for what holds there, then through it.
+
+pub(crate) mod calls;
+mod integers;
+mod loops;
+mod memory;
+mod statements;
+
+use crate::{
+    Access, Base, Condition, Environment, Exit, Level, Location, Meaning, Mode, Point, Poly, Proof, Region, Symbol,
+    Variables, Writes, alias::Aliases, defined,
+};
+use optitrust_ast::{Diagnostic, Kind, NodeId, Path, Result, Storage, Term, Type, Var};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    sync::Arc,
+};
+
+/// The most accesses in one region, those of the functions that it calls included.
+pub const MAX_ACCESSES: usize = 20_000;
+
+#[derive(Clone, Debug)]
+enum Value {
+    /// An integer; or a lone symbol, for a value of any other type.
+    Number(Poly),
+    /// A pointer to this location.
+    Pointer(Location),
+}
+
+impl Value {
+    fn symbols(&self) -> BTreeSet<Symbol> {
+        match self {
+            Self::Number(number) => number.symbols(),
+            Self::Pointer(location) => location.symbols(),
+        }
+    }
+}
+
+/// One function's state: the region's own, or that of a call which is being followed.
+struct Frame {
+    variables: Variables,
+    /// What is assigned in the code that the symbols must stay valid for.
+    changing: Writes,
+    /// The values of register variables. One that is absent is its own symbol.
+    values: BTreeMap<Var, Value>,
+    /// The depths at which variables were declared in the region.
+    depths: BTreeMap<Var, usize>,
+    /// The call in the region that led here.
+    call: Option<Term>,
+    /// The caller's C for those parameters that have some.
+    arguments: BTreeMap<Var, Term>,
+}
+
+pub(crate) struct Walker<'a> {
+    environment: Environment<'a>,
+    /// The places whose cells an earlier round found to change.
+    changing_places: &'a BTreeSet<NodeId>,
+    frame: Frame,
+    /// The functions whose calls are being followed.
+    callees: Vec<Var>,
+    is_in_region: bool,
+    context: Arc<Condition>,
+    /// Control may have jumped past this point in a way that the context does not tell.
+    may_be_skipped: bool,
+    loops: Arc<Vec<Arc<Level>>>,
+    statement: Term,
+    unknowns: usize,
+    restricted: BTreeSet<Var>,
+    accesses: Vec<Access>,
+    exits: Vec<Exit>,
+    points: HashMap<NodeId, Point>,
+    levels: HashMap<NodeId, Arc<Level>>,
+    /// Each [`Meaning::Load`] symbol, with the position of an access that reads it.
+    loads: Vec<(Symbol, usize)>,
+    proof: Proof,
+}
+
+impl<'a> Walker<'a> {
+    pub fn run(
+        function: &Term,
+        path: &Path,
+        statements: &[Term],
+        environment: Environment<'a>,
+        changing_places: &'a BTreeSet<NodeId>,
+    ) -> Result<(Region, Vec<(Symbol, usize)>)> {
+        let mut walker = Self {
+            environment,
+            changing_places,
+            frame: Frame::of(function),
+            callees: vec![],
+            is_in_region: false,
+            context: Arc::new(Condition::TRUE),
+            may_be_skipped: false,
+            loops: Arc::default(),
+            statement: function.clone(),
+            unknowns: 0,
+            restricted: BTreeSet::new(),
+            accesses: vec![],
+            exits: vec![],
+            points: HashMap::new(),
+            levels: HashMap::new(),
+            loads: vec![],
+            proof: Proof::default(),
+        };
+        for (ancestor, &position) in function.along(path).into_iter().zip(&path.0) {
+            walker.narrow(Writes::of([ancestor]));
+            walker.enter(ancestor, position);
+        }
+        walker.narrow(Writes::of(statements));
+        (walker.is_in_region, walker.may_be_skipped) = (true, false);
+        walker.block(statements);
+        if walker.accesses.len() > MAX_ACCESSES {
+            let refusal = Diagnostic::refused(format!("this code has more than {MAX_ACCESSES} accesses to memory"));
+            return Err(refusal
+                .at(&statements[0], "too large to analyse")
+                .help("work on a smaller part, or unroll later"));
+        }
+        let Self { accesses, exits, points, levels, loads, proof, frame, restricted, .. } = walker;
+        let region = Region {
+            accesses,
+            exits,
+            points,
+            levels,
+            premises: proof.assumptions,
+            load_premises: vec![],
+            aliases: Aliases { variables: frame.variables, restricted },
+            writes: frame.changing,
+            relaxed: environment.relaxed,
+            assume_no_alias: environment.assume_no_alias,
+        };
+        Ok((region, loads))
+    }
+
+    /// Moves into code that assigns only `changing`. From here on, any other variable can be its own symbol.
+    fn narrow(&mut self, changing: Writes) {
+        self.frame.values.retain(|var, value| {
+            let keeps_origin = matches!(value, Value::Pointer(Location { base: Base::Pointer { origin: Some(origin), .. }, .. }) if origin != var);
+            changing.vars.contains(var) || keeps_origin || value.symbols().iter().all(Symbol::has_term)
+        });
+        let unset = changing.vars.iter().filter(|var| !self.frame.values.contains_key(var));
+        for var in unset.cloned().collect::<Vec<_>>() {
+            self.forget(&var, false);
+        }
+        self.frame.changing = changing;
+    }
+
+    /// Learns what holds on reaching the child of `ancestor` at `position`.
+    fn enter(&mut self, ancestor: &Term, position: usize) {
+        match ancestor.kind() {
+            Kind::Function(function) => {
+                self.restricted.extend(function.params.iter().filter(|param| param.ty().qualifiers.restrict).cloned());
+            }
+            Kind::Seq(items) => {
+                for item in &items[..position] {
+                    self.pass(item);
+                    self.restricted.extend(
+                        item.declared()
+                            .iter()
+                            .filter(|var| matches!(item.kind(), Kind::Let(..)) && var.ty().qualifiers.restrict)
+                            .cloned(),
+                    );
+                }
+            }
+            Kind::If(test, ..) if position > 0 => {
+                let test = self.test(test);
+                self.assume(if position == 1 { test } else { !test });
+            }
+            Kind::For(_) if position == 3 => drop(self.enter_loop(ancestor)),
+            _ => self.forget_all(&Writes::of([ancestor])),
+        }
+        if self.frame.changing.has_labels && !matches!(ancestor.kind(), Kind::Seq(_) | Kind::Function(_)) {
+            self.lose_track();
+        }
+    }
+
+    /// Runs a statement that stands before the region, as far as that is cheap.
+    fn pass(&mut self, statement: &Term) {
+        let writes = Writes::of([statement]);
+        match statement.kind() {
+            _ if writes.has_labels => self.lose_track(),
+            Kind::If(test, yes, no) if statements::always_leaves(yes) && no.statements().is_empty() => {
+                let test = self.test(test);
+                self.assume(!test);
+                self.forget_all(&writes);
+            }
+            Kind::Let(..) | Kind::Set { .. } => self.statement(statement),
+            _ => self.forget_all(&writes),
+        }
+    }
+
+    /// A jump may arrive here from anywhere in the function.
+    fn lose_track(&mut self) {
+        self.context = Arc::new(Condition::TRUE);
+        self.frame.values.clear();
+        self.forget_all(&self.frame.changing.clone());
+    }
+
+    fn assume(&mut self, fact: Condition) {
+        self.context = Arc::new(fact & &*self.context);
+    }
+
+    fn depth(&self) -> usize {
+        self.loops.len()
+    }
+
+    fn is_recording(&self) -> bool {
+        self.is_in_region && self.frame.call.is_none()
+    }
+
+    fn unknown_symbol(&mut self, ty: &Type, depth: usize, term: Option<Term>, inputs: Vec<Symbol>) -> Symbol {
+        self.unknowns += 1;
+        Symbol::new(Meaning::Unknown(self.unknowns), depth, ty, term, inputs)
+    }
+
+    /// A value that may differ each time that this point is reached.
+    fn unknown(&mut self, ty: &Type) -> Value {
+        memory::value_of(self.unknown_symbol(ty, self.depth(), None, vec![]), None)
+    }
+
+    /// A value that depends only on `operands`.
+    fn computed(&mut self, term: &Term, operands: &[Value]) -> Value {
+        let inputs = operands.iter().flat_map(Value::symbols).collect();
+        memory::value_of(self.unknown_symbol(&term.ty().decayed(), 0, self.spelling(term), inputs), None)
+    }
+
+    /// C that has the value of `term` wherever its variables are in scope, if its cells do not change.
+    fn spelling(&self, term: &Term) -> Option<Term> {
+        let is_steady = |part: &Term| match part.kind() {
+            Kind::Set { .. } | Kind::Increment { .. } => false,
+            Kind::Var(var) if self.frame.call.is_some() => {
+                !var.is_automatic() || self.frame.arguments.contains_key(var)
+            }
+            Kind::Var(var) if self.frame.variables.is_register(var) => {
+                let is_index = |value: &Value| matches!(value, Value::Number(number) if number.as_symbol().is_some_and(|symbol| *symbol.meaning() == Meaning::Index(var.clone())));
+                !self.frame.changing.vars.contains(var) || self.frame.values.get(var).is_some_and(is_index)
+            }
+            _ => true,
+        };
+        let mut parts = term.descendants();
+        let is_short = parts.by_ref().take(64).all(is_steady) && parts.next().is_none();
+        is_short.then(|| match self.frame.call {
+            Some(_) => term.replace_vars(&BTreeMap::new(), &self.frame.arguments),
+            None => term.clone(),
+        })
+    }
+
+    /// The variable now has some value that is not known.
+    fn forget(&mut self, var: &Var, keeps_base: bool) {
+        if !self.frame.variables.is_register(var) {
+            return;
+        }
+        let value = match self.frame.values.get(var).cloned() {
+            Some(Value::Pointer(location)) if keeps_base => {
+                let distance = self.unknown_symbol(&Type::long(), self.depth(), None, vec![]);
+                Value::Pointer(self.moved(location, &distance.into(), var.ty()))
+            }
+            _ => memory::value_of(self.unknown_symbol(var.ty(), self.depth(), None, vec![]), self.origin(var)),
+        };
+        self.frame.values.insert(var.clone(), value);
+    }
+
+    fn forget_all(&mut self, writes: &Writes) {
+        writes.vars.iter().for_each(|var| self.forget(var, !writes.rebound.contains(var)));
+    }
+
+    /// The variable, if all its values point into the memory that its first one does.
+    fn origin(&self, var: &Var) -> Option<Var> {
+        let is_lasting = !self.frame.variables.writes.rebound.contains(var);
+        (self.frame.call.is_none() && is_lasting && var.storage() != Storage::Scratch).then(|| var.clone())
+    }
+
+    fn record(&mut self, location: Location, mode: Mode, ty: &Type, term: &Term) {
+        let is_callees_own = |var: &Var| self.frame.call.is_some() && self.frame.depths.contains_key(var);
+        if !self.is_in_region || matches!(&location.base, Base::Object { var, .. } if is_callees_own(var)) {
+            return;
+        }
+        if ty.qualifiers.volatile || ty.qualifiers.atomic {
+            self.record(Location::whole(Base::World), Mode::Update, &Type::void(), term);
+        }
+        let domain = defined((*self.context).clone(), location.symbols());
+        let is_exact = |symbol: &Symbol| match symbol.meaning() {
+            Meaning::Op(..) | Meaning::Select(..) | Meaning::Product(_) => true,
+            _ => symbol.has_term() && (symbol.depth() == 0 || symbol.is_index()),
+        };
+        let is_certain = !self.may_be_skipped
+            && !ty.is_void()
+            && self.loops.iter().all(|level| level.range.is_ok())
+            && Symbol::sources(domain.symbols().into_iter().filter(|symbol| symbol.depth() > 0)).iter().all(is_exact);
+        self.accesses.push(Access {
+            location,
+            mode,
+            ty: ty.unqualified(),
+            term: self.frame.call.as_ref().unwrap_or(term).clone(),
+            statement: self.statement.clone(),
+            loops: self.loops.to_vec(),
+            domain,
+            is_certain,
+        });
+    }
+
+    /// Runs `term` by `run`, and notes what was known before it and what it did.
+    fn at_point<T>(&mut self, term: &Term, run: impl FnOnce(&mut Self) -> (T, Option<Poly>)) -> T {
+        let (context, loops, accesses, exits) =
+            (self.context.clone(), self.loops.clone(), self.accesses.len(), self.exits.len());
+        let (result, value) = run(self);
+        if self.is_recording() {
+            let (accesses, exits) = (accesses..self.accesses.len(), exits..self.exits.len());
+            self.points.insert(term.id(), Point { context, loops, value, accesses, exits });
+        }
+        result
+    }
+}
+
+impl Frame {
+    fn of(function: &Term) -> Self {
+        let variables = Variables::of(function);
+        let changing = variables.writes.clone();
+        Self {
+            variables,
+            changing,
+            values: BTreeMap::new(),
+            depths: BTreeMap::new(),
+            call: None,
+            arguments: BTreeMap::new(),
+        }
+    }
+}
