@@ -1,0 +1,37 @@
+"""Running the optitrust binary, and printing results."""
+
+import os
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@dataclass(frozen=True, order=True)
+class Cost:
+    seconds: float
+    megabytes: float
+    """The largest resident size of optitrust or of a compiler that it ran."""
+
+
+def optitrust(*arguments: str | Path) -> Cost:
+    """Runs a command that must succeed."""
+    start = time.perf_counter()
+    process = subprocess.Popen([os.environ["OPTITRUST"], *arguments])
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise SystemExit(f"optitrust {arguments[0]} exits with status {process.returncode}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def print_header(*columns: str) -> None:
+    """Starts a Markdown table."""
+    print_row(*columns)
+    print_row(*["---"] * len(columns))
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
