@@ -2,7 +2,7 @@
 
 use crate::input::Input;
 use optitrust_ast::Diagnostic;
-use optitrust_measure::{Data, Kernel, Setup};
+use optitrust_measure::{Data, Kernel, Setup, WholeProgram};
 use std::{path::PathBuf, time::Duration};
 
 #[derive(clap::Args)]
@@ -34,10 +34,28 @@ impl DataOptions {
         let function = function.map_or_else(|| Kernel::only_function(&input.unit), |name| Ok(name.into()))?;
         let kernel = Kernel::new(&input.unit, &variants.iter().flatten().collect::<Vec<_>>(), &function)?;
         let data = self.driver.clone().map_or_else(|| Data::Random(self.arguments.clone()), Data::Driver);
-        ctrlc::set_handler(optitrust_measure::interrupt)
-            .map_err(|error| Diagnostic::unusable(format!("cannot watch for Ctrl-C: {error}")))?;
+        end_programs_on_interrupt()?;
         Ok(Setup { kernel, compiler: input.compiler(), data, timeout: self.timeout })
     }
+
+    /// As [`Self::setup`], for running the input's own `main`.
+    pub fn whole_program(&self, input: &Input, arguments: Vec<String>) -> optitrust_ast::Result<WholeProgram> {
+        end_programs_on_interrupt()?;
+        WholeProgram::new(&input.compiler(), &input.path, arguments, self.timeout)
+    }
+
+    pub fn has_tolerance(&self) -> bool {
+        self.tolerance.is_some()
+    }
+
+    pub fn is_for_a_function(&self) -> bool {
+        self.driver.is_some() || !self.arguments.is_empty()
+    }
+}
+
+fn end_programs_on_interrupt() -> optitrust_ast::Result<()> {
+    ctrlc::set_handler(optitrust_measure::interrupt)
+        .map_err(|error| Diagnostic::unusable(format!("cannot watch for Ctrl-C: {error}")))
 }
 
 pub fn assignment(text: &str) -> Result<(String, String), &'static str> {

@@ -118,6 +118,14 @@ impl Workshop {
         self.compile(command, "program", &source.to_string_lossy())
     }
 
+    /// Builds `source` with its own `main`.
+    pub fn build_whole(&self, source: &Path, purpose: Purpose) -> Result<PathBuf> {
+        let mut command = command(&self.compiler.command);
+        command.args(["-x", "c"]).arg(std::path::absolute(source).map_err(scratch_error)?);
+        self.add_flags(command.args(["-x", "none"]).args(&self.shared), purpose);
+        self.compile(command, "program", &source.to_string_lossy())
+    }
+
     /// Whether an object makes a whole program by itself.
     pub fn links_alone(&self, object: &Path) -> bool {
         let mut command = command(&self.compiler.command);

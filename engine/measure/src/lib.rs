@@ -17,6 +17,7 @@ mod snapshot;
 mod timing;
 mod tune;
 mod verify;
+mod whole;
 mod workload;
 
 pub use build::Compiler;
@@ -26,4 +27,5 @@ pub use process::interrupt;
 pub use timing::{Timing, bench};
 pub use tune::{Fate, Tuned, Tuning, tune};
 pub use verify::{Verdict, verify};
+pub use whole::WholeProgram;
 pub use workload::{Checks, Coverage, Data, Fault, Setup};

@@ -60,11 +60,7 @@ fn functions(builder: &mut GlobalsBuilder) {
     }
 
     fn big_step(title: &str, eval: &mut Evaluator) -> starlark::Result<NoneType> {
-        let context = Context::of(eval);
-        let had_reached_line = context.has_reached_line();
-        native(context.located(eval, |session| session.big_step(title)))?;
-        context.run_to_the_end_if_line_is_new(had_reached_line);
-        Ok(NoneType)
+        native(Context::of(eval).big_step(eval, title)).map(|()| NoneType)
     }
 
     fn options<'v>(args: &Arguments<'v, '_>, eval: &mut Evaluator<'v, '_, '_>) -> starlark::Result<NoneType> {

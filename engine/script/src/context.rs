@@ -40,6 +40,7 @@ pub struct Context<'a> {
     /// Where the top-level statement on `until_line` ends, unless it is a function, which may be called again.
     stop_offset: Cell<Option<usize>>,
     has_reached_line: Cell<bool>,
+    stops_at_big_step: Cell<bool>,
     has_stopped: Cell<bool>,
     steps_run: Cell<usize>,
     steps_reused: Cell<usize>,
@@ -58,6 +59,7 @@ impl<'a> Context<'a> {
             loaded: RefCell::default(),
             stop_offset: Cell::default(),
             has_reached_line: Cell::default(),
+            stops_at_big_step: Cell::default(),
             has_stopped: Cell::default(),
             steps_run: Cell::default(),
             steps_reused: Cell::default(),
@@ -94,8 +96,7 @@ impl<'a> Context<'a> {
         let is_past =
             |end| spans.last().is_some_and(|outermost| self.is_in_script(outermost) && outermost.start >= end);
         if self.has_reached_line.get() && self.stop_offset.get().is_some_and(is_past) {
-            self.has_stopped.set(true);
-            return Err(Diagnostic::unusable("the script was stopped"));
+            return self.stop();
         }
         if let (Some(line), Some(script)) = (self.settings.until_line, self.files.borrow().first()) {
             self.has_reached_line.update(|has| has || spans.iter().any(|span| covers(span, script, line)));
@@ -106,15 +107,24 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// A big step lasts until the next one, so its line is not done with when its statement is.
-    pub fn run_to_the_end_if_line_is_new(&self, had_reached_line: bool) {
-        if !had_reached_line && self.has_reached_line() {
-            self.stop_offset.set(None);
+    /// A big step lasts until the next one, so the run goes on that far if this is the line to reach.
+    pub fn big_step(&self, eval: &Evaluator, title: &str) -> Result<()> {
+        if self.stops_at_big_step.get() {
+            return self.stop();
         }
+        let had_reached_line = self.has_reached_line.get();
+        self.located(eval, |session| session.big_step(title))?;
+        if !had_reached_line && self.has_reached_line.get() {
+            self.stop_offset.set(None);
+            self.stops_at_big_step.set(eval.call_stack().frames.len() == 1);
+        }
+        Ok(())
     }
 
-    pub fn has_reached_line(&self) -> bool {
-        self.has_reached_line.get()
+    /// Unwinds the interpreter with an error that `run` then drops.
+    fn stop<T>(&self) -> Result<T> {
+        self.has_stopped.set(true);
+        Err(Diagnostic::unusable("the script was stopped"))
     }
 
     /// Runs a step with `run`, unless an earlier run of the script has its outcome.

@@ -1,6 +1,7 @@
 //! `optitrust replay`.
 
 mod diff;
+mod measure;
 mod watch;
 
 use crate::{
@@ -41,6 +42,8 @@ pub struct Args {
     #[command(flatten)]
     steps: StepOptions,
     #[command(flatten)]
+    measure: measure::MeasureOptions,
+    #[command(flatten)]
     compiler: CompilerOptions,
 }
 
@@ -54,7 +57,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
     let input = Input::load(&args.input, &args.compiler)?;
     let mut session = args.steps.session(&input, &args.compiler)?;
     let outcome = args.replay(&script, &mut session, vec![], &Terminal::default());
-    args.report(&session, outcome, report)
+    args.report(&input, &session, outcome, report)
 }
 
 impl Args {
@@ -72,15 +75,22 @@ impl Args {
 
     fn wants_only_the_diff(&self) -> bool {
         let OutputOptions { code, saved_script, trace } = &self.output;
-        self.diff.is_some() && code.is_none() && saved_script.is_none() && trace.is_none()
+        self.diff.is_some() && code.is_none() && saved_script.is_none() && trace.is_none() && !self.measure.is_asked()
     }
 
-    fn report(&self, session: &Session, outcome: Outcome, report: &mut Report) -> Result<()> {
+    fn report(&self, input: &Input, session: &Session, outcome: Outcome, report: &mut Report) -> Result<()> {
         let diff = self.diff.map(|line| diff::text(session, &outcome.files[0], line)).transpose();
         let result = outcome.result.and(diff.as_ref().map(drop).map_err(Clone::clone));
         let result = match self.wants_only_the_diff() {
             true => result,
-            false => conclude::conclude(session, result, &self.output, report),
+            false => {
+                let mut speeds = vec![];
+                let code = result.and_then(|()| optitrust_steps::finish(session.program())).and_then(|code| {
+                    speeds = self.measure.run(input, session, report)?;
+                    Ok(code)
+                });
+                conclude::deliver(session, code, &speeds, &self.output, report)
+            }
         };
         // The diff takes the place of the C on standard output, also when a later step is refused.
         diff.into_iter().flatten().for_each(|text| diff::print(&text, report));

@@ -96,7 +96,7 @@ impl Watch {
             self.sources.renew();
             (self.loaded, self.earlier) = (None, vec![]);
         }
-        let (_, session) = match &mut self.loaded {
+        let (input, session) = match &mut self.loaded {
             Some(loaded) => loaded,
             None => {
                 let input = Input::load(&args.input, &args.compiler)?;
@@ -113,7 +113,7 @@ impl Watch {
             self.earlier = session.records().to_vec();
         }
         *summary = format!("{} steps run, {} unchanged, ", outcome.steps_run, outcome.steps_reused);
-        args.report(&session, outcome, report)
+        args.report(input, &session, outcome, report)
     }
 
     /// Editors save by renaming, which a watch on the file itself would not survive. A link's target counts too.
