@@ -1,8 +1,8 @@
 //! What steps may assume, and what they optimise for.
 
-use super::{CompilerOptions, compiler::words};
 use crate::input::Input;
 use optitrust_ast::{Diagnostic, Result};
+use optitrust_measure::Compiler;
 use optitrust_steps::{Options, Program, Session};
 use std::{num::NonZeroUsize, path::PathBuf, process::Command};
 
@@ -44,11 +44,11 @@ pub struct StepOptions {
 
 impl StepOptions {
     /// A session on the input, with these options.
-    pub fn session(&self, input: &Input, compiler: &CompilerOptions) -> Result<Session> {
+    pub fn session(&self, input: &Input) -> Result<Session> {
         let options = Options {
             relaxed: self.fp == Some(Fp::Relaxed),
             assume_no_alias: self.assume_no_alias,
-            vector_bytes: self.vector_bytes.map_or_else(|| widest_vector(input, compiler), Ok)?,
+            vector_bytes: self.vector_bytes.map_or_else(|| widest_vector(input), Ok)?,
         };
         let mut session = Session::new(Program::new(input.unit.clone(), options));
         if self.no_trust {
@@ -66,12 +66,12 @@ impl StepOptions {
 }
 
 /// Of the CPU that `--cflags` names, as the compiler's macros tell.
-fn widest_vector(input: &Input, compiler: &CompilerOptions) -> Result<usize> {
-    let cc = words("--cc", &input.preprocessor.cc)?;
-    let (program, own_flags) = cc.split_first().map_or(("cc", &[][..]), |(program, flags)| (program, flags));
-    let machine_flags = compiler.cflags()?.into_iter().filter(|flag| flag.starts_with("-m"));
+fn widest_vector(input: &Input) -> Result<usize> {
+    let Compiler { command, cflags, .. } = input.compiler();
+    let (program, own_flags) = (command[0].to_string_lossy(), &command[1..]);
+    let machine_flags = cflags.into_iter().filter(|flag| flag.starts_with("-m"));
     let asked =
-        Command::new(program).args(own_flags).args(machine_flags).args(["-dM", "-E", "-xc", "/dev/null"]).output();
+        Command::new(&command[0]).args(own_flags).args(machine_flags).args(["-dM", "-E", "-xc", "/dev/null"]).output();
     let failed = |cause: &str| {
         Diagnostic::unusable(format!("cannot learn the CPU's vector width from `{program}`: {}", cause.trim()))
             .help("correct --cflags, or give --vector-bytes")

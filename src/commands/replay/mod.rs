@@ -55,7 +55,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
     }
     let script = read_source(&args.script)?;
     let input = Input::load(&args.input, &args.compiler)?;
-    let mut session = args.steps.session(&input, &args.compiler)?;
+    let mut session = args.steps.session(&input)?;
     let outcome = args.replay(&script, &mut session, vec![], &Terminal::default());
     args.report(&input, &session, outcome, report)
 }

@@ -101,7 +101,7 @@ impl Watch {
             None => {
                 let input = Input::load(&args.input, &args.compiler)?;
                 self.sources.add(input.unit.files().iter().map(|name| PathBuf::from(&**name)));
-                let session = args.steps.session(&input, &args.compiler)?;
+                let session = args.steps.session(&input)?;
                 self.loaded.insert((input, session))
             }
         };
