@@ -18,7 +18,7 @@ pub const HEADER: &str = include_str!("../include/optitrust.h");
 pub struct Input {
     pub unit: Arc<Unit>,
     pub path: PathBuf,
-    preprocessor: Preprocessor,
+    pub preprocessor: Preprocessor,
     cflags: Vec<String>,
     _header_folder: TempDir,
 }
