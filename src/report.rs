@@ -59,9 +59,13 @@ impl Report {
             Err(failure) => failure,
         };
         progress::say(&render::text(&failure));
-        // The failure has been told; a second one, of standard output, would only hide it.
-        let _ = write_stdout(&self.standard_output(Some(&failure)));
+        self.print_failure(&failure);
         Some(failure.severity)
+    }
+
+    /// A second failure, of standard output, would only hide the first, so it is ignored.
+    pub fn print_failure(&self, failure: &Diagnostic) {
+        let _ = write_stdout(&self.standard_output(Some(failure)));
     }
 
     fn deliver(&self) -> Result<()> {

@@ -1,0 +1,7 @@
+//! The `optitrust` binary, run as users run it. One test binary, since linking is slow.
+
+mod bench;
+mod outputs;
+mod sandbox;
+mod usage;
+mod verify;
