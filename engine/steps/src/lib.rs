@@ -9,6 +9,7 @@ mod call;
 pub mod catalog;
 pub mod combined;
 mod finish;
+mod pattern;
 mod program;
 mod record;
 mod session;

@@ -45,9 +45,8 @@ impl Session {
     /// The steps that were applied without proof.
     pub fn trusted(&self) -> Vec<&StepRecord> {
         let records = self.finished.iter().flat_map(StepRecord::descendants);
-        records
-            .filter(|record| record.refusal.is_none() && record.call.named.iter().any(|(name, _)| name == "trust"))
-            .collect()
+        let asks = |record: &StepRecord| record.call.named.iter().any(|(name, _)| name == "trust" || name == "rules");
+        records.filter(|record| record.refusal.is_none() && record.trusted.is_some() && asks(record)).collect()
     }
 
     pub fn set_options(&mut self, options: Options) {
@@ -226,6 +225,20 @@ impl Session {
         }
         if self.running.len() > DEEPEST_NESTING {
             return Err(Diagnostic::refused(format!("steps are nested more than {DEEPEST_NESTING} deep")));
+        }
+        Ok(())
+    }
+
+    /// Lists the step under way as trusted, because it uses these rules of the user's.
+    pub(crate) fn rely_on_rules(&mut self, rules: &[String]) -> Result<()> {
+        let why = format!("the user's rule `{}`", rules.join("` and `"));
+        if !self.allows_trust {
+            return Err(Diagnostic::refused(format!("`--no-trust` forbids {why}")).help("use only the shipped rules"));
+        }
+        let record = self.current();
+        record.trusted.get_or_insert(why);
+        if !record.call.named.iter().any(|(name, _)| name == "rules") {
+            record.call.named.push(("rules".to_owned(), rules.to_vec().into()));
         }
         Ok(())
     }

@@ -76,6 +76,12 @@ impl Default for RuleSet {
     }
 }
 
+impl PartialEq for RuleSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().map(|rule| &rule.text).eq(other.iter().map(|rule| &rule.text))
+    }
+}
+
 impl RuleSet {
     /// Adds the user's rules. Giving one rule twice is harmless.
     pub fn add(&mut self, file: &Arc<SourceFile>) -> Result<()> {

@@ -205,7 +205,7 @@ impl Scope {
         match (term.as_read(), operation(term)) {
             (Some(var), _) => self.stable.contains_key(var),
             (_, Some((_, operands, _))) => {
-                !term.ty().as_float().is_some() && operands.iter().all(|operand| self.is_stable(operand))
+                term.ty().as_float().is_none() && operands.iter().all(|operand| self.is_stable(operand))
             }
             _ => matches!(term.kind(), Kind::Int(_)),
         }

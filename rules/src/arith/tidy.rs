@@ -17,7 +17,7 @@ pub enum Reach {
     All,
 }
 
-/// Simplifies the indices, bounds, array lengths and tests in `term`, and drops the branches that cannot be taken.
+/// Simplifies the indices, bounds and tests in `term`, and drops the branches that cannot be taken.
 /// No value changes. `term` is a file or a function, or else stands in `scope`.
 pub fn tidy(term: &Term, scope: &Scope, is_pure_function: IsPure, reach: Reach) -> Term {
     let mut simplify = |term: &Term, scope: &Scope, converts: bool| {

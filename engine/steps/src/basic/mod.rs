@@ -5,12 +5,18 @@ mod wrapping;
 pub use edit::Edit;
 pub(crate) use edit::Permit;
 
+pub mod cleanup_std;
 pub mod marks;
+pub mod rewrite_chain;
+pub mod rewrite_equiv_at;
 pub mod variable_rename;
 
 #[rustfmt::skip]
 pub(crate) const STEPS: &[&crate::Step] = &[
     // Accesses, Arith, Rewrite, Struct
+    &cleanup_std::STEP,
+    &rewrite_chain::STEP,
+    &rewrite_equiv_at::STEP,
 
     // Expr, Function, Specialize
 

@@ -1,8 +1,14 @@
 //! The steps that only call other steps, and so need no check of their own.
 
+pub mod arith;
+
 #[rustfmt::skip]
 pub(crate) const STEPS: &[&crate::Step] = &[
     // Accesses, Arith, Cleanup, Struct
+    &arith::EXPAND,
+    &arith::FACTOR,
+    &arith::SIMPL,
+    &arith::SIMPL_REC,
 
     // Function, Specialize
 

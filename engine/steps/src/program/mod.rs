@@ -8,6 +8,7 @@ pub use analysis::Assumed;
 
 use optitrust_ast::{Diagnostic, Kind, NodeId, Path, Result, Term};
 use optitrust_c::Unit;
+use optitrust_rules::arith::RuleSet;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,11 +18,13 @@ pub struct Options {
     pub assume_no_alias: bool,
     /// The width of vector types in the output; 0 leaves vectorising to `#pragma omp simd`.
     pub vector_bytes: usize,
+    /// The shipped arithmetic rules, and those of `--rules`.
+    pub rules: RuleSet,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { relaxed: false, assume_no_alias: false, vector_bytes: 16 }
+        Self { relaxed: false, assume_no_alias: false, vector_bytes: 16, rules: RuleSet::default() }
     }
 }
 
@@ -117,6 +120,11 @@ impl Program {
 
     pub fn function_named(&self, name: &str) -> Option<&Term> {
         self.functions().find(|item| item.as_function().is_some_and(|function| function.var.name() == name))
+    }
+
+    /// Whether the function is one of the library's whose result depends only on its arguments.
+    pub fn is_pure_function(&self, function: &optitrust_ast::Var) -> bool {
+        self.unit.is_library(function) && optitrust_resources::is_pure_function(function.name())
     }
 
     /// The nearest block around `id`, and the number of its statement that is, or holds, `id`.
