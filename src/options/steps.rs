@@ -1,6 +1,6 @@
 //! What steps may assume, and what they optimise for.
 
-use crate::input::Input;
+use crate::{files::read_source, input::Input};
 use optitrust_ast::{Diagnostic, Result};
 use optitrust_measure::Compiler;
 use optitrust_steps::{Options, Program, Session};
@@ -45,11 +45,13 @@ pub struct StepOptions {
 impl StepOptions {
     /// A session on the input, with these options.
     pub fn session(&self, input: &Input) -> Result<Session> {
-        let options = Options {
+        let mut options = Options {
             relaxed: self.fp == Some(Fp::Relaxed),
             assume_no_alias: self.assume_no_alias,
             vector_bytes: self.vector_bytes.map_or_else(|| widest_vector(input), Ok)?,
+            ..Options::default()
         };
+        self.rules.iter().try_for_each(|path| options.rules.add(&read_source(path)?))?;
         let mut session = Session::new(Program::new(input.unit.clone(), options));
         if self.no_trust {
             session.forbid_trust();

@@ -20,7 +20,7 @@ impl Writer {
         if record.refusal.is_some() {
             return;
         }
-        if catalog::find(&record.call.name).is_ok() {
+        if record.kind != StepKind::Search && catalog::find(&record.call.name).is_ok() {
             self.switch_to(&record.before.options);
             return self.lines.push(record.line());
         }

@@ -38,7 +38,11 @@ fn bind(pattern: &Term, variables: &[Var], term: &Term, bindings: &mut Bindings)
             && bindings.entry(variable.clone()).or_insert_with(|| term.clone()).same_as(term);
     }
     same_head(pattern, term)
-        && pattern.children().into_iter().zip(term.children()).all(|(ours, theirs)| bind(ours, variables, theirs, bindings))
+        && pattern
+            .children()
+            .into_iter()
+            .zip(term.children())
+            .all(|(ours, theirs)| bind(ours, variables, theirs, bindings))
 }
 
 /// Whether the terms are the same but for their parts.

@@ -61,7 +61,9 @@ fn has_no_effect(declaration: &Term, var: &Var, program: &Program) -> bool {
     let mut evaluated = declaration.children().into_iter().chain(var.ty().lengths());
     let function = program.function_around(declaration.id());
     // A pragma may name the variable.
-    let is_in_pragma = |term: &Term| term.notes().pragmas.iter().any(|pragma| pragma.contains(&format!("{var}")) && pragma.contains('('));
+    let is_in_pragma = |term: &Term| {
+        term.notes().pragmas.iter().any(|pragma| pragma.contains(&format!("{var}")) && pragma.contains('('))
+    };
     evaluated.all(|term| is_pure(term, &|function| program.is_pure_function(function)))
         && !var.ty().cell().qualifiers.volatile
         && function.is_ok_and(|function| !function.descendants().any(is_in_pragma))

@@ -7,10 +7,7 @@ pub(super) const RULES: Param = Param::optional("rules", ParamType::List(&ParamT
 
 pub const STEP: Step = Step {
     name: "Rewrite.chain",
-    params: &[
-        Param::required("links", ParamType::List(&ParamType::Text)),
-        Param::TARGET,
-RULES    ],
+    params: &[Param::required("links", ParamType::List(&ParamType::Text)), Param::TARGET, RULES],
     summary: "Rewrites an expression by a chain of named rules, with no search. Each link gives a rule, the path to a \
               part, and what the part becomes. `rules` adds rules of your own, which count as trusted.",
     condition: "The expression has no side effect, each link is an instance of its rule whose conditions hold, and the \

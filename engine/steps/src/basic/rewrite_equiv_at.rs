@@ -23,7 +23,9 @@ void kernel(int n, double *a) {
         let mut rules = session.program().options.rules.clone();
         rules.add(&SourceFile::new("rules", args.get::<Vec<String>>("rules")?.join("\n")))?;
         let mut own = vec![];
-        session.for_each(&args.target()?, |session, id| equiv_at(session, &rule, &rules, id).map(|used| own.extend(used)))?;
+        session.for_each(&args.target()?, |session, id| {
+            equiv_at(session, &rule, &rules, id).map(|used| own.extend(used))
+        })?;
         own.sort();
         own.dedup();
         if own.is_empty() { Ok(()) } else { session.rely_on_rules(&own) }

@@ -1,7 +1,7 @@
 //! Searches over expressions. Each result is applied, and checked again, by `Rewrite.chain`.
 
 use crate::{
-    Args, Example, Param, Program, Session, Step,
+    Args, Example, Param, Program, Session, Step, StepKind,
     basic::rewrite_chain::{problem_at, recorded},
 };
 use optitrust_ast::{Kind, NodeId, Result, Term};
@@ -22,7 +22,7 @@ void kernel(int n, double *a) {
 ",
         script: r#"Arith.simpl([cFor("i")])"#,
     },
-    run: |session, args| session.for_each(&args.target()?, simpl),
+    run: |session, args| search_each(session, args, simpl),
 };
 
 /// The papers' name for going into the parts of the target, which `Arith.simpl` does anyway.
@@ -69,6 +69,12 @@ Arith.factor([cArrayWrite("a")])"#,
     run: |session, args| reshape(session, args, Problem::factor),
 };
 
+/// Recorded as a search, so that a saved script has the chains instead.
+fn search_each(session: &mut Session, args: &Args, run: impl FnMut(&mut Session, NodeId) -> Result<()>) -> Result<()> {
+    session.current().kind = StepKind::Search;
+    session.for_each(&args.target()?, run)
+}
+
 pub fn simpl(session: &mut Session, target: NodeId) -> Result<()> {
     for id in expressions(session.program(), target)? {
         apply(session, id, |problem, rules| Ok(problem.simplify(rules)))?;
@@ -78,7 +84,7 @@ pub fn simpl(session: &mut Session, target: NodeId) -> Result<()> {
 
 /// A target may hold expressions that must stay as they are, so it is refused only if none could be rewritten.
 fn reshape(session: &mut Session, args: &Args, search: fn(&Problem, &RuleSet) -> Result<Chain>) -> Result<()> {
-    session.for_each(&args.target()?, |session, target| {
+    search_each(session, args, |session, target| {
         let term = session.program().term(target)?;
         let subscripts = term.descendants().filter_map(|part| match part.kind() {
             Kind::Index(_, subscript) => Some(subscript),
@@ -91,7 +97,8 @@ fn reshape(session: &mut Session, args: &Args, search: fn(&Problem, &RuleSet) ->
         if ids.is_empty() && matches!(term.kind(), Kind::Binary(..)) {
             ids.push(target);
         }
-        let outcomes: Vec<_> = ids.into_iter().map(|id| session.attempt(|session| apply(session, id, search))).collect();
+        let outcomes: Vec<_> =
+            ids.into_iter().map(|id| session.attempt(|session| apply(session, id, search))).collect();
         let has_changed = outcomes.iter().any(|outcome| matches!(outcome, Ok(true)));
         outcomes.into_iter().filter(|_| !has_changed).try_for_each(|outcome| outcome.map(drop))
     })
