@@ -8,6 +8,7 @@ mod options;
 mod progress;
 mod render;
 mod report;
+mod searching;
 
 use clap::Parser;
 use commands::Command;

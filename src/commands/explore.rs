@@ -6,8 +6,11 @@ use crate::{
     options::{CompilerOptions, OutputOptions, SearchOptions, StepOptions, TuneOptions},
     progress,
     report::Report,
+    searching::SearchCommand,
 };
-use optitrust_ast::{Diagnostic, Result};
+use optitrust_ast::Result;
+use optitrust_search::{Settings, sketch::Sketch};
+use optitrust_steps::Call;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -35,8 +38,13 @@ pub struct Args {
 pub fn run(args: Args, report: &mut Report) -> Result<()> {
     args.output.check(report, &args.input, &[&args.sketch], None)?;
     args.steps.start_jobs()?;
-    let _progress = progress::spinner("searching");
-    let _sketch = read_source(&args.sketch)?;
-    let _input = Input::load(&args.input, &args.compiler)?;
-    Err(Diagnostic::refused("`explore` is not built yet"))
+    let sketch = Sketch::parse(&read_source(&args.sketch)?)?;
+    let input = Input::load(&args.input, &args.compiler)?;
+    let mut session = args.steps.session(&input)?;
+    let command = SearchCommand { input: &input, output: &args.output, search: &args.search, tune: &args.tune };
+    let settings = Settings { function: args.function.as_deref(), ..command.settings(&session, &args.compiler)? };
+    let progress = progress::spinner("searching");
+    let found = optitrust_search::explore(&mut session, Call::new("explore"), &sketch, &settings);
+    drop(progress);
+    command.conclude(&session, found, "the input already has this shape, and is unchanged", report)
 }

@@ -10,7 +10,7 @@ use std::{path::PathBuf, time::Duration};
 pub struct DataOptions {
     /// Fix a scalar argument, or the length of the buffer for a pointer
     #[arg(long = "arg", value_name = "NAME=VALUE", value_parser = assignment, conflicts_with = "driver")]
-    arguments: Vec<(String, String)>,
+    pub arguments: Vec<(String, String)>,
     /// Use the `main` and the data of this file in place of random buffers
     #[arg(long, value_name = "FILE.c")]
     driver: Option<PathBuf>,

@@ -61,7 +61,8 @@ impl OutputOptions {
         files::stage(&[(path.clone(), page().into())])?.commit()
     }
 
-    fn code_file(&self) -> Option<&Path> {
+    /// `None` if the C goes to standard output.
+    pub fn code_file(&self) -> Option<&Path> {
         self.code.as_deref().filter(|path| *path != Path::new("-"))
     }
 }

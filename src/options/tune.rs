@@ -4,6 +4,7 @@ use super::{DataOptions, compiler::words, seconds};
 use crate::{input::Input, progress, report::Report};
 use optitrust_ast::{Diagnostic, Result};
 use optitrust_measure::{Checks, Fate, Tuned, Tuning};
+use optitrust_search::Sizes;
 use serde_json::json;
 use std::{env, fs, num::NonZeroUsize, path::PathBuf, time::Duration};
 
@@ -30,6 +31,15 @@ pub struct TuneOptions {
 }
 
 impl TuneOptions {
+    /// The numbers among the `--arg`s, for the cost model.
+    pub fn sizes(&self) -> Sizes {
+        self.data
+            .arguments
+            .iter()
+            .filter_map(|(name, value)| Some((name.clone(), value.parse::<u32>().ok()?.into())))
+            .collect()
+    }
+
     /// How many candidates a search should offer to [`Self::pick`].
     pub fn wanted(&self) -> usize {
         if self.seconds.is_some() { CANDIDATES } else { 1 }

@@ -1,3 +1,67 @@
 //! Sketches, saturation and extraction. Internal to OptiTrust: this API may change in any release.
+//!
+//! The search proposes and the steps prove. [`explore`] takes each guide of a sketch through these modules:
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `choices`, `rank` | choose branches and sizes, by the cycles that `cost` estimates |
+//! | `reading`, `prepare` | find which code the guide means; inline, store and skew as it needs |
+//! | `model` | number the statements, align the loops, and answer questions on dependences |
+//! | `extract` | match the guide against the e-graph, which yields a `plan`; `explain` says why there is none |
+//! | `realise` | turn the plan into calls of checked steps |
 
+mod choices;
+mod cost;
+mod explain;
+mod explore;
+mod extract;
+mod model;
+mod plan;
+mod prepare;
+mod rank;
+mod reading;
+mod realise;
 pub mod sketch;
+
+pub use cost::{Cpu, Sizes};
+pub use explore::explore;
+
+use optitrust_ast::{Result, Span};
+use optitrust_steps::{Session, Target};
+use sketch::Sketch;
+
+#[derive(Clone)]
+pub struct Settings<'a> {
+    /// Overrides the sketch's `function` line.
+    pub function: Option<&'a str>,
+    /// Confines the search to the matches of a target, whatever the function.
+    pub within: Option<Target>,
+    /// Evaluates the text after a sketch's `at`.
+    pub read_target: fn(&Span) -> Result<Target>,
+    pub cpu: Cpu,
+    pub sizes: Sizes,
+    /// How many alternatives to carry out.
+    pub wanted: usize,
+    /// Saturates each e-graph before extracting. The result is the same: this is for measuring what guidance saves.
+    pub unguided: bool,
+}
+
+impl Settings<'_> {
+    pub fn new(cpu: Cpu, read_target: fn(&Span) -> Result<Target>) -> Self {
+        Self { function: None, within: None, read_target, cpu, sizes: Sizes::new(), wanted: 1, unguided: false }
+    }
+}
+
+/// A program of the sketched shape that the steps have accepted.
+#[derive(Clone)]
+pub struct Alternative {
+    pub session: Session,
+    /// The name of the function that was searched.
+    pub function: String,
+    /// The sketch with its choices made.
+    pub shape: Sketch,
+    /// The cost model's estimate for the code of the last guide.
+    pub cycles: f64,
+    /// The input had the shape already.
+    pub is_unchanged: bool,
+}

@@ -286,7 +286,8 @@ impl Reader {
             return Ok(By::Any);
         }
         if !self.eat("{") {
-            return self.size().map(By::Size);
+            // Unlike a loop without `by`, `by 1` may have the loop over its one iteration inside.
+            return self.size().map(|size| if size == 1 { By::OneOf(vec![1]) } else { By::Size(size) });
         }
         let mut sizes = vec![self.size()?];
         while self.eat(",") && !self.sees("}") {

@@ -1,0 +1,295 @@
+//! Follows a sketch, guide after guide, and has the checked steps carry out what the search finds.
+
+use crate::{
+    Alternative, Settings,
+    extract::Ban,
+    plan::shape,
+    prepare::{Preparation, Prepared, Scope, function_to_rewrite},
+    rank::{Ranked, rank},
+    realise::{Refusal, Request, apply_requests, superseding},
+    sketch::{Form, Guide, Names, Sketch, all_items},
+};
+use optitrust_ast::{Diagnostic, NodeId, Result};
+use optitrust_steps::{Call, Candidate, Growth, SearchReport, Session, StepRecord};
+use std::collections::BTreeMap;
+
+/// After this many refusals, other sizes and other statements for the same branches are not tried.
+const MOST_REFUSALS: usize = 4;
+/// How many alternatives the report describes, unless more are wanted.
+const REPORTED: usize = 5;
+
+/// Where some guides have led.
+#[derive(Clone)]
+struct State {
+    /// With the planned loops, but without the words and stages.
+    plain: Session,
+    requests: Vec<Request>,
+    finished: Session,
+    names: Names,
+    function: String,
+    guides: Vec<Guide>,
+    cycles: f64,
+}
+
+struct Explorer<'a> {
+    settings: &'a Settings<'a>,
+    report: SearchReport,
+    /// The steps up to the refusal that is reported, for the trace.
+    refused: Option<Session>,
+}
+
+/// Rewrites the session's program into the sketched shape, as one step named by `call`.
+///
+/// Returns up to [`Settings::wanted`] alternatives from the best, which is the one that the session takes.
+pub fn explore(session: &mut Session, call: Call, sketch: &Sketch, settings: &Settings) -> Result<Vec<Alternative>> {
+    let mut explorer = Explorer {
+        settings,
+        report: SearchReport { sketch: sketch.to_string(), ..SearchReport::default() },
+        refused: None,
+    };
+    let start = session.clone();
+    let states = explorer.follow_all(sketch, Session::new(session.program().clone()));
+    let adopt = |session: &mut Session, steps: Option<&Session>, outcome: Result<()>, report: SearchReport| {
+        session.search(call.clone(), |session, slot| {
+            *slot = report;
+            // A refused step is run again, so that the trace shows it.
+            let repeat =
+                |record: &StepRecord| session.repeat(&record.call, record) || session.call(record.call.clone()).is_ok();
+            steps.map_or(&[][..], Session::records).iter().all(repeat);
+            outcome
+        })
+    };
+    let states = match states {
+        Ok(states) => states,
+        Err(error) => return adopt(session, explorer.refused.as_ref(), Err(error), explorer.report).map(|()| vec![]),
+    };
+    let describe = |state: &State| Sketch {
+        function: sketch.function.clone().filter(|_| settings.function.is_none()),
+        guides: state.guides.clone(),
+    };
+    let mut alternatives = vec![];
+    for state in &states {
+        let (mut session, mut report, shape) = (start.clone(), explorer.report.clone(), describe(state));
+        let last = state.guides.last().map(|guide| text_of(guide.clone()));
+        report.candidates.iter_mut().for_each(|candidate| candidate.chosen = Some(&candidate.shape) == last.as_ref());
+        adopt(&mut session, Some(&state.finished), Ok(()), report)?;
+        alternatives.push(Alternative {
+            session,
+            function: state.function.clone(),
+            shape,
+            cycles: state.cycles,
+            is_unchanged: state.finished.records().is_empty(),
+        });
+    }
+    *session = alternatives[0].session.clone();
+    Ok(alternatives)
+}
+
+fn text_of(guide: Guide) -> String {
+    Sketch { function: None, guides: vec![guide] }.to_string()
+}
+
+impl Explorer<'_> {
+    fn follow_all(&mut self, sketch: &Sketch, session: Session) -> Result<Vec<State>> {
+        let program = session.program();
+        let named = self
+            .settings
+            .function
+            .map(|name| (name, None))
+            .or(sketch.function.as_ref().map(|(name, span)| (&**name, Some(span))));
+        let is_targeted = sketch.guides.first().is_some_and(|guide| guide.at.is_some());
+        let outer: Vec<Option<NodeId>> = match (&self.settings.within, named) {
+            (Some(target), _) => Scope::matches(program, target, None)?.into_iter().map(Some).collect(),
+            (None, None) if is_targeted => vec![None],
+            _ => {
+                vec![Some(function_to_rewrite(program, named.map(|(name, _)| name), named.and_then(|(_, span)| span))?)]
+            }
+        };
+        let (requests, names, function, guides) = Default::default();
+        let mut states =
+            vec![State { finished: session.clone(), plain: session, requests, names, function, guides, cycles: 0.0 }];
+        for within in outer {
+            // A guide's `at` holds for the following ones too, until another.
+            let mut at = None;
+            let mut history = vec![];
+            for guide in &sketch.guides {
+                at = guide.at.clone().or(at);
+                history.push(states);
+                states =
+                    self.follow_from_latest(&Guide { at: at.clone(), items: guide.items.clone() }, within, &history)?;
+            }
+        }
+        Ok(states)
+    }
+
+    /// A guide describes the whole, so if an earlier one has made loops that it does not want, it starts from before.
+    fn follow_from_latest(
+        &mut self,
+        guide: &Guide,
+        within: Option<NodeId>,
+        history: &[Vec<State>],
+    ) -> Result<Vec<State>> {
+        let mut refusal = None;
+        for earlier in history.iter().rev() {
+            let mut states = vec![];
+            for state in earlier {
+                match self.follow_at(guide, within, state) {
+                    Ok(found) => states.extend(found),
+                    Err(error) => refusal = Some(error),
+                }
+            }
+            states.sort_by(|a, b| a.cycles.total_cmp(&b.cycles));
+            states.truncate(self.settings.wanted.max(1));
+            if !states.is_empty() {
+                return Ok(states);
+            }
+        }
+        Err(refusal.expect("the history has a state, which led nowhere"))
+    }
+
+    fn follow_at(&mut self, guide: &Guide, within: Option<NodeId>, state: &State) -> Result<Vec<State>> {
+        let mut states = vec![state.clone()];
+        let places = match &guide.at {
+            Some(text) => {
+                let target = (self.settings.read_target)(text)?;
+                let places = Scope::matches(state.plain.program(), &target, within).or_else(|error| {
+                    let Some(outer) = within else { return Err(error) };
+                    let source = Prepared::new(
+                        &state.plain,
+                        Scope::of(state.plain.program(), outer, &[])?,
+                        &guide.items,
+                        &state.names,
+                    )?;
+                    let inlined = source.after(Preparation::Inline(source.hiding_calls()?))?;
+                    (states[0].plain, states[0].names) = (inlined.session.clone(), inlined.model.names.clone());
+                    Scope::matches(inlined.session.program(), &target, within)
+                });
+                places.map_err(|error| error.requested_at(&text.first_line(), "in this target"))?
+            }
+            None => Vec::from_iter(within),
+        };
+        for place in places {
+            states = self.follow(guide, place, &states[0])?;
+        }
+        Ok(states)
+    }
+
+    /// Realises the guide's alternatives from the cheapest, until enough have passed the steps.
+    fn follow(&mut self, guide: &Guide, place: NodeId, state: &State) -> Result<Vec<State>> {
+        let source = Prepared::new(
+            &state.plain,
+            Scope::of(state.plain.program(), place, &guide.items)?,
+            &guide.items,
+            &state.names,
+        )?;
+        let ranking = rank(&guide.items, &source, self.settings);
+        self.note_growth(&ranking.growth);
+        self.report.candidates.clear();
+        let (mut states, mut refusals) = (Vec::<State>::new(), BTreeMap::<usize, Vec<(Diagnostic, Session)>>::new());
+        for ranked in ranking.alternatives {
+            let is_allowed = ranked.found.distance.doubts == 0;
+            let refused = refusals.entry(ranked.variant).or_default();
+            let has_enough = states.len() >= self.settings.wanted.max(1);
+            if (!is_allowed && !states.is_empty()) || (has_enough && self.report.candidates.len() >= REPORTED) {
+                break;
+            }
+            let shape = text_of(described(&ranked, guide));
+            if refused.len() >= if is_allowed { MOST_REFUSALS } else { 1 }
+                || self.report.candidates.iter().any(|listed| listed.shape == shape)
+            {
+                continue;
+            }
+            if has_enough {
+                self.report.candidates.push(Candidate { shape, cost: ranked.cycles, seconds: None, chosen: false });
+            } else if let Some(next) = self.realise_with_retries(ranked, guide, state, refused) {
+                let shape = next.guides.last().cloned().map(text_of).unwrap_or(shape);
+                self.report.candidates.push(Candidate { shape, cost: next.cycles, seconds: None, chosen: false });
+                states.push(next);
+            }
+        }
+        if !states.is_empty() {
+            return Ok(states);
+        }
+        let (errors, sessions): (Vec<_>, Vec<_>) =
+            refusals.into_values().filter_map(|refused| refused.into_iter().next()).unzip();
+        self.refused = sessions.into_iter().next();
+        let mut errors = errors.into_iter().chain(ranking.mismatches);
+        let first = errors.next().unwrap_or_else(|| Diagnostic::refused("no choice of sizes suits the loops"));
+        let mut said = vec![first.message.clone()];
+        Err(errors.take(REPORTED).fold(first, |first, other| {
+            let is_new = !said.contains(&other.message);
+            said.push(other.message.clone());
+            if is_new { first.help(format!("another branch of `either` fails too: {}", other.message)) } else { first }
+        }))
+    }
+
+    /// When a step refuses some statements for an item, the item may still suit others.
+    fn realise_with_retries(
+        &self,
+        mut ranked: Ranked,
+        guide: &Guide,
+        state: &State,
+        refused: &mut Vec<(Diagnostic, Session)>,
+    ) -> Option<State> {
+        let (mut bans, first): (Vec<Ban>, _) = (vec![], ranked.found.distance);
+        loop {
+            let mut session = ranked.reading.prepared.session.clone();
+            let Refusal { error, part } = match realise(&ranked, guide, state, &mut session) {
+                Ok(state) => return Some(state),
+                Err(refusal) => refusal,
+            };
+            refused.push((error, session));
+            bans.push(part.filter(|part| !bans.contains(part) && refused.len() < MOST_REFUSALS)?);
+            ranked = Ranked::new(ranked.variant, &ranked.reading, ranked.guide.clone(), &bans, self.settings)?;
+            let next = ranked.found.distance;
+            if next.doubts > 0 || next.liberties > first.liberties || next.changes > first.changes {
+                return None;
+            }
+        }
+    }
+
+    /// The graphs of a guide's alternatives add up. A long series is thinned out.
+    fn note_growth(&mut self, graphs: &[Growth]) {
+        let mut total = self.report.growth.last().copied().unwrap_or(Growth { nodes: 0, classes: 0 });
+        for batch in graphs.chunks(graphs.len().div_ceil(20).max(1)) {
+            total = batch.iter().fold(total, |sum, graph| Growth {
+                nodes: sum.nodes + graph.nodes,
+                classes: sum.classes + graph.classes,
+            });
+            self.report.growth.push(total);
+        }
+    }
+}
+
+/// Leaves in `session` the steps that were run, also when one is refused.
+fn realise(
+    ranked: &Ranked,
+    guide: &Guide,
+    state: &State,
+    session: &mut Session,
+) -> std::result::Result<State, Refusal> {
+    let requests = superseding(&state.requests, ranked.with_layout(|layout| layout.realise(session))?);
+    let plain = session.clone();
+    apply_requests(session, &requests)?;
+    let (names, guides) =
+        (ranked.reading.prepared.model.names.clone(), [&state.guides[..], &[described(ranked, guide)]].concat());
+    Ok(State {
+        plain,
+        requests,
+        finished: session.clone(),
+        names,
+        function: ranked.reading.prepared.scope.function_name.clone(),
+        guides,
+        cycles: ranked.cycles,
+    })
+}
+
+/// The guide with its choices made, and its loops named.
+fn described(ranked: &Ranked, guide: &Guide) -> Guide {
+    let stores = all_items(&ranked.guide).filter(|item| matches!(item.form, Form::Store { .. })).cloned();
+    let mut items = ranked.with_layout(|layout| shape(layout.plans, layout.items, layout.model, layout.space));
+    if items.iter().any(|item| !matches!(item.form, Form::Open)) {
+        items.retain(|item| !matches!(item.form, Form::Open));
+    }
+    Guide { at: guide.at.clone(), items: stores.chain(items).collect() }
+}

@@ -1,0 +1,244 @@
+//! The code that a guide works on, as numbered statements and the loops round them.
+
+mod align;
+mod oracle;
+mod order;
+
+pub use align::alignments;
+pub use oracle::{Dependences, distance};
+pub use order::orders;
+
+use crate::sketch::{Form, Item, Names, all_items};
+use optitrust_ast::{Kind, Loop, NodeId, Span, Term, Var};
+use std::collections::BTreeSet;
+
+pub struct Model {
+    /// In the source's order.
+    pub statements: Vec<Statement>,
+    pub loops: Vec<Term>,
+    /// The statements that are in no branch.
+    pub top: Vec<usize>,
+    pub names: Names,
+}
+
+/// Anything but a `for` loop or a block; also a whole nest that the guide does not mention.
+pub struct Statement {
+    pub term: Term,
+    /// The scope's block, or the nearest branch or `while` body round the statement.
+    pub region: NodeId,
+    /// The loops between the region and the statement, outermost first.
+    pub loops: Vec<usize>,
+    /// A sketch need not mention it.
+    pub is_silent: bool,
+    /// The statements of each branch of an `if`, or of the body of a `while`.
+    pub branches: Vec<Vec<usize>>,
+}
+
+/// The statements to model, and what the guide may say of them.
+pub struct Outline<'a> {
+    pub function: &'a Term,
+    pub block: NodeId,
+    pub statements: &'a [Term],
+    pub items: &'a [Item],
+    pub names: &'a Names,
+    /// Where the source declares variables. Steps turn some of these declarations into assignments.
+    pub declarations: &'a [Span],
+}
+
+impl Model {
+    pub fn new(outline: &Outline) -> Self {
+        let model = Self { statements: vec![], loops: vec![], top: vec![], names: outline.names.clone() };
+        let mut builder = Builder { outline, model, changing: changing_variables(outline.function) };
+        let mut top = vec![];
+        for term in outline.statements {
+            if term.as_loop().is_some() && !outline.mentions_part_of(term) {
+                top.push(builder.statement(term, outline.block, &[]));
+            } else {
+                builder.walk(term, outline.block, &mut vec![], &mut top);
+            }
+        }
+        Self { top, ..builder.model }
+    }
+
+    pub fn header(&self, source: usize) -> &Loop {
+        self.loops[source].as_loop().expect("only loops are listed")
+    }
+
+    pub fn answers_to(&self, source: usize, index: &str) -> bool {
+        answers_to(self.header(source), index)
+    }
+
+    /// The name by which a sketch knows the loop.
+    pub fn index_name(&self, source: usize) -> &str {
+        let header = self.header(source);
+        header.axes.first().unwrap_or(header.index.source_name())
+    }
+
+    /// The loop over tiles that an earlier step made of the statement's loop `source`, if any.
+    pub fn tile_loop_of(&self, statement: usize, source: usize) -> Option<usize> {
+        let outer = self.statements[statement].loops.iter().copied().take_while(|&outer| outer != source);
+        let covers = |&outer: &usize| {
+            self.header(outer).by > self.header(source).by && self.answers_to(outer, self.index_name(source))
+        };
+        outer.filter(covers).last()
+    }
+}
+
+pub fn answers_to(header: &Loop, index: &str) -> bool {
+    header.axes.iter().any(|axis| &**axis == index) || header.index.name() == index
+}
+
+impl Outline<'_> {
+    fn mentions_part_of(&self, term: &Term) -> bool {
+        all_items(self.items).any(|item| term.descendants().any(|part| is_mention(item, part, self.names)))
+    }
+
+    fn is_silent(&self, term: &Term) -> bool {
+        let calls = |term: &Term, functions: &[&str]| callee(term).is_some_and(|var| functions.contains(&var.name()));
+        match term.kind() {
+            Kind::Let(..) | Kind::TypeDef(_) => true,
+            Kind::Opaque(opaque) => opaque.inert || !opaque.declares.is_empty(),
+            Kind::For(Loop { body, .. }) => self.is_silent(body),
+            Kind::Seq(statements) => statements.iter().all(|statement| self.is_silent(statement)),
+            Kind::If(_, yes, no) => term.span().is_none() && self.is_silent(yes) && self.is_silent(no),
+            Kind::Set { value, .. }
+                if value.descendants().any(|part| calls(part, &["malloc", "calloc", "aligned_alloc"])) =>
+            {
+                true
+            }
+            _ => calls(term, &["free"]) || term.span().is_none_or(|span| self.declarations.contains(span)),
+        }
+    }
+}
+
+/// Whether the item itself could stand for this very term.
+pub fn is_mention(item: &Item, term: &Term, names: &Names) -> bool {
+    match (&item.form, term.kind()) {
+        (Form::For(wanted), Kind::For(header)) => wanted.index.as_ref().is_none_or(|index| answers_to(header, index)),
+        (Form::Statement(pattern), _) => pattern.fit(term, names).is_some(),
+        (Form::If { condition, .. }, Kind::If(actual, ..)) => condition.matches(actual, names),
+        (Form::While { condition, .. }, Kind::Repeat(repeat)) => condition.matches(&repeat.condition, names),
+        _ => false,
+    }
+}
+
+pub fn callee(term: &Term) -> Option<&Var> {
+    if let Kind::Call(callee, _) = term.kind() { callee.as_var() } else { None }
+}
+
+fn changing_variables(function: &Term) -> BTreeSet<Var> {
+    let changed = |term: &Term| match term.kind() {
+        Kind::Set { place, .. } | Kind::Increment { place, .. } | Kind::AddressOf(place) => {
+            let is_through_pointer =
+                place.as_var().is_none() && place.root_var().is_some_and(|var| var.ty().is_pointer());
+            place.root_var().filter(|_| !is_through_pointer).cloned().into_iter().collect()
+        }
+        Kind::Opaque(opaque) => opaque.mentions.clone(),
+        _ => vec![],
+    };
+    function.descendants().flat_map(changed).collect()
+}
+
+struct Builder<'a> {
+    outline: &'a Outline<'a>,
+    model: Model,
+    changing: BTreeSet<Var>,
+}
+
+impl Builder<'_> {
+    fn walk(&mut self, term: &Term, region: NodeId, loops: &mut Vec<usize>, found: &mut Vec<usize>) {
+        match term.kind() {
+            Kind::Seq(statements) => statements.iter().for_each(|inner| self.walk(inner, region, loops, found)),
+            Kind::For(header) if !self.floats(&header.body) => {
+                loops.push(self.model.loops.len());
+                self.model.loops.push(term.clone());
+                self.walk(&header.body, region, loops, found);
+                loops.pop();
+            }
+            _ if self.floats(term) => {}
+            _ => found.push(self.statement(term, region, loops)),
+        }
+    }
+
+    fn statement(&mut self, term: &Term, region: NodeId, loops: &[usize]) -> usize {
+        let (number, is_silent) = (self.model.statements.len(), self.outline.is_silent(term));
+        self.model.statements.push(Statement {
+            term: term.clone(),
+            region,
+            loops: loops.to_vec(),
+            is_silent,
+            branches: vec![],
+        });
+        let blocks = match term.kind() {
+            Kind::If(_, yes, no) => vec![yes, no],
+            Kind::Repeat(repeat) => vec![&repeat.body],
+            _ => vec![],
+        };
+        for block in blocks {
+            let mut found = vec![];
+            self.walk(block, block.id(), &mut vec![], &mut found);
+            self.model.statements[number].branches.push(found);
+        }
+        number
+    }
+
+    /// Whether the term has no place of its own in the order: steps put it, or a copy, wherever it is needed.
+    fn floats(&self, term: &Term) -> bool {
+        let is_stable = |part: &Term| match part.kind() {
+            Kind::Get(place) => place.as_var().is_some_and(|var| !self.changing.contains(var)),
+            Kind::Call(..) | Kind::Set { .. } | Kind::Increment { .. } | Kind::Opaque(_) => false,
+            _ => true,
+        };
+        match term.kind() {
+            Kind::Seq(statements) => statements.iter().all(|statement| self.floats(statement)),
+            Kind::Let(_, None) | Kind::TypeDef(_) => true,
+            Kind::Let(var, Some(value)) => {
+                let is_named = all_items(self.outline.items).any(|item| is_mention(item, term, self.outline.names));
+                !self.changing.contains(var) && !var.ty().is_array() && value.descendants().all(is_stable) && !is_named
+            }
+            Kind::Opaque(opaque) => opaque.inert,
+            _ => false,
+        }
+    }
+}
+
+/// A statement pattern of a guide with the statement that it most likely means.
+pub struct Mention<'a> {
+    pub statement: usize,
+    /// The `for` items round the pattern, outermost first.
+    pub loops: Vec<&'a Item>,
+}
+
+impl Model {
+    /// Reads the patterns in order. Each takes a free statement that fits it best, has most of its loops, and comes
+    /// soonest after the one before.
+    pub fn mentions<'a>(&self, items: &'a [Item]) -> Vec<Mention<'a>> {
+        let mut mentions = vec![];
+        self.read(items, &mut vec![], &mut mentions);
+        mentions
+    }
+
+    fn read<'a>(&self, items: &'a [Item], loops: &mut Vec<&'a Item>, mentions: &mut Vec<Mention<'a>>) {
+        for item in items {
+            let previous = mentions.last().map(|mention| mention.statement);
+            let is_free = |number: &usize| mentions.iter().all(|mention| mention.statement != *number);
+            let rank = |&number: &usize| {
+                let statement = &self.statements[number];
+                let fit = item.as_statement().and_then(|pattern| pattern.fit(&statement.term, &self.names));
+                let has = |outer: &&&Item| {
+                    statement.loops.iter().any(|&source| is_mention(outer, &self.loops[source], &self.names))
+                };
+                (fit, loops.iter().filter(has).count(), previous < Some(number), std::cmp::Reverse(number))
+            };
+            let mentioned = (0..self.statements.len())
+                .filter(|&number| is_mention(item, &self.statements[number].term, &self.names));
+            if let Some(statement) = mentioned.filter(is_free).max_by_key(rank) {
+                mentions.push(Mention { statement, loops: loops.clone() });
+            }
+            let depth = loops.len();
+            loops.extend(item.as_for().map(|_| item));
+            item.blocks().into_iter().for_each(|block| self.read(block, loops, mentions));
+            loops.truncate(depth);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Answers the guards' questions from the statements' resource usage.
+//!
+//! The answers only steer the search. They may be a little too kind or too strict: the steps prove what is done.
+
+use super::Model;
+use optitrust_ast::{NodeId, Term};
+use optitrust_resources::{Access, Affine, Base, Condition, Level, Pair, Proof, Region};
+use optitrust_rules::loops::{Direction, Oracle, Question};
+use optitrust_steps::Program;
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock, RwLock},
+};
+
+pub struct Dependences {
+    program: Program,
+    model: Arc<Model>,
+    regions: HashMap<NodeId, OnceLock<Option<Region>>>,
+    answers: RwLock<HashMap<Question, bool>>,
+}
+
+impl Dependences {
+    pub fn new(program: &Program, model: &Arc<Model>) -> Self {
+        let regions = model.statements.iter().map(|statement| (statement.region, OnceLock::new())).collect();
+        Self { program: program.clone(), model: model.clone(), regions, answers: RwLock::default() }
+    }
+
+    /// The analysis of the statement's block, or of its part with loops if the rest is beyond the tool.
+    pub fn region(&self, statement: usize) -> Option<&Region> {
+        let statement = &self.model.statements[statement];
+        let analyse = || {
+            let block = self.program.term(statement.region).ok()?;
+            let holds_loop =
+                |term: &Term| term.descendants().any(|part| self.model.loops.iter().any(|own| own.id() == part.id()));
+            let terms = block.statements();
+            let region = |terms: &[Term]| self.program.region_from(terms.first()?.id(), terms.len()).ok();
+            region(terms)
+                .or_else(|| region(&terms[terms.iter().position(holds_loop)?..=terms.iter().rposition(holds_loop)?]))
+        };
+        self.regions[&statement.region].get_or_init(analyse).as_ref().filter(|region| region.contains(&statement.term))
+    }
+
+    /// The statement's loop at `depth`.
+    pub fn level(&self, statement: usize, depth: usize) -> Option<&Arc<Level>> {
+        self.region(statement)?.level(&self.model.loops[self.model.statements[statement].loops[depth]])
+    }
+
+    /// Whether two statements may conflict in instances that the source runs in this order and that satisfy `when`.
+    pub fn conflict_when(&self, question: &Question, when: &dyn Fn(&Pair) -> Condition) -> bool {
+        let (earlier, later) = (&self.model.statements[question.earlier], &self.model.statements[question.later]);
+        let common = earlier.loops.iter().zip(&later.loops).take_while(|(a, b)| a == b).count();
+        let fixed = (0..common).take_while(|&depth| question.together.contains(&(depth, depth))).count();
+        let is_written_first = question.earlier < question.later;
+        if fixed == common && !is_written_first {
+            return false;
+        }
+        let Some(region) = self.region(question.earlier).filter(|region| region.contains(&later.term)) else {
+            return true;
+        };
+        let may_leave = |term: &Term| region.exits_of(term).next().is_some();
+        if question.direction == Direction::Any
+            && is_written_first
+            && (may_leave(&earlier.term) || may_leave(&later.term))
+        {
+            return true;
+        }
+        let conflicts = |first: &Access, second: &Access| {
+            let condition = |pair: &Pair| {
+                let at_once = Condition::all((fixed..common).map(|depth| pair.distance(depth).equals(0)));
+                let in_order = pair.is_later_in(fixed..common) | (at_once & Condition::truth(is_written_first));
+                let together = question.together.iter().map(|&(a, b)| distance(pair, a, b).equals(0));
+                in_order & Condition::all(together) & when(pair)
+            };
+            let mut proof = Proof::default();
+            let is_shared_out = matches!(question.direction, Direction::Across(..));
+            region.forbid([first], [second], fixed, &condition, &mut proof).is_err()
+                || (is_shared_out && proof.reordered.iter().any(|access| access.term.as_var().is_none()))
+        };
+        // Different pointers are the guard's business.
+        let may_meet = |first: &Access, second: &Access| {
+            let is_known = |access: &Access| {
+                access.location.base.depth() == 0 && access.location.base.var().is_some()
+                    || matches!(access.location.base, Base::Object { .. })
+            };
+            (first.mode.writes() || second.mode.writes())
+                && (first.location.base.var() == second.location.base.var() || !is_known(first) || !is_known(second))
+        };
+        let seconds = region.accesses_in(&later.term);
+        region
+            .accesses_in(&earlier.term)
+            .iter()
+            .any(|first| seconds.iter().any(|second| may_meet(first, second) && conflicts(first, second)))
+    }
+}
+
+/// How much later the second instance is in its loop at depth `second` than the first is in its own at depth `first`.
+pub fn distance(pair: &Pair, first: usize, second: usize) -> Affine {
+    pair.in_second(&pair.second.loops[second].time) - &pair.first.loops[first].time
+}
+
+impl Oracle for Dependences {
+    fn conflicts(&self, question: &Question) -> bool {
+        let when = |pair: &Pair| match question.direction {
+            Direction::Any => Condition::TRUE,
+            Direction::Backward(first, second) => distance(pair, first, second).below(0),
+            Direction::Across(first, second) => !distance(pair, first, second).equals(0),
+        };
+        if let Some(known) = self.answers.read().ok().and_then(|answers| answers.get(question).copied()) {
+            return known;
+        }
+        let answer = self.conflict_when(question, &when);
+        if let Ok(mut answers) = self.answers.write() {
+            answers.insert(question.clone(), answer);
+        }
+        answer
+    }
+
+    fn is_regular(&self, statement: usize, depth: usize) -> bool {
+        let term = &self.model.loops[self.model.statements[statement].loops[depth]];
+        self.region(statement).is_some_and(|region| region.range(term, &mut Proof::default()).is_ok())
+    }
+}

@@ -1,0 +1,127 @@
+//! `skew`: the smallest multiples of the enclosing indices that make every dependence point forward along a loop.
+
+use super::Prepared;
+use crate::{model::distance, plan::PlannedLoop};
+use optitrust_ast::{NodeId, Result};
+use optitrust_resources::Pair;
+use optitrust_rules::loops::{Axis, Direction, Space};
+use optitrust_steps::{Call, Session};
+use std::collections::BTreeMap;
+
+/// The largest sum of factors, and the largest shift between two loops, that are tried.
+const MOST_SLOPE: i128 = 8;
+const MOST_SHIFT: i128 = 16;
+
+/// What to add to one loop's index.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Skew {
+    /// The loop is found from a statement inside it, by the number of loops round it.
+    statement: NodeId,
+    depth: usize,
+    /// Enclosing loops, by their depths.
+    factors: Vec<(usize, i128)>,
+    shift: i128,
+}
+
+impl Skew {
+    pub(super) fn apply(&self, session: &mut Session) -> Result<()> {
+        for &(outer, factor) in &self.factors {
+            let loops = session.program().loops_around(self.statement)?;
+            let outer = loops[outer].as_loop().map(|header| header.index.name().to_owned());
+            session.call(
+                Call::new("Loop.skew").arg(loops[self.depth].id()).named("outer", outer).named("factor", factor),
+            )?;
+        }
+        if self.shift != 0 {
+            let target = session.program().loops_around(self.statement)?[self.depth].id();
+            session.call(Call::new("Loop.shift").arg(self.shift).arg(target))?;
+        }
+        Ok(())
+    }
+}
+
+impl Prepared {
+    /// The skews that let the planned loop be where it is; `None` if there are none.
+    pub fn skews_for(&self, planned: &PlannedLoop, space: &Space) -> Option<Vec<Skew>> {
+        let statements = planned.block.statements();
+        let encloses_all = |axis: &Axis| {
+            statements.iter().all(|&statement| space.depth(statement, *axis) < space.depth(statement, planned.axis))
+        };
+        let outer: Vec<Axis> = space.common_axes(&planned.block).into_iter().filter(encloses_all).collect();
+        let mut slopes = (0..=MOST_SLOPE).flat_map(|sum| factors_summing_to(sum, outer.len()));
+        let (factors, shifts) = slopes.find_map(|factors| {
+            let factors: Vec<_> = outer.iter().copied().zip(factors).filter(|&(_, factor)| factor > 0).collect();
+            self.shifts(planned, space, &factors).map(|shifts| (factors, shifts))
+        })?;
+        let skews = shifts.into_iter().map(|(source, shift)| {
+            let number = *statements.iter().find(|&&statement| planned.source(space, statement) == source)?;
+            let statement = &self.model.statements[number];
+            let outside = self.session.program().loops_around(statement.term.id()).ok()?.len() - statement.loops.len();
+            let depth = space.depth(number, planned.axis)?;
+            let sign =
+                |depth: usize| self.model.header(statement.loops[depth]).step.constant_value().map_or(1, i128::signum);
+            let factors = factors.iter().map(|&(axis, factor)| {
+                space.depth(number, axis).map(|outer| (outside + outer, factor * sign(outer) * sign(depth)))
+            });
+            Some(Skew {
+                statement: statement.term.id(),
+                depth: outside + depth,
+                factors: factors.collect::<Option<_>>()?,
+                shift: shift * sign(depth),
+            })
+        });
+        skews.collect()
+    }
+
+    /// For each source loop along the axis, the least delay with which no dependence points backward.
+    fn shifts(&self, planned: &PlannedLoop, space: &Space, factors: &[(Axis, i128)]) -> Option<BTreeMap<usize, i128>> {
+        let statements = planned.block.statements();
+        let mut delays = vec![];
+        for (&earlier, &later) in
+            statements.iter().flat_map(|earlier| statements.iter().map(move |later| (earlier, later)))
+        {
+            let question = space.question(&planned.block, earlier, later, Direction::Any);
+            let along = |pair: &Pair, axis| {
+                distance(
+                    pair,
+                    space.depth(earlier, axis).unwrap_or_default(),
+                    space.depth(later, axis).unwrap_or_default(),
+                )
+            };
+            let is_too_little = |&delay: &i128| {
+                let backward = |pair: &Pair| {
+                    factors
+                        .iter()
+                        .fold(along(pair, planned.axis), |sum, &(axis, factor)| sum + along(pair, axis) * factor)
+                        .below(-delay)
+                };
+                self.dependences.conflict_when(&question, &backward)
+            };
+            let (from, to) = (planned.source(space, earlier), planned.source(space, later));
+            let candidates = if from == to { vec![0] } else { Vec::from_iter(-MOST_SHIFT..=MOST_SHIFT) };
+            delays.push((from, to, *candidates.get(candidates.partition_point(is_too_little))?));
+        }
+        // Longest paths; a cycle that keeps growing means that the slope is too low.
+        let mut shifts: BTreeMap<usize, i128> = delays.iter().map(|&(from, ..)| (from, 0)).collect();
+        for _ in 0..=shifts.len() {
+            let before = shifts.clone();
+            for &(from, to, delay) in &delays {
+                shifts.insert(to, shifts[&to].max(shifts[&from] + delay));
+            }
+            if shifts == before {
+                return Some(shifts);
+            }
+        }
+        None
+    }
+}
+
+/// Those with more weight on the outer loops come first.
+fn factors_summing_to(sum: i128, count: usize) -> Vec<Vec<i128>> {
+    if count == 0 {
+        return Vec::from_iter((sum == 0).then(Vec::new));
+    }
+    let with_first =
+        |first| factors_summing_to(sum - first, count - 1).into_iter().map(move |rest| [vec![first], rest].concat());
+    (0..=sum).rev().flat_map(with_first).collect()
+}

@@ -1,0 +1,191 @@
+//! The words before loops, and stages. They wait for the last guide, so that every guide searches plain loops.
+
+use super::{Layout, Refusal, path_in};
+use crate::{
+    explain::blame,
+    model::answers_to,
+    plan::Plan,
+    sketch::{Form, Item, Names, Words},
+};
+use optitrust_ast::{Diagnostic, Kind, Loop, Name, NodeId, Result, Term, Var};
+use optitrust_steps::{Call, Program, Session};
+
+/// A loop of the sketch, with or without words, or a stage.
+#[derive(Clone)]
+pub struct Request {
+    item: Item,
+    words: Words,
+    part: (usize, Vec<usize>),
+    names: Names,
+    region: NodeId,
+    /// The statements in the loop, or after the stage, in order.
+    statements: Vec<NodeId>,
+    /// The loop, or the one round the stage, by its index and size. Later steps may move it.
+    level: Option<(Name, u64)>,
+}
+
+impl Layout<'_> {
+    pub(super) fn requests(&self, program: &Program) -> Vec<Request> {
+        let mut requests = vec![];
+        self.collect_requests(program, self.plans, 0, &mut requests);
+        requests
+    }
+
+    fn collect_requests(&self, program: &Program, plans: &[Plan], depth: usize, requests: &mut Vec<Request>) {
+        for (position, plan) in plans.iter().enumerate() {
+            let request = |covered: &[Plan], depth: Option<usize>, words| {
+                let statements: Vec<usize> = covered.iter().flat_map(Plan::statements).copied().collect();
+                let path = statements.iter().find_map(|&statement| self.path(program, statement));
+                let header = path.as_ref().and_then(|path| path.get(depth?)?.as_loop());
+                let item = plan.item()?;
+                Some(Request {
+                    item: Item { form: head(&self.items[item].form), span: self.items[item].span.clone() },
+                    words,
+                    names: self.model.names.clone(),
+                    region: statements.first().map_or(program.root.id(), |&first| self.model.statements[first].region),
+                    statements: statements
+                        .iter()
+                        .map(|&statement| self.model.statements[statement].term.id())
+                        .collect(),
+                    level: header.and_then(|header| Some((header.axes.first()?.clone(), header.by))),
+                    part: (item, statements),
+                })
+            };
+            match plan {
+                Plan::Loop(planned) => {
+                    requests.extend(request(&plans[position..=position], Some(depth), planned.words));
+                    self.collect_requests(program, &planned.body, depth + 1, requests);
+                }
+                Plan::Stage { .. } => {
+                    requests.extend(request(&plans[position..], depth.checked_sub(1), Words::default()))
+                }
+                _ => plan.blocks().into_iter().for_each(|branch| self.collect_requests(program, branch, 0, requests)),
+            }
+        }
+    }
+}
+
+fn head(form: &Form) -> Form {
+    let mut item = Item::from(form.clone());
+    item.blocks_mut().into_iter().for_each(Vec::clear);
+    item.form
+}
+
+/// The requests of a later guide, after those of the earlier ones that it does not speak of.
+pub fn superseding(earlier: &[Request], later: Vec<Request>) -> Vec<Request> {
+    let replaces = |new: &Request, old: &Request| {
+        let is_same_thing = match (&new.item.form, &old.item.form) {
+            (Form::Stage { var: a, .. }, Form::Stage { var: b, .. }) => a == b,
+            (Form::For(_), Form::For(_)) => new.level == old.level,
+            _ => false,
+        };
+        is_same_thing && new.statements.iter().any(|statement| old.statements.contains(statement))
+    };
+    let kept: Vec<_> = earlier.iter().filter(|old| !later.iter().any(|new| replaces(new, old))).cloned().collect();
+    [kept, later].concat()
+}
+
+/// Parallel loops come first, so that a stage can see that it stands before one; unrolling comes last, from the inside.
+pub fn apply_requests(session: &mut Session, requests: &[Request]) -> std::result::Result<(), Refusal> {
+    type Action = fn(&Request, &mut Session) -> Result<()>;
+    let passes: [(Action, bool); 4] =
+        [(Request::parallel, false), (Request::stage, false), (Request::simd, false), (Request::unroll, true)];
+    for (action, from_inside) in passes {
+        let mut requests: Vec<_> = requests.iter().collect();
+        if from_inside {
+            requests.reverse();
+        }
+        for request in requests {
+            action(request, session).map_err(|error| Refusal {
+                error: blame(
+                    error.context(format!("cannot reach `{}`", request.item.form)),
+                    &request.item,
+                    "asked for here",
+                ),
+                part: Some(request.part.clone()),
+            })?;
+        }
+    }
+    Ok(())
+}
+
+impl Request {
+    /// The loops that now stand where the request was made; several if a later guide has split the loop.
+    fn loops(&self, program: &Program) -> Vec<Term> {
+        let is_level = |term: &Term| {
+            term.as_loop()
+                .zip(self.level.as_ref())
+                .is_some_and(|(header, (index, by))| header.by == *by && answers_to(header, index))
+        };
+        let mut loops: Vec<Term> = vec![];
+        for path in self.statements.iter().filter_map(|&statement| path_in(program, self.region, statement)) {
+            loops.extend(path.into_iter().find(is_level).filter(|new| loops.iter().all(|old| old.id() != new.id())));
+        }
+        loops
+    }
+
+    fn mark(&self, session: &mut Session, step: &str, is_marked: impl Fn(&Loop, &[Name]) -> bool) -> Result<()> {
+        let loops = self.loops(session.program());
+        if loops.is_empty() {
+            return Err(Diagnostic::refused("an earlier step has replaced the loop"));
+        }
+        let mut unmarked =
+            loops.iter().filter(|term| !term.as_loop().is_some_and(|header| is_marked(header, &term.notes().pragmas)));
+        unmarked.try_for_each(|term| session.call(Call::new(step).arg(term.id())))
+    }
+
+    fn parallel(&self, session: &mut Session) -> Result<()> {
+        let is_parallel =
+            |header: &Loop, pragmas: &[Name]| header.mode.parallel.is_some() || has_omp(pragmas, "parallel");
+        if self.words.parallel { self.mark(session, "Omp.parallel_for", is_parallel) } else { Ok(()) }
+    }
+
+    fn simd(&self, session: &mut Session) -> Result<()> {
+        let is_simd = |header: &Loop, pragmas: &[Name]| header.mode.simd || has_omp(pragmas, "simd");
+        if self.words.simd { self.mark(session, "Omp.simd", is_simd) } else { Ok(()) }
+    }
+
+    fn unroll(&self, session: &mut Session) -> Result<()> {
+        if self.words.unroll { self.mark(session, "Loop.unroll", |header, _| header.mode.unroll) } else { Ok(()) }
+    }
+
+    fn stage(&self, session: &mut Session) -> Result<()> {
+        let Form::Stage { var, copy } = &self.item.form else { return Ok(()) };
+        let program = session.program();
+        let block = match self.loops(program).first().and_then(Term::as_loop) {
+            Some(header) => header.body.clone(),
+            None => program.term(self.region)?,
+        };
+        let holds_statement = |term: &Term| term.descendants().any(|part| self.statements.contains(&part.id()));
+        let Some(first) = block.statements().iter().position(holds_statement) else {
+            return Err(Diagnostic::refused("no statement follows it").help("a stage covers the rest of its block"));
+        };
+        let (before, rest) = block.statements().split_at(first);
+        let used: Vec<Var> = rest.iter().flat_map(Term::descendants).flat_map(Term::named).collect();
+        let Some(staged) = used.iter().find(|used| self.names.means(var, used)) else {
+            let is_array = |var: &&Var| var.ty().element().is_some();
+            let arrays = std::collections::BTreeSet::from_iter(
+                used.iter().filter(is_array).map(|var| format!("`{}`", var.source_name())),
+            );
+            let error =
+                Diagnostic::refused(format!("the rest of the block does not use `{var}`")).at(&rest[0], "from here on");
+            return Err(if arrays.is_empty() {
+                error
+            } else {
+                error.help(format!("it uses {}", Vec::from_iter(arrays).join(", ")))
+            });
+        };
+        let declares_it = |term: &Term| matches!(term.kind(), Kind::Let(declared, None) if declared == staged);
+        let is_staged_already =
+            copy.as_deref() == Some(staged.name()) && staged.name() != &**var && before.iter().any(declares_it);
+        if is_staged_already {
+            return Ok(());
+        }
+        session
+            .call(Call::new("Matrix.stage").arg(rest[0].id()).named("var", staged.name()).named("into", copy.clone()))
+    }
+}
+
+fn has_omp(pragmas: &[Name], word: &str) -> bool {
+    pragmas.iter().any(|pragma| pragma.starts_with("omp") && pragma.split_whitespace().any(|other| other == word))
+}

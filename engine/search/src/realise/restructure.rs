@@ -1,0 +1,187 @@
+//! Reaches any plan from the outside in, by splits, swaps, fissions, fusions and moves.
+//!
+//! When a loop may be outermost, it may also pass each loop above it in turn, and when a block may be cut, so may each
+//! loop in it from the innermost. So if the plan is legal, so is every step on the way.
+
+use super::{Layout, Refusal};
+use crate::plan::{Plan, PlannedLoop, all_parts};
+use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
+use optitrust_steps::{Call, Position, Session};
+
+/// A statement of a block, and the model's statements that it holds.
+struct Piece {
+    term: Term,
+    statements: Vec<usize>,
+}
+
+struct Builder<'a> {
+    layout: &'a Layout<'a>,
+    session: &'a mut Session,
+    /// Each statement has its loops in the planned order already, so only fissions are left.
+    is_ordered: bool,
+}
+
+impl Layout<'_> {
+    pub(super) fn restructure(&self, session: &mut Session, is_ordered: bool) -> std::result::Result<(), Refusal> {
+        Builder { layout: self, session, is_ordered }.block(self.plans, 0)
+    }
+}
+
+/// Tiles a loop, with an index named after the source's.
+pub(super) fn tile(session: &mut Session, size: u64, term: &Term) -> Result<()> {
+    let stem = term.as_loop().and_then(|header| header.axes.first()).map_or("b".into(), |axis| format!("b{axis}"));
+    let index = session.program().fresh_name(&stem, term.id());
+    session.call(Call::new("Loop.tile").arg(size).arg(term.id()).named("index", index))
+}
+
+impl Builder<'_> {
+    fn block(&mut self, plans: &[Plan], depth: usize) -> std::result::Result<(), Refusal> {
+        let groups: Vec<&Plan> = plans.iter().filter(|plan| !plan.statements().is_empty()).collect();
+        let mut statements: Vec<usize> = groups.iter().flat_map(|plan| plan.statements()).copied().collect();
+        for (position, &first) in groups.iter().enumerate().take(groups.len().saturating_sub(1)) {
+            let is_sketched = |plan: &&Plan| all_parts(std::slice::from_ref(plan)).any(|part| part.item().is_some());
+            let culprit = groups[position..].iter().copied().find(is_sketched).unwrap_or(first);
+            self.separate(&statements, first.statements(), depth).map_err(|mut error| {
+                if !is_sketched(&first) || !is_sketched(&groups[position + 1]) {
+                    error = error
+                        .help("a block lists all its statements; to keep others in a loop, list them or write `...`");
+                }
+                self.layout.refusal(error, culprit, "this needs a loop split or statements moved")
+            })?;
+            statements.retain(|statement| !first.statements().contains(statement));
+        }
+        for plan in groups {
+            match plan {
+                Plan::Loop(planned) => {
+                    self.lead(planned, depth).map_err(|error| self.layout.refusal(error, plan, "asked for here"))?;
+                    self.block(&planned.body, depth + 1)?;
+                }
+                _ => plan.blocks().into_iter().try_for_each(|branch| self.block(branch, 0))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The loops or statements at this depth that hold the statements, in the program's order.
+    fn pieces(&self, statements: &[usize], depth: usize) -> Vec<Piece> {
+        let program = self.session.program();
+        let mut pieces: Vec<Piece> = vec![];
+        for &statement in statements {
+            let Some(term) = self.layout.path(program, statement).and_then(|path| path.into_iter().nth(depth)) else {
+                continue;
+            };
+            match pieces.iter_mut().find(|piece| piece.term.id() == term.id()) {
+                Some(piece) => piece.statements.push(statement),
+                None => pieces.push(Piece { term, statements: vec![statement] }),
+            }
+        }
+        pieces.sort_by_cached_key(|piece| program.root.path_to(piece.term.id()));
+        pieces
+    }
+
+    /// Makes `first` run before the other statements, and share no loop with them from this depth on.
+    fn separate(&mut self, statements: &[usize], first: &[usize], depth: usize) -> Result<()> {
+        let is_first = |piece: &Piece| first.contains(&piece.statements[0]);
+        for piece in self.pieces(statements, depth) {
+            if piece.statements.iter().any(|statement| first.contains(statement) != is_first(&piece)) {
+                self.separate(&piece.statements, first, depth + 1)?;
+                let inner = self.pieces(&piece.statements, depth + 1);
+                if let Some(last) = inner.iter().rfind(|piece| is_first(piece)) {
+                    self.unwrap_blocks(last.term.id())?;
+                    self.session.call(Call::new("Loop.fission").arg(Position::After(last.term.id())))?;
+                }
+            }
+        }
+        // Statements move down, so none passes a declaration that it needs.
+        let pieces = self.pieces(statements, depth);
+        let Some(last) = pieces.iter().rposition(is_first) else { return Ok(()) };
+        for early in pieces[..last].iter().rev().filter(|piece| !is_first(piece)) {
+            self.move_to(early.term.id(), Position::After(pieces[last].term.id()))?;
+        }
+        Ok(())
+    }
+
+    fn lead(&mut self, planned: &PlannedLoop, depth: usize) -> Result<()> {
+        let statements = planned.block.statements();
+        if !self.is_ordered {
+            return self.raise(planned, statements, depth, 0);
+        }
+        match self.pieces(statements, depth).len() {
+            0 | 1 => Ok(()),
+            _ => Err(Diagnostic::refused("a loop is split that should be whole")),
+        }
+    }
+
+    /// Makes the planned loop the only one round the statements, `below` loops under its final depth.
+    fn raise(&mut self, planned: &PlannedLoop, statements: &[usize], depth: usize, below: usize) -> Result<()> {
+        let space = self.layout.space;
+        let is_along = |piece: &Piece| {
+            space
+                .remaining(&planned.block, piece.statements[0])
+                .nth(below)
+                .is_some_and(|level| level.axis == planned.axis)
+        };
+        let pieces = self.pieces(statements, depth + below);
+        if pieces.iter().all(is_along) {
+            // Loops with different bounds would get different tiles, so fusion comes first.
+            self.fuse(statements, depth + below)?;
+            let fused = self.pieces(statements, depth + below);
+            return fused
+                .iter()
+                .filter(|_| planned.stride > 1)
+                .try_for_each(|piece| tile(self.session, planned.stride, &piece.term));
+        }
+        for piece in &pieces {
+            if is_along(piece) {
+                self.raise(planned, &piece.statements, depth, below)?;
+            } else if piece.term.as_loop().is_some() {
+                self.raise(planned, &piece.statements, depth, below + 1)?;
+                self.swap(&piece.statements, depth + below)?;
+            }
+        }
+        self.fuse(statements, depth + below)
+    }
+
+    fn swap(&mut self, statements: &[usize], depth: usize) -> Result<()> {
+        for inner in self.pieces(statements, depth + 1) {
+            self.unwrap_blocks(inner.term.id())?;
+        }
+        self.pieces(statements, depth)
+            .iter()
+            .try_for_each(|outer| self.session.call(Call::new("Loop.swap").arg(outer.term.id())))
+    }
+
+    fn fuse(&mut self, statements: &[usize], depth: usize) -> Result<()> {
+        let pieces = self.pieces(statements, depth);
+        let [first, .., last] = &pieces[..] else { return Ok(()) };
+        pieces.iter().try_for_each(|piece| self.unwrap_blocks(piece.term.id()))?;
+        let program = self.session.program();
+        let ((block, start), (_, end)) =
+            (program.block_around(first.term.id())?, program.block_around(last.term.id())?);
+        for between in block.statements().get(start..end).unwrap_or_default() {
+            if pieces.iter().all(|piece| piece.term.id() != between.id()) {
+                self.move_to(between.id(), Position::Before(first.term.id()))?;
+            }
+        }
+        self.session
+            .call(Call::new("Loop.fusion").arg(first.term.id()).named("nb", (pieces.len() > 2).then_some(pieces.len())))
+    }
+
+    fn move_to(&mut self, statement: NodeId, destination: Position) -> Result<()> {
+        self.unwrap_blocks(statement)?;
+        self.unwrap_blocks(destination.anchor())?;
+        self.session.call(Call::new("Instr.move").arg(statement).named("dest", destination))
+    }
+
+    /// Removes the bare braces round a statement.
+    fn unwrap_blocks(&mut self, statement: NodeId) -> Result<()> {
+        let ancestors = self.session.program().ancestors(statement)?;
+        let is_region =
+            |block: &Term| self.layout.model.statements.iter().any(|statement| statement.region == block.id());
+        let bare = ancestors
+            .windows(2)
+            .rev()
+            .take_while(|pair| pair.iter().all(|term| matches!(term.kind(), Kind::Seq(_))) && !is_region(&pair[1]));
+        bare.into_iter().try_for_each(|pair| self.session.call(Call::new("Sequence.elim").arg(pair[1].id())))
+    }
+}
