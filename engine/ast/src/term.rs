@@ -257,6 +257,7 @@ struct Node {
     ty: Type,
     span: Option<Span>,
     verbatim: bool,
+    spelling: Option<Name>,
     notes: Option<Arc<Notes>>,
 }
 
@@ -266,7 +267,7 @@ pub struct Term(Arc<Node>);
 impl Term {
     /// A term of the given type; statements are `void`. The builders work the type out.
     pub fn new(kind: Kind, ty: Type) -> Self {
-        Self(Arc::new(Node { id: NodeId::fresh(), kind, ty, span: None, verbatim: false, notes: None }))
+        Self(Arc::new(Node { id: NodeId::fresh(), kind, ty, span: None, verbatim: false, spelling: None, notes: None }))
     }
 
     pub fn id(&self) -> NodeId {
@@ -291,6 +292,15 @@ impl Term {
         self.0.verbatim
     }
 
+    /// The one token that spells exactly this term: a literal, an enumerator or the name of a macro.
+    pub fn spelling(&self) -> Option<&Name> {
+        self.0.spelling.as_ref()
+    }
+
+    pub fn with_spelling(&self, spelling: Name) -> Self {
+        self.edited(|node| node.spelling = Some(spelling))
+    }
+
     pub fn notes(&self) -> &Notes {
         static NONE: Notes = Notes { marks: vec![], before: vec![], after: vec![], pragmas: vec![] };
         self.0.notes.as_deref().unwrap_or(&NONE)
@@ -313,11 +323,11 @@ impl Term {
 
     /// The same term (identity, span and notes) with other contents.
     pub fn with_kind(&self, kind: Kind) -> Self {
-        self.edited(|node| (node.kind, node.verbatim) = (kind, false))
+        self.edited(|node| (node.kind, node.verbatim, node.spelling) = (kind, false, None))
     }
 
     pub fn with_type(&self, ty: Type) -> Self {
-        self.edited(|node| (node.ty, node.verbatim) = (ty, false))
+        self.edited(|node| (node.ty, node.verbatim, node.spelling) = (ty, false, None))
     }
 
     /// Notes lie outside the term's own span, so it stays verbatim.
@@ -332,7 +342,8 @@ impl Term {
 
     /// Says that this rebuilt term is spelled as `original` is, for edits that change no name and no token.
     pub fn spelled_as(&self, original: &Self) -> Self {
-        self.edited(|node| (node.span, node.verbatim) = (original.0.span.clone(), original.0.verbatim))
+        let Node { span, verbatim, spelling, .. } = Node::clone(&original.0);
+        self.edited(|node| (node.span, node.verbatim, node.spelling) = (span, verbatim, spelling))
     }
 
     /// The term's span, or else that of its first part that has one.

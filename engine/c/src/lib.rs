@@ -1,32 +1,39 @@
 //! C to terms and back. Internal to OptiTrust: this API may change in any release.
+//!
+//! `read` gets the tokens from the user's compiler and ties them to the source; `lower` parses them and makes terms,
+//! noting their `layout`; `print` copies the source wherever it still spells a term, and writes the rest.
 
+mod database;
+mod layout;
+mod lower;
+mod print;
+mod read;
+
+pub use print::{show, show_type};
+pub use read::compiler::Preprocessor;
+
+use layout::Layout;
+use lower::{Binding, Fragment, Globals, Linker};
 use optitrust_ast::{Diagnostic, Name, Result, SourceFile, Term, Type, Var};
+use print::Mode;
+use read::{
+    compiler::read_source,
+    lex::{self, Lexeme},
+    macros::Epoch,
+    stream::{INPUT, Stream},
+};
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-/// How a C file is preprocessed.
-#[derive(Clone, Debug, Default)]
-pub struct Preprocessor {
-    /// The compiler, with any words of its own, as in `CC="ccache gcc"`; `cc` if empty.
-    pub cc: String,
-    pub includes: Vec<PathBuf>,
-    /// Each is `NAME` or `NAME=VALUE`.
-    pub defines: Vec<String>,
-    /// Other options that change what the preprocessor yields, such as `-std=c99` or `-U NAME`.
-    pub flags: Vec<String>,
-    /// Other C files, whose function definitions become known.
-    pub with: Vec<PathBuf>,
-}
+/// Enough for the deepest nesting that the limits let through, in a build without optimisation.
+const STACK_BYTES: usize = 256 << 20;
 
-impl Preprocessor {
-    /// Adds the options that a `compile_commands.json` gives for `file`.
-    pub fn add_compile_commands(&mut self, _database: &Path, _file: &Path) -> Result<()> {
-        Err(unfinished())
-    }
-}
+const KEYWORDS: &str = "alignas alignof asm auto bool break case char const constexpr continue default do double else \
+    enum extern false float for goto if inline int long nullptr register restrict return short signed sizeof static \
+    static_assert struct switch thread_local true typedef typeof typeof_unqual union unsigned void volatile while";
 
 /// What rewritten functions need before them. The printer adds helpers, vector types and pins by itself.
 #[derive(Clone, Debug, Default)]
@@ -42,81 +49,164 @@ pub struct Unit {
     pub source: Arc<SourceFile>,
     /// A `Seq` of the file's own top-level items.
     pub root: Term,
+    path: PathBuf,
+    preprocessor: Preprocessor,
+    stream: Stream,
+    globals: Globals,
+    linker: Linker,
+    layout: Layout,
+    /// The `--with` files and their headers.
+    others: Vec<Arc<SourceFile>>,
 }
 
 /// Preprocesses, parses and lowers a C file.
-pub fn load(_path: &Path, _preprocessor: &Preprocessor) -> Result<Unit> {
-    Err(unfinished())
+pub fn load(path: &Path, preprocessor: &Preprocessor) -> Result<Unit> {
+    std::thread::scope(|scope| {
+        let thread =
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || Unit::load(path, preprocessor));
+        let thread = thread.map_err(|error| Diagnostic::unusable(format!("cannot start a thread: {error}")))?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
 
-/// A term as C, for messages.
-pub fn show(term: &Term) -> String {
-    format!("{term:?}")
-}
-
-/// A type as C, for messages.
-pub fn show_type(ty: &Type) -> String {
-    format!("{ty:?}")
+fn read_stream(path: &Path, preprocessor: &Preprocessor) -> Result<Stream> {
+    let stream = Stream::new(read_source(path)?, &preprocessor.preprocess(path)?);
+    let sizes = ["__SIZEOF_INT__", "__SIZEOF_LONG__", "__SIZEOF_POINTER__"].map(|name| stream.macros.number(name));
+    match sizes {
+        [Some(4), Some(8), Some(8)] => Ok(stream),
+        [None, ..] => Err(Diagnostic::unusable(format!("`{}` does not behave as gcc and clang do", preprocessor.cc))
+            .help("name one of them with --cc")),
+        _ => Err(Diagnostic::refused("the compiler's target does not have a 32-bit `int` and a 64-bit `long`")),
+    }
 }
 
 impl Unit {
-    /// The `Function` term of a function as it was loaded, also from a header or a `--with` file.
-    pub fn definition(&self, _function: &Var) -> Option<&Term> {
-        None
+    fn load(path: &Path, preprocessor: &Preprocessor) -> Result<Self> {
+        let stream = read_stream(path, preprocessor)?;
+        let (mut linker, mut layout, mut others) = (Linker::default(), Layout::default(), vec![]);
+        let (root, globals) = lower::lower_file(&stream, &mut linker, &mut layout, None);
+        for other in &preprocessor.with {
+            let stream = read_stream(other, preprocessor)?;
+            lower::lower_file(&stream, &mut linker, &mut Layout::default(), Some(&globals));
+            others.extend(stream.files.into_iter().map(|file| file.source));
+        }
+        let (source, preprocessor) = (stream.files[INPUT].source.clone(), preprocessor.clone());
+        Ok(Self { source, root, path: path.into(), preprocessor, stream, globals, linker, layout, others })
     }
 
-    /// Why a function that has a body has no definition here, if that is so.
-    pub fn why_opaque(&self, _name: &str) -> Option<&Diagnostic> {
-        None
+    /// The `Function` term of a function as it was loaded, also from a header or a `--with` file. A weak function
+    /// has none, since the linker may take another.
+    pub fn definition(&self, function: &Var) -> Option<&Term> {
+        self.linker.definitions.get(function).filter(|_| !self.linker.weak.contains(function))
+    }
+
+    /// Why a function that has a body has no term, if that is so.
+    pub fn why_opaque(&self, name: &str) -> Option<&Diagnostic> {
+        self.linker.refusals.get(name)
     }
 
     /// The global variable or function of this name.
-    pub fn global(&self, _name: &str) -> Option<&Var> {
-        None
+    pub fn global(&self, name: &str) -> Option<&Var> {
+        if let Binding::Var(var) = self.globals.scope.names.get(name)? { Some(var) } else { None }
     }
 
     /// The type that a global `typedef` names.
-    pub fn typedef(&self, _name: &str) -> Option<&Type> {
-        None
+    pub fn typedef(&self, name: &str) -> Option<&Type> {
+        if let Binding::Type(ty) = self.globals.scope.names.get(name)? { Some(ty) } else { None }
     }
 
     /// Whether a system header or the compiler declares the function, and the user does not define it.
-    pub fn is_library(&self, _function: &Var) -> bool {
-        false
+    pub fn is_library(&self, function: &Var) -> bool {
+        self.linker.library.contains(function)
     }
 
     /// Whether the name is a macro, a global, a typedef, an enumerator or a keyword.
-    pub fn is_name_taken(&self, _name: &str) -> bool {
-        false
+    pub fn is_name_taken(&self, name: &str) -> bool {
+        self.stream.macros.ever_defines(name)
+            || self.globals.scope.names.contains_key(name)
+            || KEYWORDS.split(' ').any(|keyword| keyword == name)
     }
 
     /// The files other than system headers that were read, the input first.
     pub fn files(&self) -> Vec<Name> {
-        vec![]
+        let (sources, mut seen) =
+            (self.stream.files.iter().map(|file| &file.source).chain(&self.others), BTreeSet::new());
+        sources.filter(|source| seen.insert(&source.name)).map(|source| source.name.as_str().into()).collect()
     }
 
-    /// The whole file, with the items of `root` for its own.
-    pub fn print(&self, _root: &Term, _prelude: &Prelude) -> Result<Vec<u8>> {
-        Err(unfinished())
+    /// The whole file, with the items of `root` for its own. The compiler has accepted it.
+    pub fn print(&self, root: &Term, prelude: &Prelude) -> Result<Vec<u8>> {
+        let (text, problem) = print::print_file(self, root, prelude, Mode::Final);
+        problem.map_or(Ok(()), Err)?;
+        let Some(error) = (text != self.source.bytes)
+            .then(|| self.preprocessor.first_error(&text, &self.path))
+            .transpose()?
+            .flatten()
+        else {
+            return Ok(text);
+        };
+        let refusal = read::compiler::located(&error, Some(&SourceFile::new("the rewritten file", text)));
+        let refusal = Diagnostic { severity: optitrust_ast::Severity::Refused, ..refusal }
+            .context("the rewritten code would not compile");
+        Err(refusal.help("declare the types and names that moved code needs before the rewritten function"))
     }
 
     /// The text of an unfinished program, for diffs.
-    pub fn preview(&self, _root: &Term) -> String {
-        String::from_utf8_lossy(&self.source.bytes).into_owned()
+    pub fn preview(&self, root: &Term) -> String {
+        String::from_utf8_lossy(&print::print_file(self, root, &Prelude::default(), Mode::Preview).0).into_owned()
     }
 
     /// An expression (`n / 2`), or else a `Seq` of statements (`x = 1;`), in the scope of the globals and of `visible`,
     /// whose later variables hide earlier ones. The file's macros are expanded.
-    pub fn parse_snippet(&self, _text: &str, _visible: &[Var]) -> Result<Term> {
-        Err(unfinished())
+    pub fn parse_snippet(&self, text: &str, visible: &[Var]) -> Result<Term> {
+        let has_statements =
+            lex::tokens(text.as_bytes()).iter().any(|token| &*token.text == ";") || text.trim().is_empty();
+        let fragment = if has_statements { Fragment::Statements } else { Fragment::Expression };
+        self.fragment(text, fragment, self.epoch_of(visible), visible)
     }
 
     /// A type name, such as `const float *`.
-    pub fn parse_type(&self, _text: &str, _visible: &[Var]) -> Result<Type> {
-        Err(unfinished())
+    pub fn parse_type(&self, text: &str, visible: &[Var]) -> Result<Type> {
+        Ok(self.fragment(text, Fragment::Type, self.epoch_of(visible), visible)?.ty().clone())
     }
-}
 
-fn unfinished() -> Diagnostic {
-    Diagnostic::refused("reading C is not built yet")
+    /// The macros in force in the function that the variables belong to, or else at the end of the file.
+    fn epoch_of(&self, visible: &[Var]) -> Epoch {
+        let param = visible.iter().filter(|var| var.storage() == optitrust_ast::Storage::Param).find_map(Var::span);
+        let items = self.root.statements().iter().filter_map(Term::span);
+        let item = param.and_then(|param| {
+            items.into_iter().find(|item| Arc::ptr_eq(&item.file, &param.file) && item.end > param.start)
+        });
+        item.and_then(|item| self.layout.items.get(&item.into()))
+            .map_or(self.stream.macros.now, |tokens| self.stream.origins[tokens.end - 1].epoch)
+    }
+
+    fn fragment(&self, text: &str, fragment: Fragment, epoch: Epoch, visible: &[Var]) -> Result<Term> {
+        let tokens = self.stream.macros.expand(&lex::tokens(text.as_bytes()), epoch);
+        let lowered = tokens.ok_or_else(|| Diagnostic::unusable("its macros cannot be expanded"));
+        lowered
+            .and_then(|tokens| lower::lower_fragment(tokens, fragment, &self.globals, visible))
+            .map_err(|error| error.context(format!("cannot read `{text}`")))
+    }
+
+    fn type_at(&self, text: &str, epoch: Epoch) -> Option<Type> {
+        Some(self.fragment(text, Fragment::Type, epoch, &[]).ok()?.ty().clone())
+    }
+
+    fn declares_before(&self, name: &str, token: usize) -> bool {
+        self.globals.first_declared.get(name).is_some_and(|first| *first < token)
+    }
+
+    /// The year and month of the C standard that the compiler follows.
+    fn standard(&self) -> u64 {
+        self.stream.macros.number("__STDC_VERSION__").unwrap_or(198900)
+    }
+
+    fn is_parenthesised(&self, words: &[Lexeme]) -> bool {
+        let mut depth = 0;
+        words.iter().position(|word| {
+            depth += i32::from(&*word.text == "(") - i32::from(&*word.text == ")");
+            depth == 0
+        }) == words.len().checked_sub(1)
+    }
 }

@@ -1,0 +1,200 @@
+//! Declarations and initialisers.
+
+use super::{
+    Binding, Lowerer,
+    types::{changes_type, qualified, spelled},
+    unknown_type,
+};
+use crate::read::syntax::attributes;
+use lang_c::{ast::*, span::Node};
+use optitrust_ast::{Kind, Name, Opaque, Storage, Term, Type, TypeDef, TypeKind, Var};
+use std::ops::Range;
+
+/// The most zeros that are spelled out to put designated initialisers in order.
+const MAX_DESIGNATED_INDEX: i128 = 256;
+
+pub fn has_class(specifiers: &[Node<DeclarationSpecifier>], class: StorageClassSpecifier) -> bool {
+    specifiers.iter().any(|it| matches!(&it.node, DeclarationSpecifier::StorageClass(found) if found.node == class))
+}
+
+impl Lowerer<'_> {
+    /// `tokens` include the declaration's attributes.
+    pub(super) fn declaration(&mut self, node: &Declaration, tokens: &Range<usize>) -> Vec<Term> {
+        let base = self.declaration_type(&node.specifiers);
+        let specifiers = tokens.start..node.declarators.first().map_or(tokens.end, |first| self.tokens(first).start);
+        let defines_type = specifiers.clone().any(|at| self.stream.is(at, "{"));
+        let is_typedef = has_class(&node.specifiers, StorageClassSpecifier::Typedef);
+        let attributes = attributes(self.stream, tokens.clone());
+        if attributes.contains(&"cleanup") {
+            self.refuse(tokens.start, "it has a variable with a `cleanup` attribute");
+        }
+        let mut terms = vec![];
+        if let Some(tag) =
+            base.as_record().and_then(|record| record.tag.clone()).filter(|_| defines_type && !is_typedef)
+        {
+            terms.push(Term::statement(Kind::TypeDef(TypeDef { name: tag, ty: base.clone() })));
+        }
+        let mut is_plain = self.at_file_scope() || !(defines_type || is_typedef);
+        for declarator in &node.declarators {
+            let declared = self.declarator(base.clone(), Some(&declarator.node.declarator));
+            let Some((name, token)) = declared.name else { continue };
+            let is_function = matches!(declared.ty.kind(), TypeKind::Function(_));
+            let ty = match changes_type(&attributes) && !is_function {
+                true if is_typedef => TypeKind::Other(name.clone()).into(),
+                true => unknown_type(),
+                false => declared.ty,
+            };
+            if is_typedef {
+                terms.push(self.typedef(name, token, ty));
+                continue;
+            }
+            let is_linked =
+                self.at_file_scope() || is_function || has_class(&node.specifiers, StorageClassSpecifier::Extern);
+            is_plain &=
+                self.at_file_scope() || !is_linked && !changes_type(&attributes) && !attributes.contains(&"asm");
+            let initialiser = declarator.node.initializer.as_ref();
+            let ty = self.completed(ty, initialiser);
+            let var = match is_linked {
+                true => self.linked(name.clone(), token, ty.clone(), &node.specifiers, &attributes),
+                false => self.local(&name, token, ty.clone(), &node.specifiers, tokens),
+            };
+            self.bind(name, Binding::Var(var.clone()));
+            let initialiser = initialiser.map(|initialiser| self.initialiser(initialiser, &ty));
+            terms.push(Term::declare(&var, initialiser));
+        }
+        if !is_plain || terms.is_empty() {
+            terms = vec![self.opaque_declaration(&terms, tokens)];
+        }
+        let is_alone = terms.len() == 1;
+        let place =
+            |term: Term| if is_alone { self.placed(term, tokens) } else { term.with_span(self.span(tokens), false) };
+        terms.into_iter().map(place).collect()
+    }
+
+    fn opaque_declaration(&self, terms: &[Term], tokens: &Range<usize>) -> Term {
+        let is_own = |var: &Var| var.is_automatic() || !self.linker.is_linked(var) && !self.at_file_scope();
+        let declares: Vec<Var> = terms.iter().flat_map(Term::declared).filter(|var| is_own(var)).cloned().collect();
+        let mut opaque = self.describe("a declaration", tokens);
+        opaque.mentions.retain(|var| var.is_automatic() || !declares.is_empty());
+        opaque.mentions.retain(|var| !declares.contains(var));
+        let inert = declares.is_empty() && opaque.mentions.is_empty();
+        Term::statement(Kind::Opaque(Opaque { declares, inert, has_labels: opaque.has_labels && !inert, ..opaque }))
+    }
+
+    fn typedef(&mut self, name: Name, token: usize, ty: Type) -> Term {
+        let is_variable = ty.lengths().iter().any(|length| !length.free_vars().is_empty());
+        let is_nameless = matches!(ty.kind(), TypeKind::Record(record) if record.tag.is_none());
+        let is_known_to_host =
+            |host: &super::Scope| matches!(host.names.get(&name), Some(Binding::Type(it)) if it.same_as(&ty));
+        let named = match is_variable {
+            // Its lengths were fixed when it was declared.
+            true => unknown_type(),
+            false if (self.at_file_scope() || is_nameless) && self.host.is_none_or(is_known_to_host) => {
+                spelled(ty.clone(), &name)
+            }
+            false => ty.clone(),
+        };
+        self.bind_constant_name(token, Binding::Type(named));
+        Term::statement(Kind::TypeDef(TypeDef { name, ty }))
+    }
+
+    fn local(
+        &mut self,
+        name: &str,
+        token: usize,
+        ty: Type,
+        specifiers: &[Node<DeclarationSpecifier>],
+        all: &Range<usize>,
+    ) -> Var {
+        let storage = match () {
+            () if has_class(specifiers, StorageClassSpecifier::ThreadLocal) => Storage::ThreadLocal,
+            () if has_class(specifiers, StorageClassSpecifier::Static) => Storage::Static,
+            () => Storage::Local,
+        };
+        let span = self.span(&(token..token + 1));
+        let is_extra = |&at: &usize| ["__attribute__", "_Alignas"].iter().any(|word| self.stream.is(at, word));
+        let extras = all.clone().filter(is_extra).map(|at| self.stream.text(&(at..self.stream.closing(at + 1) + 1)));
+        let extras: Vec<String> =
+            extras.map(|text| text.replace(" (", "(").replace("( ", "(").replace(" )", ")")).collect();
+        if let Some(span) = span.as_ref().filter(|_| !extras.is_empty()) {
+            self.layout.attributes.insert(span.into(), extras.join(" "));
+        }
+        Var::new(name, ty, storage, span)
+    }
+
+    /// The type with what the initialiser adds: an array's length, or all of an `__auto_type`.
+    fn completed(&mut self, ty: Type, initialiser: Option<&Node<Initializer>>) -> Type {
+        match (ty.kind(), initialiser.map(|initialiser| &initialiser.node)) {
+            (TypeKind::Other(name), Some(Initializer::Expression(value))) if &**name == "__auto_type" => {
+                qualified(self.value(value).ty().decayed(), ty.qualifiers)
+            }
+            (TypeKind::Array(element, None), Some(Initializer::List(items))) => {
+                let is_one_element = |item: &Node<InitializerListItem>| {
+                    let is_braced = matches!(item.node.initializer.node, Initializer::List(_));
+                    let is_scalar =
+                        element.is_pointer() || element.is_arithmetic() && !self.first_token(item).text.ends_with('"');
+                    item.node.designation.is_empty() && (is_braced || is_scalar)
+                };
+                if items.iter().all(is_one_element) { element.array_of(Term::int(items.len() as i128)) } else { ty }
+            }
+            _ => ty,
+        }
+    }
+
+    fn initialiser(&mut self, node: &Node<Initializer>, ty: &Type) -> Term {
+        match &node.node {
+            Initializer::Expression(value) => self.value(value),
+            Initializer::List(items) => {
+                let tokens = self.tokens(node);
+                let term =
+                    self.aggregate(items, ty).unwrap_or_else(|| self.opaque("an initialiser", &tokens, ty.clone()));
+                self.placed(term, &tokens)
+            }
+        }
+    }
+
+    /// `None` where braces are left out, designators are nested, or a union's later member is set.
+    pub(super) fn aggregate(&mut self, items: &[Node<InitializerListItem>], ty: &Type) -> Option<Term> {
+        let member_type = |position: usize| match ty.kind() {
+            TypeKind::Array(element, _) => Some(element.clone()),
+            TypeKind::Record(record) if position == 0 || !record.is_union => {
+                Some(record.fields().get(position)?.ty.clone())
+            }
+            _ => None,
+        };
+        let (mut members, mut position) = (Vec::<Option<Term>>::new(), 0);
+        for item in items {
+            position = match item.node.designation.iter().map(|designator| &designator.node).collect::<Vec<_>>()[..] {
+                [] => position,
+                [Designator::Index(index)] => {
+                    self.value(index).constant_value().filter(|it| *it < MAX_DESIGNATED_INDEX)?.try_into().ok()?
+                }
+                [Designator::Member(name)] => {
+                    ty.as_record()?.fields().iter().position(|it| it.name == self.first_token(name).text)?
+                }
+                _ => return None,
+            };
+            let member_type = member_type(position)?;
+            let mut value = self.initialiser(&item.node.initializer, &member_type);
+            let is_compound = member_type.is_array() || member_type.as_record().is_some();
+            if is_compound && !value.ty().same_as(&member_type)
+                || ty.is_array() && value.string_literal().is_some() && !member_type.is_pointer()
+            {
+                value = (items.len() == 1 && value.constant_value() == Some(0)).then(|| zero(&member_type))?;
+            }
+            members.resize(members.len().max(position + 1), None);
+            if members[position].replace(value).is_some() {
+                return None;
+            }
+            position += 1;
+        }
+        let filled =
+            members.into_iter().enumerate().map(|(at, member)| member.or_else(|| Some(zero(&member_type(at)?))));
+        Some(Term::new(Kind::Aggregate(filled.collect::<Option<_>>()?), ty.unqualified()))
+    }
+}
+
+fn zero(ty: &Type) -> Term {
+    let is_compound = ty.is_array() || ty.as_record().is_some();
+    if is_compound { Term::new(Kind::Aggregate(vec![]), ty.unqualified()) } else { Term::int(0) }
+}

@@ -1,0 +1,377 @@
+//! Expressions.
+
+use super::{Binding, Lowerer, literals, types::qualified, unknown_type};
+use crate::read::{lex::Class, syntax::unescape};
+use lang_c::{ast::*, span::Node};
+use optitrust_ast::{BinOp, FloatType, IntType, Kind, Opaque, Signature, Storage, Term, Type, TypeKind, UnOp, Var};
+use std::ops::Range;
+
+fn size_type() -> Type {
+    IntType::UNSIGNED_LONG.into()
+}
+
+/// Whether the term is an operand whose bytes bring no parentheses of their own and need none.
+fn is_primary(term: &Term) -> bool {
+    matches!(term.kind(), Kind::Int(_) | Kind::Float(_))
+}
+
+impl Lowerer<'_> {
+    pub(super) fn value(&mut self, node: &Node<Expression>) -> Term {
+        let term = self.bare(node);
+        let tokens = self.tokens(node);
+        let is_read = term.is_place() && !matches!(term.ty().kind(), TypeKind::Array(..) | TypeKind::Function(_));
+        let term = if is_read { self.spelled(term, &tokens).get() } else { term };
+        self.spelled(term, &tokens)
+    }
+
+    /// A place stays a place.
+    pub(super) fn expression(&mut self, node: &Node<Expression>) -> Term {
+        let term = self.bare(node);
+        self.spelled(term, &self.tokens(node))
+    }
+
+    /// The tokens, and then the same inside each pair of parentheses around them all.
+    fn layers(&self, tokens: &Range<usize>) -> Vec<Range<usize>> {
+        let inside = |outer: &Range<usize>| {
+            let is_grouped = outer.len() > 2 && self.stream.is(outer.start, "(") && self.stream.is(outer.end - 1, ")");
+            let is_grouped = is_grouped
+                && !self.stream.is(outer.start + 1, "{")
+                && self.stream.closing(outer.start) == outer.end - 1;
+            is_grouped.then(|| outer.start + 1..outer.end - 1)
+        };
+        std::iter::successors(Some(tokens.clone()), inside).collect()
+    }
+
+    /// Gives the term the bytes that spell it, without the user's parentheses but with those of a macro.
+    fn spelled(&mut self, mut term: Term, tokens: &Range<usize>) -> Term {
+        let layers = self.layers(tokens);
+        let bare = &layers[layers.len() - 1];
+        let names = layers.iter().filter(|layer| *layer != bare || layer.len() == 1);
+        let name = names.filter(|_| self.host.is_none()).find_map(|layer| self.stream.macro_named(layer));
+        // A macro that stands for a variable would not follow a change of scope.
+        if let Some(name) =
+            name.filter(|_| self.stream.file_of(tokens.start).is_some() && self.mentions(bare).is_empty())
+        {
+            term = term.with_spelling(name.clone());
+        } else if bare.len() == 1 && is_primary(&term) {
+            term = term.with_spelling(self.stream.tokens[bare.start].text.clone());
+        }
+        let is_written = |layer: &&Range<usize>| *layer != bare && self.stream.tokens[layer.start].bytes.is_some();
+        let exact =
+            layers.iter().filter(|layer| !is_written(layer)).find_map(|layer| Some((layer, self.exact_span(layer)?)));
+        let Some((layer, span)) = exact else { return term.with_span(self.span(tokens), false) };
+        let key = (&span).into();
+        if layer != bare {
+            self.layout.enclosed.insert(key);
+        }
+        let is_one_of = |at: usize, texts: &[&str]| texts.iter().any(|text| self.stream.is(at, text));
+        if !is_one_of(layer.start.wrapping_sub(1), &["(", "["]) || !is_one_of(layer.end, &[")", "]"]) {
+            self.layout.exposed.insert(key);
+        }
+        let term = term.with_span(Some(span), true);
+        self.layout.expressions.entry(key).or_default().push(term.clone());
+        term
+    }
+
+    fn bare(&mut self, node: &Node<Expression>) -> Term {
+        let tokens = &self.layers(&self.tokens(node)).pop().unwrap_or_default();
+        let lowered = match &node.node {
+            Expression::Identifier(_) => Some(self.identifier(tokens)),
+            Expression::Constant(_) => Some(self.literal(tokens)),
+            Expression::StringLiteral(_) => Some(self.string(tokens)),
+            Expression::Member(member) => self.member(&member.node),
+            Expression::Call(call) => Some(self.call(&call.node, tokens)),
+            Expression::UnaryOperator(unary) => self.unary(&unary.node),
+            Expression::BinaryOperator(binary) => self.binary(&binary.node),
+            Expression::Conditional(conditional) => Some(self.conditional(&conditional.node)),
+            Expression::Comma(operands) => {
+                Term::fold(BinOp::Comma, operands.iter().map(|it| self.value(it)).collect::<Vec<_>>())
+            }
+            Expression::Cast(cast) => {
+                let ty = self.type_name(&cast.node.type_name);
+                Some(self.value(&cast.node.expression).cast(&ty))
+            }
+            Expression::CompoundLiteral(literal) => {
+                let ty = self.type_name(&literal.node.type_name);
+                // An array literal is an object with an address, which a value is not.
+                let value = ty.as_record().and_then(|_| self.aggregate(&literal.node.initializer_list, &ty));
+                Some(value.unwrap_or_else(|| self.opaque("a compound literal", tokens, ty.decayed())))
+            }
+            Expression::SizeOfTy(name) => {
+                let ty = self.type_name(&name.node.0);
+                Some(self.size_of(ty, tokens))
+            }
+            Expression::SizeOfVal(operand) => {
+                self.measure(tokens);
+                let ty = self.expression(&operand.node.0).ty().clone();
+                Some(self.size_of(ty, tokens))
+            }
+            Expression::AlignOf(_) | Expression::OffsetOf(_) if self.mentions(tokens).is_empty() => {
+                Some(self.inert("the layout of a type", tokens, size_type()))
+            }
+            Expression::VaArg(argument) => {
+                let ty = self.type_name(&argument.node.type_name);
+                Some(self.opaque("`va_arg`", tokens, ty))
+            }
+            Expression::Statement(block) => {
+                Some(self.check(block).unwrap_or_else(|| self.opaque("a statement expression", tokens, unknown_type())))
+            }
+            _ => None,
+        };
+        lowered.unwrap_or_else(|| self.opaque("an expression beyond the tool", tokens, unknown_type()))
+    }
+
+    fn identifier(&mut self, tokens: &Range<usize>) -> Term {
+        let name = &self.stream.tokens[tokens.start].text;
+        match self.lookup(name).cloned() {
+            Some(Binding::Var(var)) => {
+                if self.linker.aliases.contains(&var) {
+                    self.refuse(tokens.start, format!("it uses `{var}`, which may be another name for something else"));
+                }
+                Term::var(&var)
+            }
+            Some(Binding::Enumerator(Some(value))) if IntType::INT.holds(value) => {
+                Term::new(Kind::Int(value), Type::int())
+            }
+            Some(_) => self.inert("an enumerator of unknown value", tokens, unknown_type()),
+            None if ["__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"].contains(&&**name) => {
+                self.inert("the function's name", tokens, self.char_type().constant().pointer_to())
+            }
+            None => {
+                self.refuse(tokens.start, format!("`{name}` is not declared in a way that the tool can read"));
+                if self.outer.is_some() {
+                    self.refusal = Some(optitrust_ast::Diagnostic::unusable(format!("`{name}` is not in scope")));
+                }
+                self.opaque("an unknown name", tokens, unknown_type())
+            }
+        }
+    }
+
+    fn literal(&self, tokens: &Range<usize>) -> Term {
+        let token = &self.stream.tokens[tokens.start];
+        let term = match token.class {
+            Class::Character => literals::character(&token.text, self.is_char_signed).ok_or(None),
+            _ => literals::number(&token.text),
+        };
+        term.unwrap_or_else(|ty| self.inert("a literal", tokens, ty.unwrap_or_else(unknown_type)))
+    }
+
+    fn string(&self, tokens: &Range<usize>) -> Term {
+        let parts = &self.stream.tokens[tokens.clone()];
+        let inside = |text: &str| {
+            unescape(text.split_once('"').and_then(|(_, rest)| rest.strip_suffix('"')).unwrap_or_default())
+        };
+        let string = parts.iter().map(|part| inside(&part.text)).collect::<String>().into();
+        let is_narrow = parts.iter().all(|part| part.text.starts_with('"') || part.text.starts_with("u8"));
+        let ty = TypeKind::Array(if is_narrow { self.char_type() } else { unknown_type() }, None).into();
+        Term::new(Kind::Opaque(Opaque { inert: true, string: Some(string), ..self.describe("a string", tokens) }), ty)
+    }
+
+    fn size_of(&self, ty: Type, tokens: &Range<usize>) -> Term {
+        let is_fixed = |length: Option<&Term>| length.is_some_and(|length| length.free_vars().is_empty());
+        let is_printable = !matches!(ty.cell().kind(), TypeKind::Other(_) | TypeKind::Function(_));
+        match ty.dimensions().into_iter().all(is_fixed) && ty.lengths().into_iter().map(Some).all(is_fixed) {
+            true if is_printable => Term::new(Kind::SizeOf(ty), size_type()),
+            _ if self.mentions(tokens).is_empty() => self.inert("a `sizeof`", tokens, size_type()),
+            _ => self.opaque("the size of a variable-length array", tokens, size_type()),
+        }
+    }
+
+    fn member(&mut self, member: &MemberExpression) -> Option<Term> {
+        let record = match member.operator.node {
+            MemberOperator::Direct => self.expression(&member.expression),
+            MemberOperator::Indirect => {
+                let pointer = self.value(&member.expression);
+                let span = pointer.span().cloned();
+                pointer.dereference().with_span(span, false)
+            }
+        };
+        field(record, &self.first_token(&member.identifier).text)
+    }
+
+    fn call(&mut self, call: &CallExpression, tokens: &Range<usize>) -> Term {
+        let name = &self.first_token(&call.callee).text;
+        let is_undeclared = matches!(call.callee.node, Expression::Identifier(_)) && self.lookup(name).is_none();
+        if is_undeclared && (name.contains("lignof") || UNEVALUATED.contains(&&**name)) {
+            let ty = if name.contains("lignof") { size_type() } else { unknown_type() };
+            let is_constant = self.mentions(tokens).is_empty();
+            return if is_constant {
+                self.inert("a built-in", tokens, ty)
+            } else {
+                self.opaque("a built-in", tokens, ty)
+            };
+        }
+        let callee = match is_undeclared && (self.outer.is_none() || name.starts_with("__builtin_")) {
+            true => {
+                let function = Term::var(&self.undeclared_function(name));
+                self.spelled(function, &self.tokens(&call.callee))
+            }
+            false => self.value(&call.callee),
+        };
+        let is_known = matches!(callee.ty().element().unwrap_or(callee.ty()).kind(), TypeKind::Function(_));
+        let term = Term::call(callee, call.arguments.iter().map(|argument| self.value(argument)).collect());
+        if is_known { term } else { term.with_type(unknown_type()) }
+    }
+
+    /// A built-in, or a function that C89 lets the user call without a declaration.
+    fn undeclared_function(&mut self, name: &str) -> Var {
+        let stem = name.strip_prefix("__builtin_");
+        let ty = match stem.and_then(|stem| self.scopes[0].names.get(stem)) {
+            Some(Binding::Var(namesake))
+                if self.linker.library.contains(namesake) && namesake.storage() == Storage::Function =>
+            {
+                namesake.ty().clone()
+            }
+            _ => TypeKind::Function(Signature {
+                result: built_in_result(stem.unwrap_or_default()),
+                params: vec![],
+                variadic: true,
+            })
+            .into(),
+        };
+        let var = self
+            .linker
+            .undeclared
+            .entry(name.into())
+            .or_insert_with(|| Var::new(name, ty, Storage::Function, None))
+            .clone();
+        self.linker.library.extend(stem.map(|_| var.clone()));
+        var
+    }
+
+    fn unary(&mut self, unary: &UnaryOperatorExpression) -> Option<Term> {
+        let op = match &*self.first_token(&unary.operator).text {
+            "+" => UnOp::Plus,
+            "-" => UnOp::Neg,
+            "!" => UnOp::Not,
+            "~" => UnOp::BitNot,
+            "*" => {
+                return Some(self.value(&unary.operand)).filter(|it| it.ty().element().is_some()).map(Term::dereference);
+            }
+            "&" => return self.place(&unary.operand).map(Term::address),
+            step @ ("++" | "--") => {
+                let place = self.place(&unary.operand)?;
+                let postfix =
+                    matches!(unary.operator.node, UnaryOperator::PostIncrement | UnaryOperator::PostDecrement);
+                let ty = place.ty().unqualified();
+                return Some(Term::new(Kind::Increment { place, down: step == "--", postfix }, ty));
+            }
+            _ => return None,
+        };
+        Some(Term::unary(op, self.value(&unary.operand)))
+    }
+
+    fn place(&mut self, node: &Node<Expression>) -> Option<Term> {
+        Some(self.expression(node)).filter(Term::is_place)
+    }
+
+    fn binary(&mut self, binary: &BinaryOperatorExpression) -> Option<Term> {
+        use BinaryOperator::*;
+        let (op, assigns) = match binary.operator.node {
+            Index => {
+                let (left, right) = (self.value(&binary.lhs), self.value(&binary.rhs));
+                let (base, index) = if left.ty().element().is_some() { (left, right) } else { (right, left) };
+                return base.ty().element().is_some().then(|| base.index(index));
+            }
+            Assign => return Some(self.place(&binary.lhs)?.set(self.value(&binary.rhs))),
+            Multiply => (BinOp::Mul, false),
+            Divide => (BinOp::Div, false),
+            Modulo => (BinOp::Rem, false),
+            Plus => (BinOp::Add, false),
+            Minus => (BinOp::Sub, false),
+            ShiftLeft => (BinOp::Shl, false),
+            ShiftRight => (BinOp::Shr, false),
+            Less => (BinOp::Lt, false),
+            Greater => (BinOp::Gt, false),
+            LessOrEqual => (BinOp::Le, false),
+            GreaterOrEqual => (BinOp::Ge, false),
+            Equals => (BinOp::Eq, false),
+            NotEquals => (BinOp::Ne, false),
+            BitwiseAnd => (BinOp::BitAnd, false),
+            BitwiseXor => (BinOp::BitXor, false),
+            BitwiseOr => (BinOp::BitOr, false),
+            LogicalAnd => (BinOp::And, false),
+            LogicalOr => (BinOp::Or, false),
+            AssignMultiply => (BinOp::Mul, true),
+            AssignDivide => (BinOp::Div, true),
+            AssignModulo => (BinOp::Rem, true),
+            AssignPlus => (BinOp::Add, true),
+            AssignMinus => (BinOp::Sub, true),
+            AssignShiftLeft => (BinOp::Shl, true),
+            AssignShiftRight => (BinOp::Shr, true),
+            AssignBitwiseAnd => (BinOp::BitAnd, true),
+            AssignBitwiseXor => (BinOp::BitXor, true),
+            AssignBitwiseOr => (BinOp::BitOr, true),
+        };
+        if assigns {
+            return Some(self.place(&binary.lhs)?.update(Some(op), self.value(&binary.rhs)));
+        }
+        let (left, right) = (self.value(&binary.lhs), self.value(&binary.rhs));
+        let is_mixed = is_mixed(left.ty(), right.ty()) && !op.is_comparison() && !matches!(op, BinOp::And | BinOp::Or);
+        let term = Term::binary(op, left, right);
+        Some(if is_mixed { term.with_type(unknown_type()) } else { term })
+    }
+
+    fn conditional(&mut self, node: &ConditionalExpression) -> Term {
+        let (condition, yes, no) =
+            (self.value(&node.condition), self.value(&node.then_expression), self.value(&node.else_expression));
+        let is_null =
+            matches!(yes.kind(), Kind::Cast(zero) if zero.constant_value() == Some(0)) && no.ty().element().is_some();
+        let ty = match () {
+            () if is_mixed(yes.ty(), no.ty()) => unknown_type(),
+            () if is_null => no.ty().decayed(),
+            () => yes.ty().common(no.ty()),
+        };
+        Term::new(Kind::Conditional(condition, yes, no), ty)
+    }
+
+    /// `({ if (condition) ; else fail(); })`, which is how glibc spells `assert`.
+    fn check(&mut self, block: &Node<Statement>) -> Option<Term> {
+        let Statement::Compound(items) = &block.node else { return None };
+        let [Node { node: BlockItem::Statement(Node { node: Statement::If(branch), .. }), .. }] = &items[..] else {
+            return None;
+        };
+        let branches = (&branch.node.then_statement.node, &branch.node.else_statement.as_ref()?.node);
+        let (Statement::Expression(None), Statement::Expression(Some(failure))) = branches else { return None };
+        let (condition, failure) = (self.value(&branch.node.condition), self.value(failure));
+        Some(Term::conditional(condition, Term::int(0).cast(&Type::void()), failure.converted(&Type::void())))
+    }
+}
+
+/// Built-ins whose arguments are types, or are not all evaluated.
+const UNEVALUATED: [&str; 5] = [
+    "__builtin_types_compatible_p",
+    "__builtin_choose_expr",
+    "__builtin_constant_p",
+    "__builtin_classify_type",
+    "__builtin_tgmath",
+];
+
+/// Whether the operands' common type is one that the calculus cannot work out.
+fn is_mixed(left: &Type, right: &Type) -> bool {
+    [left, right].iter().any(|ty| matches!(ty.kind(), TypeKind::Other(_)))
+        && !left.same_as(right)
+        && left.element().or(right.element()).is_none()
+}
+
+/// `record.name`, also through anonymous members.
+fn field(record: Term, name: &str) -> Option<Term> {
+    record.ty().as_record()?.fields().iter().filter(|it| it.name.is_empty() || &*it.name == name).find_map(|member| {
+        let ty = qualified(member.ty.clone(), record.ty().qualifiers);
+        let term = Term::new(Kind::Field(record.clone(), member.name.clone()), ty);
+        if member.name.is_empty() { field(term, name) } else { Some(term) }
+    })
+}
+
+fn built_in_result(stem: &str) -> Type {
+    let has_prefix = |prefixes: &[&str]| prefixes.iter().any(|prefix| stem.starts_with(prefix));
+    match stem {
+        "inff" | "nanf" | "huge_valf" | "sqrtf" | "fabsf" | "fmaf" | "fminf" | "fmaxf" => FloatType::Float.into(),
+        "inf" | "nan" | "huge_val" | "sqrt" | "fabs" | "fma" | "fmin" | "fmax" => FloatType::Double.into(),
+        "expect" => Type::long(),
+        "prefetch" | "unreachable" | "trap" | "free" => Type::void(),
+        "assume_aligned" | "alloca" | "malloc" | "aligned_alloc" => Type::void().pointer_to(),
+        _ if has_prefix(&["is", "signbit", "popcount", "clz", "ctz", "ffs", "parity"]) => Type::int(),
+        _ => unknown_type(),
+    }
+}

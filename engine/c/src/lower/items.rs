@@ -1,0 +1,263 @@
+//! The top-level items of a file, and the names that files share.
+
+use super::{Binding, Lowerer, Scope, blocks::Block, declarations::has_class};
+use crate::{
+    layout::{Layout, bytes},
+    read::{
+        lex::Class,
+        stream::{INPUT, Stream},
+        syntax::{self, Item, attributes},
+    },
+};
+use lang_c::{ast::*, span::Node};
+use optitrust_ast::{Diagnostic, Function, Kind, Name, Record, Storage, Term, Type, TypeKind, Var};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+    sync::Arc,
+};
+
+/// What is known of the whole program: the input and its `--with` files.
+#[derive(Default)]
+pub struct Linker {
+    pub externals: HashMap<Name, Var>,
+    /// Functions and objects that one file keeps to itself.
+    pub internals: HashSet<Var>,
+    pub undeclared: HashMap<Name, Var>,
+    pub records: HashMap<String, Arc<Record>>,
+    pub definitions: HashMap<Var, Term>,
+    pub library: HashSet<Var>,
+    /// Functions that another file may define otherwise.
+    pub weak: HashSet<Var>,
+    /// Declared with `alias` or an assembler name.
+    pub aliases: HashSet<Var>,
+    /// Why a function has no term.
+    pub refusals: HashMap<Name, Diagnostic>,
+}
+
+impl Linker {
+    pub fn is_linked(&self, var: &Var) -> bool {
+        self.internals.contains(var) || self.externals.get(var.name()) == Some(var)
+    }
+}
+
+/// One file's own names.
+#[derive(Default)]
+pub struct Globals {
+    pub scope: Scope,
+    pub is_char_unsigned: bool,
+    /// The tokens of the user's items that declare a name or tag, in order.
+    pub declarations: HashMap<Name, Vec<Range<usize>>>,
+    /// The first token of the first item that declares a name, also in a system header.
+    pub first_declared: HashMap<Name, usize>,
+}
+
+/// The items that the file itself spells, and its names.
+pub fn lower_file(
+    stream: &Stream,
+    linker: &mut Linker,
+    layout: &mut Layout,
+    host: Option<&Globals>,
+) -> (Term, Globals) {
+    let mut lowerer = Lowerer::new(stream, linker, layout);
+    lowerer.host = host.map(|host| &host.scope);
+    for (name, signed) in [("__int128_t", true), ("__uint128_t", false)] {
+        let int =
+            optitrust_ast::IntType { bits: 128, signed, name: if signed { "__int128" } else { "unsigned __int128" } };
+        lowerer.bind(name.into(), Binding::Type(int.into()));
+    }
+    let (mut block, mut globals) = (Block::default(), Globals::default());
+    for item in syntax::items(stream) {
+        let file = stream.origins[item.tokens.start].file;
+        let terms = if item.tokens.len() == 1 { vec![] } else { lowerer.item(&item) };
+        for name in lowerer.introduced.drain(..) {
+            globals.first_declared.entry(name.clone()).or_insert(item.tokens.start);
+            if file.is_some() {
+                globals.declarations.entry(name).or_default().push(item.tokens.clone());
+            }
+        }
+        if let Some(span) = lowerer.span(&item.tokens).filter(|_| file == Some(INPUT)) {
+            lowerer.layout.items.insert((&span).into(), item.tokens.clone());
+            lowerer.append(&mut block, terms, item.tokens);
+        }
+    }
+    let source = &stream.files[INPUT];
+    let root = Term::seq(lowerer.finish(block)).with_span(Some(source.span(0..source.source.bytes.len())), true);
+    (root, Globals { scope: lowerer.scopes.swap_remove(0), is_char_unsigned: !lowerer.is_char_signed, ..globals })
+}
+
+impl Lowerer<'_> {
+    fn item(&mut self, item: &Item) -> Vec<Term> {
+        self.refusal = None;
+        let term = match item.body {
+            Some(body) => self.function(&item.tokens, body),
+            None => match self.parse(item.tokens.clone(), ("", "")) {
+                Ok(ExternalDeclaration::Declaration(declaration)) => {
+                    return self.declaration(&declaration.node, &item.tokens);
+                }
+                _ => None,
+            },
+        };
+        let what = if item.body.is_some() { "a function beyond the tool" } else { "a declaration" };
+        let is_users = self.stream.file_of(item.tokens.start).is_some();
+        let opaque = || is_users.then(|| self.placed(self.opaque(what, &item.tokens, Type::void()), &item.tokens));
+        term.or_else(opaque).into_iter().collect()
+    }
+
+    fn function(&mut self, tokens: &Range<usize>, body: usize) -> Option<Term> {
+        let is_users = self.stream.file_of(body).is_some();
+        let whole = is_users.then(|| self.parse(tokens.clone(), ("", "")));
+        let whole = whole.and_then(|parsed| parsed.map_err(|failure| self.refuse(failure.token, failure.reason)).ok());
+        let parsed = whole.or_else(|| self.parse(tokens.start..body, ("", "{}")).ok());
+        let Some(ExternalDeclaration::FunctionDefinition(Node { node, .. })) = parsed else {
+            let name = (tokens.start..body)
+                .rfind(|&at| self.stream.is(at + 1, "(") && self.stream.tokens[at].class == Class::Word);
+            return self.give_up(&self.stream.tokens[name?].text);
+        };
+        let base = self.declaration_type(&node.specifiers);
+        let declared = self.declarator(base, Some(&node.declarator));
+        let (name, token) = declared.name?;
+        let var = self.linked(
+            name.clone(),
+            token,
+            declared.ty.clone(),
+            &node.specifiers,
+            &attributes(self.stream, tokens.start..body),
+        );
+        self.bind(name.clone(), Binding::Var(var.clone()));
+        if !is_users {
+            return None;
+        }
+        self.linker.library.remove(&var);
+        self.check_preprocessing(tokens);
+        let (None, Statement::Compound(items)) = (&self.refusal, &node.statement.node) else {
+            return self.give_up(&name);
+        };
+        let jumps = tokens.clone().filter(|&at| self.stream.is(at, "goto") || self.stream.is(at, "&&"));
+        self.targets = jumps.map(|at| self.stream.tokens[at + 1].text.clone()).collect();
+        let (params, body) = self.scoped(|this| {
+            (this.parameters(declared.params, &node.declarations), this.braced(items, &(body..tokens.end)))
+        });
+        if self.refusal.is_some() {
+            return self.give_up(&name);
+        }
+        let function = Function { is_static: self.linker.internals.contains(&var), var: var.clone(), params, body };
+        let term = self.headed(Term::statement(Kind::Function(function)), tokens, &node.statement);
+        let term = term.with_span(self.span(tokens), self.stream.locate(tokens).is_some_and(|(_, is_exact)| is_exact));
+        if agree(var.ty(), &declared.ty) {
+            self.linker.definitions.entry(var).or_insert(term.clone());
+        }
+        Some(term)
+    }
+
+    fn give_up(&mut self, name: &Name) -> Option<Term> {
+        let refusal = self.refusal.take()?.context(format!("`{name}` is valid C beyond the tool"));
+        self.linker.refusals.entry(name.clone()).or_insert(refusal.help("move the loops to a function of their own"));
+        None
+    }
+
+    /// Declares the parameters, with the types that an old-style definition gives them afterwards.
+    fn parameters(&mut self, mut params: Vec<Var>, declarations: &[Node<Declaration>]) -> Vec<Var> {
+        for param in &params {
+            self.bind(param.name().into(), Binding::Var(param.clone()));
+        }
+        for declaration in declarations {
+            let base = self.declaration_type(&declaration.node.specifiers);
+            for declarator in &declaration.node.declarators {
+                let declared = self.declarator(base.clone(), Some(&declarator.node.declarator));
+                let typed = self.parameter(declared);
+                params.iter_mut().filter(|param| param.name() == typed.name()).for_each(|param| *param = typed.clone());
+            }
+        }
+        params
+    }
+
+    /// Refuses a function whose text could not be put together again. Printing moves a function's `#define`s to
+    /// its start and its `#undef`s to its end, so each of those names must have one meaning in it.
+    fn check_preprocessing(&mut self, tokens: &Range<usize>) {
+        let (origins, macros) = (&self.stream.origins, &self.stream.macros);
+        let file = origins[tokens.start].file;
+        if let Some(at) = tokens.clone().find(|&at| origins[at].file != file) {
+            return self.refuse(at.saturating_sub(1), "it has an `#include` inside it");
+        }
+        if let Some(at) = tokens.clone().find(|&at| !origins[at].is_exact) {
+            return self.refuse(at, "the tool cannot follow how the preprocessor expands this line");
+        }
+        let Some((file, span)) = self.stream.file_of(tokens.start).zip(self.span(tokens)) else { return };
+        let mut defined = vec![];
+        for line in file.definitions_in(&bytes(&span)) {
+            let [keyword, name, ..] = &file.directive(line)[..] else { continue };
+            let defines = &*keyword.text == "define";
+            let is_redefined = defines
+                && (defined.contains(&name.text) || macros.at(&name.text, origins[tokens.start].epoch).is_some());
+            let in_condition = |it: &crate::read::stream::Conditional| {
+                it.branches.iter().flat_map(|it| &it.condition).any(|it| it.contains(&*name.text))
+            };
+            let is_function_like =
+                macros.at(&name.text, origins[tokens.end - 1].epoch).is_some_and(|it| it.params.is_some());
+            let is_also_a_name = tokens
+                .clone()
+                .any(|at| self.stream.is(at, &name.text) && (!is_function_like || self.stream.is(at + 1, "(")));
+            if is_redefined
+                || is_also_a_name
+                    && self.stream.tokens[tokens.clone()].iter().any(|it| it.text == name.text && it.frames.is_empty())
+                || file.conditionals_in(&bytes(&span)).any(in_condition)
+            {
+                let refusal = Diagnostic::refused(format!("`{}` has more than one meaning in it", name.text));
+                self.refusal.get_or_insert(refusal.label(&file.span(line.clone()), "changed here"));
+            }
+            defined.push(name.text.clone());
+        }
+    }
+
+    /// The function or global object of this name, which all its declarations share.
+    pub(super) fn linked(
+        &mut self,
+        name: Name,
+        token: usize,
+        ty: Type,
+        specifiers: &[Node<DeclarationSpecifier>],
+        attributes: &[&str],
+    ) -> Var {
+        let storage = match ty.kind() {
+            TypeKind::Function(_) => Storage::Function,
+            _ if has_class(specifiers, StorageClassSpecifier::ThreadLocal) => Storage::ThreadLocal,
+            _ => Storage::Static,
+        };
+        let fresh = Var::new(&name, ty, storage, self.span(&(token..token + 1)));
+        let var = match self.scopes[0].names.get(&name) {
+            Some(Binding::Var(known)) => known.clone(),
+            _ if has_class(specifiers, StorageClassSpecifier::Static) => {
+                self.linker.internals.insert(fresh.clone());
+                fresh
+            }
+            _ => self.linker.externals.entry(name).or_insert(fresh).clone(),
+        };
+        let has = |names: &[&str]| attributes.iter().any(|attribute| names.contains(attribute));
+        if self.stream.file_of(token).is_none() {
+            if var.span().is_none()
+                && !self.linker.definitions.contains_key(&var)
+                && !self.linker.refusals.contains_key(var.name())
+            {
+                self.linker.library.insert(var.clone());
+            }
+        } else if has(&["alias", "weakref", "asm"]) && storage != Storage::Function {
+            self.linker.aliases.insert(var.clone());
+        } else if has(&["weak", "weakref", "alias", "ifunc", "asm"]) {
+            self.linker.weak.insert(var.clone());
+        }
+        var
+    }
+}
+
+/// Whether a definition takes and returns what the first declaration, perhaps in another file, says.
+fn agree(declared: &Type, defined: &Type) -> bool {
+    match (declared.kind(), defined.kind()) {
+        (TypeKind::Function(ours), TypeKind::Function(theirs)) => {
+            let same_params = ours.params.len() == theirs.params.len()
+                && ours.params.iter().zip(&theirs.params).all(|(a, b)| agree(a, b));
+            agree(&ours.result, &theirs.result) && (same_params || ours.variadic || theirs.variadic)
+        }
+        _ => declared.same_as(defined) || declared.is_pointer() && defined.is_pointer(),
+    }
+}

@@ -1,0 +1,121 @@
+//! Loops, and the many spellings of a counted one.
+
+use super::Lowerer;
+use lang_c::ast::{DoWhileStatement, ForInitializer, ForStatement, WhileStatement};
+use optitrust_ast::{BinOp, Kind, Loop, Repeat, Term, Type, UnOp, Var};
+use std::ops::Range;
+
+fn nothing() -> Term {
+    Term::seq(vec![])
+}
+
+impl Lowerer<'_> {
+    pub(super) fn for_loop(&mut self, node: &ForStatement, tokens: &Range<usize>) -> Term {
+        let init = match &node.initializer.node {
+            ForInitializer::Expression(expression) => vec![self.value(expression)],
+            ForInitializer::Declaration(declaration) => self.declaration(&declaration.node, &self.tokens(declaration)),
+            ForInitializer::Empty | ForInitializer::StaticAssert(_) => vec![],
+        };
+        let condition = node.condition.as_ref().map_or_else(nothing, |condition| self.value(condition));
+        let advance = node.step.as_ref().map_or_else(nothing, |step| self.value(step));
+        let body = self.body(&node.statement);
+        let repeat = Repeat { init: Term::seq(init), condition, advance, body, tests_first: true };
+        let term = counted(&repeat).map_or_else(|| Term::statement(Kind::Repeat(repeat)), Term::from);
+        self.headed(term, tokens, &node.statement)
+    }
+
+    pub(super) fn while_loop(&mut self, node: &WhileStatement, tokens: &Range<usize>) -> Term {
+        let (condition, body) = (self.value(&node.expression), self.body(&node.statement));
+        let repeat = Repeat { init: nothing(), condition, advance: nothing(), body, tests_first: true };
+        self.headed(Term::statement(Kind::Repeat(repeat)), tokens, &node.statement)
+    }
+
+    pub(super) fn do_loop(&mut self, node: &DoWhileStatement) -> Term {
+        let (body, condition) = (self.body(&node.statement), self.value(&node.expression));
+        let leaves = |term: &Term| match term.kind() {
+            Kind::Opaque(opaque) => opaque.exits,
+            kind => matches!(kind, Kind::Break | Kind::Continue),
+        };
+        // `do { ... } while (0)` is how a macro makes a block into a statement.
+        if condition.constant_value() == Some(0) && !body.descendants().any(leaves) {
+            return body;
+        }
+        Term::statement(Kind::Repeat(Repeat {
+            init: nothing(),
+            condition,
+            advance: nothing(),
+            body,
+            tests_first: false,
+        }))
+    }
+}
+
+pub fn has_effects(term: &Term) -> bool {
+    term.descendants().any(|part| match part.kind() {
+        Kind::Set { .. } | Kind::Increment { .. } | Kind::Call(..) => true,
+        Kind::Opaque(opaque) => !opaque.inert,
+        Kind::Get(place) => place.ty().qualifiers.volatile || place.ty().qualifiers.atomic,
+        _ => false,
+    })
+}
+
+fn counted(repeat: &Repeat) -> Option<Loop> {
+    let [init] = repeat.init.statements() else { return None };
+    let (index, start, declares) = match init.kind() {
+        Kind::Let(index, Some(start)) => (index, start, true),
+        Kind::Set { place, op: None, value } => (place.as_var()?, value, false),
+        _ => return None,
+    };
+    let qualifiers = index.ty().qualifiers;
+    index.ty().as_int().filter(|int| int.bits > 1 && !qualifiers.volatile && !qualifiers.atomic)?;
+    let (comparison, stop) = bound(&repeat.condition, index)?;
+    let step = step(&repeat.advance, index)?;
+    let is_plain =
+        !stop.mentions(index) && !step.mentions(index) && !has_effects(&step) && step.ty().as_int().is_some();
+    let counting = Loop::counting(index, start.clone(), stop, vec![]);
+    is_plain.then(|| Loop { declares, comparison, step, body: repeat.body.clone(), ..counting })
+}
+
+fn bound(condition: &Term, index: &Var) -> Option<(BinOp, Term)> {
+    let Kind::Binary(op, left, right) = condition.kind() else { return None };
+    let mirrored = match op {
+        BinOp::Lt => BinOp::Gt,
+        BinOp::Le => BinOp::Ge,
+        BinOp::Gt => BinOp::Lt,
+        BinOp::Ge => BinOp::Le,
+        BinOp::Ne => BinOp::Ne,
+        _ => return None,
+    };
+    let (op, counter, stop) = if left.mentions(index) { (*op, left, right) } else { (mirrored, right, left) };
+    if counter.as_read() == Some(index) {
+        return Some((op, stop.clone()));
+    }
+    // `i + 3 < n` is `i < (long)n - 3`, which cannot overflow when all are `int`s.
+    let Kind::Binary(BinOp::Add, first, offset) = counter.kind() else { return None };
+    let is_int = |term: &Term| term.ty().promoted().same_as(&Type::int());
+    let is_offset = first.as_read() == Some(index) && is_int(counter) && is_int(stop);
+    is_offset.then(|| (op, Term::binary(BinOp::Sub, stop.clone().cast(&Type::long()), offset.clone())))
+}
+
+fn step(advance: &Term, index: &Var) -> Option<Term> {
+    let is_index = |term: &Term| term.as_read() == Some(index);
+    let (op, amount) = match advance.kind() {
+        Kind::Increment { place, down, .. } if place.as_var() == Some(index) => {
+            return Some(Term::int(if *down { -1 } else { 1 }));
+        }
+        Kind::Set { place, op, value } if place.as_var() == Some(index) => match (op, value.kind()) {
+            (Some(op), _) => (*op, value),
+            (None, Kind::Binary(op, left, right)) if is_index(left) => (*op, right),
+            (None, Kind::Binary(BinOp::Add, left, right)) if is_index(right) => (BinOp::Add, left),
+            _ => return None,
+        },
+        _ => return None,
+    };
+    let is_signed = |ty: &Type| ty.promoted().as_int().is_some_and(|int| int.signed);
+    match (op, amount.constant_value()) {
+        (BinOp::Add, _) => Some(amount.clone()),
+        (BinOp::Sub, _) if is_signed(amount.ty()) => Some(Term::unary(UnOp::Neg, amount.clone())),
+        (BinOp::Sub, Some(value @ ..0x8000_0000)) if !is_signed(index.ty()) => Some(Term::int(-value)),
+        _ => None,
+    }
+}

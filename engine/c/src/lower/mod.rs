@@ -1,0 +1,293 @@
+//! From syntax trees to typed terms.
+
+mod blocks;
+mod declarations;
+mod expressions;
+mod items;
+mod literals;
+mod loops;
+mod statements;
+mod types;
+
+pub use blocks::trailing_notes;
+pub use items::{Globals, Linker, lower_file};
+pub use loops::has_effects;
+
+use crate::{
+    layout::Layout,
+    read::{
+        lex::Class,
+        macros::Token,
+        stream::{Origin, Stream},
+        syntax::{self, Offsets},
+    },
+};
+use lang_c::{
+    ast::{BlockItem, Expression, ExternalDeclaration, Initializer, Statement},
+    span::Node,
+};
+use optitrust_ast::{Diagnostic, Kind, Name, Opaque, Result, Span, Term, Type, TypeKind, Var};
+use std::{collections::HashMap, ops::Range};
+
+#[derive(Clone)]
+pub enum Binding {
+    Var(Var),
+    Type(Type),
+    /// The value is unknown if it depends on the layout of a record.
+    Enumerator(Option<i128>),
+}
+
+#[derive(Default)]
+pub struct Scope {
+    pub names: HashMap<Name, Binding>,
+    pub tags: HashMap<Name, Type>,
+}
+
+/// The spelling of a type that lowering could not work out. No variable can be declared with it.
+pub const UNKNOWN_TYPE: &str = "/* unknown type */";
+
+fn unknown_type() -> Type {
+    TypeKind::Other(UNKNOWN_TYPE.into()).into()
+}
+
+struct Lowerer<'a> {
+    stream: &'a Stream,
+    /// Of the syntax tree being lowered.
+    offsets: Offsets,
+    /// The finished globals around a snippet.
+    outer: Option<&'a Scope>,
+    /// For a `--with` file, the globals of the input, where its code may end up.
+    host: Option<&'a Scope>,
+    /// The file's scope first.
+    scopes: Vec<Scope>,
+    linker: &'a mut Linker,
+    layout: &'a mut Layout,
+    is_char_signed: bool,
+    /// The names and tags that the current item declares at file scope.
+    introduced: Vec<Name>,
+    /// The labels that the current function may jump to.
+    targets: Vec<Name>,
+    /// Why the current item cannot be a term.
+    refusal: Option<Diagnostic>,
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(stream: &'a Stream, linker: &'a mut Linker, layout: &'a mut Layout) -> Self {
+        Self {
+            stream,
+            offsets: Offsets::default(),
+            outer: None,
+            host: None,
+            scopes: vec![Scope::default()],
+            linker,
+            layout,
+            is_char_signed: !stream.macros.ever_defines("__CHAR_UNSIGNED__"),
+            introduced: vec![],
+            targets: vec![],
+            refusal: None,
+        }
+    }
+
+    fn visible_scopes(&self) -> impl Iterator<Item = &Scope> {
+        self.scopes.iter().rev().chain(self.outer)
+    }
+
+    fn lookup(&self, name: &str) -> Option<&Binding> {
+        self.visible_scopes().find_map(|scope| scope.names.get(name))
+    }
+
+    fn at_file_scope(&self) -> bool {
+        self.scopes.len() == 1
+    }
+
+    fn scope(&mut self) -> &mut Scope {
+        let innermost = self.scopes.len() - 1;
+        &mut self.scopes[innermost]
+    }
+
+    fn bind(&mut self, name: Name, binding: Binding) {
+        if self.at_file_scope() {
+            self.introduced.push(name.clone());
+        }
+        self.scope().names.insert(name, binding);
+    }
+
+    fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        self.scopes.push(Scope::default());
+        let lowered = lower(self);
+        self.scopes.pop();
+        lowered
+    }
+
+    fn tokens<T>(&self, node: &Node<T>) -> Range<usize> {
+        self.offsets.tokens(node.span)
+    }
+
+    fn first_token<T>(&self, node: &Node<T>) -> &'a Token {
+        &self.stream.tokens[self.tokens(node).start]
+    }
+
+    fn span(&self, tokens: &Range<usize>) -> Option<Span> {
+        self.stream.locate(tokens).map(|(span, _)| span)
+    }
+
+    /// The bytes that spell just these tokens, wherever in the function they are copied to.
+    fn exact_span(&self, tokens: &Range<usize>) -> Option<Span> {
+        let (span, is_exact) = self.stream.locate(tokens)?;
+        (is_exact && self.stream.file_of(tokens.start)?.is_self_contained(&(span.start..span.end))).then_some(span)
+    }
+
+    fn placed(&self, term: Term, tokens: &Range<usize>) -> Term {
+        match self.exact_span(tokens) {
+            Some(span) => term.with_span(Some(span), true),
+            None => term.with_span(self.span(tokens), false),
+        }
+    }
+
+    fn refuse(&mut self, token: usize, reason: impl Into<String>) {
+        let refusal = Diagnostic::refused(reason);
+        let span = self.span(&(token..token + 1));
+        self.refusal.get_or_insert(span.into_iter().fold(refusal, |refusal, span| refusal.label(&span, "here")));
+    }
+
+    /// The variables that the tokens may name.
+    fn mentions(&self, tokens: &Range<usize>) -> Vec<(usize, Var)> {
+        let is_member = |at: usize| at > tokens.start && (self.stream.is(at - 1, ".") || self.stream.is(at - 1, "->"));
+        let named = |at: usize| match self.lookup(&self.stream.tokens[at].text) {
+            Some(Binding::Var(var)) if !is_member(at) => Some((at, var.clone())),
+            _ => None,
+        };
+        tokens.clone().filter_map(named).collect()
+    }
+
+    /// Records the variables of an operand that is not evaluated.
+    fn measure(&mut self, tokens: &Range<usize>) {
+        for (at, var) in self.mentions(tokens) {
+            self.layout.measured.extend(self.span(&(at..at + 1)).map(|span| ((&span).into(), var)));
+        }
+    }
+
+    /// Describes the tokens by their words alone, which errs on the side of more effects.
+    fn describe(&self, what: &'static str, tokens: &Range<usize>) -> Opaque {
+        let has = |word| tokens.clone().any(|at| self.stream.is(at, word));
+        let mut mentions: Vec<Var> = self.mentions(tokens).into_iter().map(|(_, var)| var).collect();
+        mentions.sort();
+        mentions.dedup();
+        let is_label = |at: usize| {
+            let starts_statement =
+                at == tokens.start || [";", "{", "}", ")", ":", "else"].contains(&&*self.stream.tokens[at - 1].text);
+            let is_name = self.stream.tokens[at].class == Class::Word && !self.stream.is(at, "default");
+            is_name && starts_statement && self.stream.is(at + 1, ":")
+        };
+        let own_break = self.stream.is(tokens.start, "switch");
+        Opaque {
+            what,
+            mentions,
+            declares: vec![],
+            inert: false,
+            exits: has("goto") || has("return") || has("continue") || has("break") && !own_break,
+            // A copy of a `static` variable would be another variable.
+            has_labels: has("goto") || has("static") || tokens.clone().any(is_label),
+            text: self.text_with_pragmas(tokens).into(),
+            string: None,
+        }
+    }
+
+    fn text_with_pragmas(&self, tokens: &Range<usize>) -> String {
+        let (mut text, mut start) = (String::new(), tokens.start);
+        for (&at, pragmas) in self.stream.pragmas.range(tokens.clone()).filter(|(at, _)| **at > tokens.start) {
+            text.push_str(&self.stream.text(&(start..at)));
+            text.extend(pragmas.iter().map(|pragma| format!(" _Pragma({pragma:?}) ")));
+            start = at;
+        }
+        text + &self.stream.text(&(start..tokens.end))
+    }
+
+    fn opaque(&self, what: &'static str, tokens: &Range<usize>, ty: Type) -> Term {
+        Term::new(Kind::Opaque(self.describe(what, tokens)), ty)
+    }
+
+    fn inert(&self, what: &'static str, tokens: &Range<usize>, ty: Type) -> Term {
+        let opaque = Opaque { inert: true, exits: false, has_labels: false, ..self.describe(what, tokens) };
+        Term::new(Kind::Opaque(opaque), ty)
+    }
+
+    fn parse(
+        &mut self,
+        tokens: Range<usize>,
+        around: (&str, &str),
+    ) -> std::result::Result<ExternalDeclaration, syntax::Unparsed> {
+        let is_typedef = |name: &str| matches!(self.lookup(name), Some(Binding::Type(_)));
+        let (parsed, offsets) = syntax::parse(self.stream, tokens, around, &is_typedef)?;
+        self.offsets = offsets;
+        Ok(parsed)
+    }
+}
+
+/// What a piece of C outside any file is read as.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fragment {
+    Expression,
+    Statements,
+    /// The result is a cast to the type.
+    Type,
+}
+
+/// The value of an integer constant expression that names nothing.
+pub fn constant(tokens: Vec<Token>) -> Option<i128> {
+    lower_fragment(tokens, Fragment::Expression, &Globals::default(), &[]).ok()?.constant_value()
+}
+
+pub fn lower_fragment(tokens: Vec<Token>, fragment: Fragment, globals: &Globals, visible: &[Var]) -> Result<Term> {
+    let origins = vec![Origin { file: None, epoch: 0, is_exact: false }; tokens.len()];
+    let stream = Stream { tokens, origins, ..Stream::default() };
+    let (mut linker, mut layout) = (Linker::default(), Layout::default());
+    let mut lowerer = Lowerer::new(&stream, &mut linker, &mut layout);
+    (lowerer.outer, lowerer.is_char_signed) = (Some(&globals.scope), !globals.is_char_unsigned);
+    lowerer.scopes.push(Scope::default());
+    for var in visible {
+        lowerer.bind(var.name().into(), Binding::Var(var.clone()));
+    }
+    let (around, noun) = match fragment {
+        Fragment::Expression => (("int __value = (", ");"), "a C expression"),
+        Fragment::Statements => (("void __function(void) {", "}"), "a list of C statements"),
+        Fragment::Type => (("void __function(void) { (", ") 0; }"), "a C type"),
+    };
+    let depths = stream.tokens.iter().scan(0, |depth, token| {
+        *depth += crate::read::stream::nesting(token);
+        Some(*depth)
+    });
+    let is_balanced = depths.min().unwrap_or(0) >= 0;
+    let parsed = lowerer.parse(0..stream.tokens.len(), around).ok().filter(|_| is_balanced);
+    let term = parsed.and_then(|parsed| lowerer.fragment(&parsed, fragment));
+    match (term, lowerer.refusal) {
+        (Some(term), None) => Ok(term),
+        (_, Some(refusal)) => Err(Diagnostic::unusable(refusal.message)),
+        (None, None) => Err(Diagnostic::unusable(format!("it is not {noun}"))),
+    }
+}
+
+impl Lowerer<'_> {
+    fn fragment(&mut self, parsed: &ExternalDeclaration, fragment: Fragment) -> Option<Term> {
+        let items = match parsed {
+            ExternalDeclaration::Declaration(declaration) => {
+                let initialiser = &declaration.node.declarators.first()?.node.initializer.as_ref()?.node;
+                let Initializer::Expression(expression) = initialiser else { return None };
+                return Some(self.value(expression));
+            }
+            ExternalDeclaration::FunctionDefinition(function) => match &function.node.statement.node {
+                Statement::Compound(items) => items,
+                _ => return None,
+            },
+            ExternalDeclaration::StaticAssert(_) => return None,
+        };
+        if fragment == Fragment::Statements {
+            return Some(Term::seq(items.iter().flat_map(|item| self.block_item(item)).collect()));
+        }
+        let BlockItem::Statement(Node { node: Statement::Expression(Some(cast)), .. }) = &items.first()?.node else {
+            return None;
+        };
+        let Expression::Cast(cast) = &cast.node else { return None };
+        Some(Term::new(Kind::Cast(Term::int(0)), self.type_name(&cast.node.type_name)))
+    }
+}

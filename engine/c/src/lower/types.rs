@@ -1,0 +1,372 @@
+//! Specifiers and declarators.
+
+use super::{Binding, Lowerer, literals, unknown_type};
+use crate::read::syntax::{attributes, is_unusual_float};
+use lang_c::{ast::*, span::Node};
+use optitrust_ast::{
+    Field, FloatType, IntType, Name, Qualifiers, Record, Signature, Storage, Term, Type, TypeKind, Var,
+};
+use std::{ops::Range, sync::Arc};
+
+/// What a declarator says.
+pub struct Declared {
+    /// With its token.
+    pub name: Option<(Name, usize)>,
+    pub ty: Type,
+    /// Of the function that is declared.
+    pub params: Vec<Var>,
+    /// The qualifiers between an array parameter's brackets.
+    bracketed: Qualifiers,
+}
+
+fn qualifiers<'a>(words: impl IntoIterator<Item = &'a Node<TypeQualifier>>) -> Qualifiers {
+    let words: Vec<_> = words.into_iter().map(|word| &word.node).collect();
+    Qualifiers {
+        constant: words.contains(&&TypeQualifier::Const),
+        volatile: words.contains(&&TypeQualifier::Volatile),
+        restrict: words.contains(&&TypeQualifier::Restrict),
+        atomic: words.contains(&&TypeQualifier::Atomic),
+    }
+}
+
+/// The type with more qualifiers, which an array hands to its cells.
+pub fn qualified(mut ty: Type, more: Qualifiers) -> Type {
+    if let TypeKind::Array(element, length) = ty.kind() {
+        let is_plain = more == Qualifiers::default();
+        return if is_plain { ty } else { TypeKind::Array(qualified(element.clone(), more), length.clone()).into() };
+    }
+    ty.qualifiers.constant |= more.constant;
+    ty.qualifiers.volatile |= more.volatile;
+    ty.qualifiers.restrict |= more.restrict;
+    ty.qualifiers.atomic |= more.atomic;
+    ty
+}
+
+pub fn spelled(mut ty: Type, name: &str) -> Type {
+    if ty.cell().qualifiers == Qualifiers::default() {
+        ty.spelling = Some(name.into());
+    }
+    ty
+}
+
+/// Whether an attribute among the tokens makes a type into one that the calculus lacks.
+pub fn changes_type(names: &[&str]) -> bool {
+    names
+        .iter()
+        .any(|name| ["vector_size", "ext_vector_type", "mode", "may_alias", "scalar_storage_order"].contains(name))
+}
+
+impl Lowerer<'_> {
+    pub(super) fn declaration_type(&mut self, specifiers: &[Node<DeclarationSpecifier>]) -> Type {
+        let (mut types, mut words) = (vec![], vec![]);
+        for specifier in specifiers {
+            match &specifier.node {
+                DeclarationSpecifier::TypeSpecifier(ty) => types.push(ty),
+                DeclarationSpecifier::TypeQualifier(word) => words.push(word),
+                _ => {}
+            }
+        }
+        qualified(self.base_type(&types), qualifiers(words))
+    }
+
+    fn member_type(&mut self, specifiers: &[Node<SpecifierQualifier>]) -> Type {
+        let (mut types, mut words) = (vec![], vec![]);
+        for specifier in specifiers {
+            match &specifier.node {
+                SpecifierQualifier::TypeSpecifier(ty) => types.push(ty),
+                SpecifierQualifier::TypeQualifier(word) => words.push(word),
+                SpecifierQualifier::Extension(_) => {}
+            }
+        }
+        qualified(self.base_type(&types), qualifiers(words))
+    }
+
+    pub(super) fn type_name(&mut self, name: &Node<TypeName>) -> Type {
+        let base = self.member_type(&name.node.specifiers);
+        let ty = self.declarator(base, name.node.declarator.as_ref()).ty;
+        self.unless_changed(ty, name)
+    }
+
+    fn unless_changed<T>(&self, ty: Type, node: &Node<T>) -> Type {
+        if changes_type(&attributes(self.stream, self.offsets.with_attributes(node.span))) {
+            unknown_type()
+        } else {
+            ty
+        }
+    }
+
+    fn base_type(&mut self, specifiers: &[&Node<TypeSpecifier>]) -> Type {
+        let (Some(first), Some(last)) = (specifiers.first(), specifiers.last()) else { return Type::int() };
+        let ty = match &first.node {
+            TypeSpecifier::Struct(record) => self.record(record),
+            TypeSpecifier::Enum(enumeration) => self.enumeration(enumeration),
+            TypeSpecifier::Atomic(name) => {
+                qualified(self.type_name(name), Qualifiers { atomic: true, ..Qualifiers::default() })
+            }
+            TypeSpecifier::TypedefName(name) => match self.lookup(&self.first_token(name).text) {
+                Some(Binding::Type(ty)) => ty.clone(),
+                _ => TypeKind::Other(self.first_token(name).text.clone()).into(),
+            },
+            TypeSpecifier::TypeOf(operand) => {
+                self.measure(&self.tokens(operand));
+                match &operand.node {
+                    TypeOf::Expression(expression) => self.expression(expression).ty().clone(),
+                    TypeOf::Type(name) => self.type_name(name),
+                }
+            }
+            _ => self.keyword_type(&specifiers.iter().map(|word| &*self.first_token(word).text).collect::<Vec<_>>()),
+        };
+        let tokens = self.tokens(first).start..self.tokens(last).end;
+        let is_definition = self.stream.is(tokens.end - 1, "}");
+        match self.stream.macro_named(&tokens) {
+            Some(name) if self.host.is_none() && self.stream.file_of(tokens.start).is_some() && !is_definition => {
+                spelled(ty, name)
+            }
+            _ => ty,
+        }
+    }
+
+    fn keyword_type(&self, words: &[&str]) -> Type {
+        let has = |word| words.contains(&word);
+        let longs = words.iter().filter(|word| **word == "long").count();
+        if words.iter().any(|word| is_unusual_float(word) || word.contains("omplex") || *word == "__auto_type") {
+            return TypeKind::Other(words.join(" ").into()).into();
+        }
+        let signed = !has("unsigned");
+        let int = |bits, signed_name, unsigned_name| IntType {
+            bits,
+            signed,
+            name: if signed { signed_name } else { unsigned_name },
+        };
+        match () {
+            () if has("void") => Type::void(),
+            () if has("float") => FloatType::Float.into(),
+            () if has("double") => (if longs > 0 { FloatType::LongDouble } else { FloatType::Double }).into(),
+            () if has("_Bool") => IntType::BOOL.into(),
+            () if words == ["char"] => self.char_type(),
+            () if has("char") => int(8, "signed char", "unsigned char").into(),
+            () if has("short") => int(16, "short", "unsigned short").into(),
+            () if has("__int128") => int(128, "__int128", "unsigned __int128").into(),
+            () if longs > 1 => (if signed { literals::LONG_LONG } else { literals::UNSIGNED_LONG_LONG }).into(),
+            () if longs == 1 => int(64, "long", "unsigned long").into(),
+            () => int(32, "int", "unsigned").into(),
+        }
+    }
+
+    pub(super) fn char_type(&self) -> Type {
+        IntType { bits: 8, signed: self.is_char_signed, name: "char" }.into()
+    }
+
+    fn tag(&self, name: &str) -> Option<Type> {
+        self.visible_scopes().find_map(|scope| scope.tags.get(name)).cloned()
+    }
+
+    fn declare_tag(&mut self, name: &Name, ty: &Type, token: usize) {
+        if self.at_file_scope() {
+            self.introduced.push(name.clone());
+        } else if self.tag(name).is_some() {
+            self.refuse(token, format!("it hides the tag `{name}` with a local one"));
+        }
+        self.scope().tags.insert(name.clone(), ty.clone());
+    }
+
+    fn record(&mut self, node: &Node<StructType>) -> Type {
+        let tokens = self.tokens(node);
+        let tag = node.node.identifier.as_ref().map(|name| self.first_token(name).text.clone());
+        let is_complete = |ty: &Type| ty.as_record().is_some_and(|record| record.fields.get().is_some());
+        let known = tag.as_ref().and_then(|tag| self.tag(tag));
+        let Some(members) = &node.node.declarations else {
+            return known.unwrap_or_else(|| self.new_record(node, tag, tokens));
+        };
+        let ty = known.filter(|ty| !is_complete(ty)).unwrap_or_else(|| self.new_record(node, tag.clone(), tokens));
+        if self.at_file_scope() {
+            self.introduced.extend(tag);
+        }
+        let mut fields = vec![];
+        for member in members {
+            if let StructDeclaration::Field(field) = &member.node {
+                self.fields(field, &mut fields);
+            }
+        }
+        let same = |ours: &Field, theirs: &Field| ours.name == theirs.name && ours.ty.same_as(&theirs.ty);
+        if let Some(record) = ty.as_record() {
+            let known = record.fields.get_or_init(|| fields.clone());
+            if known.len() != fields.len() || !known.iter().zip(&fields).all(|(ours, theirs)| same(ours, theirs)) {
+                // Another file gives this tag other fields.
+                let other: Type =
+                    TypeKind::Record(Arc::new(Record { tag: None, is_union: record.is_union, fields: fields.into() }))
+                        .into();
+                self.scope().tags.extend(record.tag.clone().map(|tag| (tag, other.clone())));
+                return other;
+            }
+        }
+        ty
+    }
+
+    /// At file scope, files share a record that has one tag or, without a tag, the same tokens.
+    fn new_record(&mut self, node: &Node<StructType>, tag: Option<Name>, tokens: Range<usize>) -> Type {
+        let is_union = node.node.kind.node == StructKind::Union;
+        let mut record = Arc::new(Record { tag: tag.clone(), is_union, fields: Default::default() });
+        if self.at_file_scope() {
+            let with_name = tokens.start..self.stream.tokens.len().min(tokens.end + 1);
+            let key = tag.as_ref().map_or_else(|| self.stream.text(&with_name), |tag| format!("{is_union} {tag}"));
+            record = self.linker.records.entry(key).or_insert(record).clone();
+        }
+        let ty = TypeKind::Record(record).into();
+        tag.inspect(|tag| self.declare_tag(tag, &ty, tokens.start));
+        ty
+    }
+
+    fn fields(&mut self, field: &Node<StructField>, fields: &mut Vec<Field>) {
+        let base = self.member_type(&field.node.specifiers);
+        if field.node.declarators.is_empty() && base.as_record().is_some_and(|record| record.tag.is_none()) {
+            fields.push(Field { name: Name::default(), ty: base.clone(), is_bit_field: false });
+        }
+        for member in &field.node.declarators {
+            let Declared { name: Some((name, _)), mut ty, .. } =
+                self.declarator(base.clone(), member.node.declarator.as_ref())
+            else {
+                continue;
+            };
+            if let Some(width) = &member.node.bit_width {
+                // The type is the one that a read is promoted to. Compilers disagree on it for wide fields.
+                ty = match (self.value(width).constant_value(), ty.as_int()) {
+                    (Some(..32), Some(int)) if int.bits == 32 => qualified(Type::int(), ty.qualifiers),
+                    (Some(_), Some(int)) if int.bits <= 32 => ty,
+                    _ => qualified(unknown_type(), ty.qualifiers),
+                };
+            }
+            fields.push(Field {
+                name,
+                ty: self.unless_changed(ty, field),
+                is_bit_field: member.node.bit_width.is_some(),
+            });
+        }
+    }
+
+    fn enumeration(&mut self, node: &Node<EnumType>) -> Type {
+        let tag = node.node.identifier.as_ref().map(|name| self.first_token(name).text.clone());
+        if node.node.enumerators.is_empty() {
+            return tag.and_then(|tag| self.tag(&tag)).unwrap_or_else(unknown_type);
+        }
+        let mut values: Vec<Option<i128>> = vec![];
+        for enumerator in &node.node.enumerators {
+            let value = match &enumerator.node.expression {
+                Some(expression) => self.value(expression).constant_value(),
+                None => values.last().map_or(Some(0), |previous| previous.map(|previous| previous + 1)),
+            };
+            let name = &enumerator.node.identifier;
+            self.bind_constant_name(self.tokens(name).start, Binding::Enumerator(value));
+            values.push(value);
+        }
+        let is_packed = attributes(self.stream, self.offsets.with_attributes(node.span)).contains(&"packed");
+        let holds_all = |int: &IntType| !is_packed && values.iter().all(|value| value.is_some_and(|it| int.holds(it)));
+        let mut ty =
+            [IntType::UNSIGNED, IntType::INT].into_iter().find(holds_all).map_or_else(unknown_type, Type::from);
+        if let Some(tag) = tag {
+            if self.at_file_scope() && self.host.is_none() {
+                ty = spelled(ty, &format!("enum {tag}"));
+            }
+            self.declare_tag(&tag, &ty, self.tokens(node).start);
+        }
+        ty
+    }
+
+    /// Binds a typedef or an enumerator. Steps do not track these, so code may move out of their scope; that must
+    /// fail to compile rather than find another meaning.
+    pub(super) fn bind_constant_name(&mut self, token: usize, binding: Binding) {
+        let name = self.stream.tokens[token].text.clone();
+        if !self.at_file_scope() && self.lookup(&name).is_some() {
+            self.refuse(token, format!("it hides `{name}` with a local type or enumerator"));
+        }
+        self.bind(name, binding);
+    }
+
+    pub(super) fn declarator(&mut self, base: Type, declarator: Option<&Node<Declarator>>) -> Declared {
+        let mut declared = Declared { name: None, ty: base, params: vec![], bracketed: Qualifiers::default() };
+        let mut next = declarator;
+        while let Some(declarator) = next.take() {
+            let derived = declarator.node.derived.iter().map(|derived| &derived.node);
+            let is_pointer = |derived: &&DerivedDeclarator| matches!(derived, DerivedDeclarator::Pointer(_));
+            for derivation in derived.clone().filter(is_pointer).chain(derived.rev().filter(|it| !is_pointer(it))) {
+                self.derive(&mut declared, derivation);
+            }
+            match &declarator.node.kind.node {
+                DeclaratorKind::Abstract => {}
+                DeclaratorKind::Identifier(name) => {
+                    declared.name = Some((self.first_token(name).text.clone(), self.tokens(name).start))
+                }
+                DeclaratorKind::Declarator(inner) => next = Some(inner),
+            }
+        }
+        declared
+    }
+
+    fn derive(&mut self, declared: &mut Declared, derivation: &DerivedDeclarator) {
+        let inner = declared.ty.clone();
+        let function = |params: &[Var], variadic| {
+            let params = params.iter().map(|param| param.ty().clone()).collect();
+            TypeKind::Function(Signature { result: inner.clone(), params, variadic }).into()
+        };
+        declared.ty = match derivation {
+            DerivedDeclarator::Pointer(words) | DerivedDeclarator::Block(words) => {
+                let words = words.iter().filter_map(|word| match &word.node {
+                    PointerQualifier::TypeQualifier(word) => Some(word),
+                    PointerQualifier::Extension(_) => None,
+                });
+                qualified(inner.pointer_to(), qualifiers(words))
+            }
+            DerivedDeclarator::Array(array) => {
+                declared.bracketed = qualifiers(&array.node.qualifiers);
+                let length = match &array.node.size {
+                    ArraySize::VariableExpression(length) | ArraySize::StaticExpression(length) => {
+                        Some(self.length(length))
+                    }
+                    ArraySize::Unknown | ArraySize::VariableUnknown => None,
+                };
+                TypeKind::Array(inner, length).into()
+            }
+            DerivedDeclarator::Function(list) => {
+                let params = list.node.parameters.iter();
+                declared.params =
+                    self.scoped(|this| params.filter_map(|param| this.prototype_parameter(param)).collect());
+                function(&declared.params, list.node.ellipsis == Ellipsis::Some)
+            }
+            DerivedDeclarator::KRFunction(names) => {
+                let param = |name| {
+                    Var::new(&self.first_token(name).text, Type::int(), Storage::Param, self.span(&self.tokens(name)))
+                };
+                declared.params = names.iter().map(param).collect();
+                function(&[], true)
+            }
+        };
+    }
+
+    /// Lengths live in types, where no analysis looks for effects.
+    fn length(&mut self, node: &Node<Expression>) -> Term {
+        let length = self.value(node);
+        if super::loops::has_effects(&length) {
+            self.refuse(self.tokens(node).start, "the length of one of its arrays may have side effects");
+        }
+        length
+    }
+
+    fn prototype_parameter(&mut self, node: &Node<ParameterDeclaration>) -> Option<Var> {
+        let base = self.declaration_type(&node.node.specifiers);
+        let mut declared = self.declarator(base, node.node.declarator.as_ref());
+        declared.ty = self.unless_changed(declared.ty, node);
+        (!declared.ty.is_void()).then(|| self.parameter(declared))
+    }
+
+    pub(super) fn parameter(&mut self, declared: Declared) -> Var {
+        let ty = match declared.ty.kind() {
+            TypeKind::Array(..) | TypeKind::Function(_) => qualified(declared.ty.decayed(), declared.bracketed),
+            _ => declared.ty,
+        };
+        let (name, token) = declared.name.unzip();
+        let name = name.unwrap_or_default();
+        let var = Var::new(&name, ty, Storage::Param, token.and_then(|token| self.span(&(token..token + 1))));
+        self.bind(name, Binding::Var(var.clone()));
+        var
+    }
+}

@@ -1,0 +1,233 @@
+//! The whole file: the source's bytes, with the changed items replaced and what they need put before them.
+
+use super::{
+    Printer, Site,
+    pins::Pins,
+    reuse::is_unchanged,
+    tidy,
+    writer::{follows_blank_line, line_start, starts_line},
+};
+use crate::{
+    Prelude, Unit,
+    layout::bytes,
+    read::{
+        lex::{self, Class},
+        stream::{File, INPUT},
+    },
+};
+use optitrust_ast::{Diagnostic, Kind, Term};
+use std::{collections::HashMap, ops::Range};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Final,
+    /// The items alone, as the steps have left them.
+    Preview,
+}
+
+/// The items that one stretch of the source spells, and those that take their place.
+struct Slot<'t> {
+    bytes: Range<usize>,
+    tokens: Range<usize>,
+    old: Vec<&'t Term>,
+    new: Vec<&'t Term>,
+    /// New items that come before it and its comment.
+    inserted: Vec<&'t Term>,
+}
+
+impl Slot<'_> {
+    fn is_replaced(&self) -> bool {
+        self.old.len() != self.new.len() || !self.new.iter().zip(&self.old).all(|(new, old)| is_unchanged(new, old))
+    }
+}
+
+fn slots<'t>(unit: &'t Unit, root: &'t Term) -> Vec<Slot<'t>> {
+    let (mut slots, mut slot_of) = (Vec::<Slot>::new(), HashMap::new());
+    for (item, span) in unit.root.statements().iter().filter_map(|item| Some((item, item.span()?))) {
+        let range = bytes(unit.layout.runs.get(&span.into()).map_or(span, |run| &run.span));
+        match slots.last_mut().filter(|last| range.start < last.bytes.end) {
+            Some(last) => last.old.push(item),
+            None => {
+                let tokens = unit.layout.items.get(&span.into()).cloned().unwrap_or_default();
+                slots.push(Slot { bytes: range, tokens, old: vec![item], new: vec![], inserted: vec![] });
+            }
+        }
+        slot_of.insert(item.id(), slots.len() - 1);
+    }
+    let (end, last_token) = (unit.source.bytes.len(), unit.stream.tokens.len().saturating_sub(1));
+    slots.push(Slot { bytes: end..end, tokens: last_token..last_token, old: vec![], new: vec![], inserted: vec![] });
+    let (mut current, mut inserted) = (0, vec![]);
+    for item in root.statements() {
+        let by_span = || slots.iter().position(|slot| slot.old.iter().any(|old| old.span() == item.span()));
+        match slot_of.get(&item.id()).copied().or_else(by_span).filter(|slot| *slot >= current) {
+            Some(slot) => {
+                current = slot;
+                let Slot { new, inserted: before, .. } = &mut slots[slot];
+                (if new.is_empty() { before } else { &mut *new }).append(&mut inserted);
+                new.push(item);
+            }
+            None => inserted.push(item),
+        }
+    }
+    let last = slots.len() - 1;
+    slots[last].inserted = inserted;
+    slots
+}
+
+/// Where the comments and pragmas that belong to the item at `offset` begin.
+fn start_of_introduction(file: &File, mut offset: usize) -> usize {
+    let source = &file.source.bytes;
+    for lexeme in file.lexemes_in(&(0..offset)).iter().rev() {
+        let is_pragma =
+            lexeme.class == Class::Directive && lex::joined(&file.directive(&lexeme.bytes)).starts_with("pragma omp");
+        if !is_pragma
+            && (lexeme.class != Class::Comment
+                || follows_blank_line(source, offset)
+                || !starts_line(source, lexeme.bytes.start))
+        {
+            break;
+        }
+        offset = lexeme.bytes.start;
+    }
+    if starts_line(source, offset) { line_start(source, offset) } else { offset }
+}
+
+/// The file, and the first reason why it would not be right.
+pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (Vec<u8>, Option<Diagnostic>) {
+    let (file, source) = (&unit.stream.files[INPUT], &unit.source.bytes);
+    let mut slots = slots(unit, root);
+    slots.retain(|slot| slot.is_replaced() || !slot.inserted.is_empty());
+    let mut printer = Printer::new(Some(unit));
+    let items = slots.iter().flat_map(|slot| slot.new.iter().chain(&slot.inserted));
+    let vars = items.flat_map(|item| {
+        tidy::locals(item).into_iter().chain(tidy::named(item)).chain(item.as_function().map(|it| it.var.clone()))
+    });
+    printer.support.taken = vars.map(|var| var.name().to_owned()).collect();
+    let newline = printer.out.style.newline;
+    let lines = |lines: &[String]| {
+        lines.iter().flat_map(|text| text.lines()).flat_map(|line| [line, newline]).collect::<String>().into_bytes()
+    };
+    let (mut edits, mut closing_pins) = (Vec::<(Range<usize>, Vec<u8>)>::new(), vec![]);
+    for (position, slot) in slots.iter().enumerate() {
+        let introduction = start_of_introduction(file, slot.bytes.start);
+        let mut paragraphs = vec![];
+        if position == 0 {
+            let (place, includes) = includes(file, prelude, introduction);
+            match place {
+                Some(place) => edits.push((place..place, lines(&includes))),
+                None => paragraphs.push(lines(&includes)),
+            }
+            printer.support.pending.extend(prelude.declarations.iter().cloned());
+        }
+        let mut print =
+            |items: &[&Term]| items.iter().map(|item| printer.top_level(item, slot, root, mode)).collect::<Vec<_>>();
+        let inserted = print(&slot.inserted);
+        let replacement = slot.is_replaced().then(|| print(&slot.new));
+        let pending = std::mem::take(&mut printer.support.pending);
+        if mode == Mode::Final {
+            for item in slot.new.iter().filter(|_| slot.is_replaced()) {
+                let pins = Pins::new(unit, item, slot.tokens.clone());
+                paragraphs.push(lines(&pins.before));
+                closing_pins.extend(pins.after);
+            }
+            paragraphs.push(lines(&pending));
+        }
+        paragraphs.extend(inserted.into_iter().map(|item| [&item, newline.as_bytes()].concat()));
+        paragraphs.retain(|paragraph| !paragraph.is_empty());
+        let mut before: Vec<u8> =
+            paragraphs.into_iter().flat_map(|paragraph| [paragraph, newline.into()]).flatten().collect();
+        if !before.is_empty() && line_start(source, introduction) != introduction {
+            before.splice(..0, newline.bytes());
+        }
+        edits.push((introduction..introduction, before));
+        match replacement {
+            Some(items) if items.is_empty() => {
+                let spaces = source[slot.bytes.end..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+                edits.push((introduction..slot.bytes.end + spaces, vec![]));
+            }
+            Some(items) => edits.push((
+                slot.bytes.clone(),
+                items.join(newline.repeat(1 + usize::from(slot.old[0].as_function().is_some())).as_bytes()),
+            )),
+            None => {}
+        }
+    }
+    if !closing_pins.is_empty() {
+        edits.push((source.len()..source.len(), [newline.into(), lines(&closing_pins)].concat()));
+    }
+    let (mut output, mut copied) = (vec![], 0);
+    for (range, text) in edits {
+        output.extend(&source[copied..range.start.max(copied)]);
+        output.extend(text);
+        copied = range.end.max(copied);
+    }
+    output.extend(&source[copied..]);
+    (output, printer.problem)
+}
+
+/// The `#include` lines that are missing before `offset`, and the end of the file's own such lines if it has any.
+fn includes(file: &File, prelude: &Prelude, offset: usize) -> (Option<usize>, Vec<String>) {
+    let is_unconditional = |line: &&Range<usize>| !file.conditionals.iter().any(|it| it.bytes().contains(&line.start));
+    let lines = file.definitions_in(&(0..offset)).iter().filter(is_unconditional);
+    let header = |line: &Range<usize>| {
+        Some(
+            lex::joined(&file.directive(line))
+                .strip_prefix("include")?
+                .trim()
+                .strip_prefix('<')?
+                .strip_suffix('>')?
+                .to_owned(),
+        )
+    };
+    let present: Vec<(String, usize)> = lines.filter_map(|line| Some((header(line)?, line.end))).collect();
+    let missing = prelude.includes.iter().filter(|wanted| !present.iter().any(|(name, _)| name == *wanted));
+    let line_end = |end: usize| Some(end + file.source.bytes[end..].iter().position(|&byte| byte == b'\n')? + 1);
+    (present.last().and_then(|(_, end)| line_end(*end)), missing.map(|name| format!("#include <{name}>")).collect())
+}
+
+impl Printer<'_> {
+    fn top_level(&mut self, item: &Term, slot: &Slot, root: &Term, mode: Mode) -> Vec<u8> {
+        let Some(unit) = self.unit else { return vec![] };
+        let file = &unit.stream.files[INPUT];
+        let old = slot.old.iter().copied().find(|old| old.id() == item.id() || old.span() == item.span());
+        let run = old.and_then(Term::span).and_then(|span| unit.layout.runs.get(&span.into()));
+        if let Some(run) = run.filter(|run| matches!(&run.members[..], [only] if is_unchanged(item, only))) {
+            return run.span.bytes().into();
+        }
+        let span = old.map(|_| file.span(slot.bytes.clone()));
+        let epoch = unit.stream.origins.get(slot.tokens.start).map_or(0, |origin| origin.epoch);
+        let definitions = span
+            .iter()
+            .flat_map(|span| file.definitions_in(&bytes(span)))
+            .map(|line| file.span(line.clone()))
+            .collect();
+        let mut item = tidy::without_captures(item, old, unit, epoch);
+        if let Some(old) =
+            old.filter(|old| mode == Mode::Final && old.as_function().is_some() && item.as_function().is_some())
+        {
+            item = tidy::without_new_warnings(&item, old, root, unit);
+        }
+        self.site = Site {
+            span: span.clone(),
+            token: slot.tokens.start,
+            epoch,
+            definitions,
+            locals: tidy::locals(&item),
+            ..Site::default()
+        };
+        if let Err(problem) = self.declare_missing(&item, unit) {
+            self.problem.get_or_insert(problem);
+        }
+        self.out.style.follow(span.as_ref().map_or(&[], |span| span.bytes()));
+        let bodies = old.into_iter().flat_map(Term::descendants).filter_map(Term::as_loop).map(|header| &header.body);
+        self.out.style.omits_braces =
+            bodies.into_iter().any(|body| matches!(body.kind(), Kind::Seq(_)) && !self.was_braced(body));
+        self.item(&item);
+        // Inactive branches whose statements are gone, or that stood inside a rewritten expression.
+        for conditional in span.iter().flat_map(|span| file.conditionals_in(&bytes(span))) {
+            conditional.parts().iter().for_each(|part| self.inactive_branches(file, conditional, part));
+        }
+        let style = self.out.style.clone();
+        std::mem::replace(&mut self.out, super::writer::Writer::new(style)).bytes
+    }
+}

@@ -1,0 +1,180 @@
+//! Makes a rewritten function fit its place in the file: no captured name, no missing declaration, no new warning.
+
+use super::{Printer, reuse::is_within};
+use crate::{
+    Unit,
+    lower::{Binding, has_effects},
+};
+use optitrust_ast::{Diagnostic, Kind, Result, Storage, Term, Type, Var, fresh_name};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub fn locals(item: &Term) -> Vec<Var> {
+    item.as_function().map_or(vec![], |_| item.descendants().flat_map(Term::declared).cloned().collect())
+}
+
+pub fn named(term: &Term) -> BTreeSet<Var> {
+    let in_params = term.declared().iter().flat_map(|param| param.ty().lengths()).flat_map(Term::free_vars);
+    term.descendants().flat_map(Term::named).chain(in_params).collect()
+}
+
+/// Renames the locals that a macro, typedef or enumerator would clash with now that code has moved.
+pub fn without_captures(function: &Term, old: Option<&Term>, unit: &Unit, epoch: usize) -> Term {
+    let own = old.and_then(Term::span);
+    let is_foreign = |term: &Term| term.span().is_some_and(|span| !own.is_some_and(|own| is_within(span, own)));
+    let has_moved_code = function.descendants().any(is_foreign);
+    let locals = locals(function);
+    let mut taken: BTreeSet<String> = locals.iter().map(|var| var.name().to_owned()).collect();
+    let mut renamed = BTreeMap::new();
+    for var in &locals {
+        let is_macro = unit.stream.macros.at(var.name(), epoch).is_some_and(|it| it.params.is_none());
+        let is_constant_name =
+            matches!(unit.globals.scope.names.get(var.name()), Some(Binding::Type(_) | Binding::Enumerator(_)));
+        let is_as_written = var.span().is_some_and(|span| own.is_some_and(|own| is_within(span, own)))
+            && var.name() == &**var.source_name();
+        if is_macro && !is_as_written || is_constant_name && (has_moved_code || !is_as_written) {
+            let name = fresh_name(var.name(), |name| taken.contains(name) || unit.is_name_taken(name));
+            renamed.insert(var.clone(), var.renamed(&name));
+            taken.insert(name);
+        }
+    }
+    if renamed.is_empty() { function.clone() } else { function.replace_vars(&renamed, &BTreeMap::new()) }
+}
+
+/// Drops the declarations that only rewriting has left unused, and marks such parameters and helpers as used.
+pub fn without_new_warnings(function: &Term, old: &Term, root: &Term, unit: &Unit) -> Term {
+    let was_used = named(old);
+    let was_idle = |var: &Var| {
+        locals(old).iter().any(|old| old.span() == var.span() && old.name() == var.name() && !was_used.contains(old))
+    };
+    let is_measured = |var: &Var| unit.layout.measured.values().any(|measured| measured.span() == var.span());
+    let in_pragma = |var: &Var| {
+        function
+            .descendants()
+            .flat_map(|term| &term.notes().pragmas)
+            .any(|it| crate::read::lex::tokens(it.as_bytes()).iter().any(|word| &*word.text == var.name()))
+    };
+    let mut function = function.clone();
+    loop {
+        let used = named(&function);
+        let is_dead = |term: &Term| match term.kind() {
+            Kind::Let(var, value)
+                if var.is_automatic() && !used.contains(var) && !value.as_ref().is_some_and(has_effects) =>
+            {
+                term.span().is_some()
+                    && var.span().is_some_and(|span| span.bytes() == var.name().as_bytes())
+                    && !was_idle(var)
+                    && !is_measured(var)
+                    && !in_pragma(var)
+            }
+            _ => false,
+        };
+        let pruned = prune(&function, &is_dead);
+        if pruned.is(&function) {
+            break;
+        }
+        function = pruned;
+    }
+    let used = named(&function);
+    let is_item = |var: &Var| root.statements().iter().any(|item| item.as_function().is_some_and(|it| it.var == *var));
+    let is_orphan = |var: &&Var| match var.storage() {
+        _ if used.contains(var) => false,
+        Storage::Param => function.declared().contains(var),
+        Storage::Function => {
+            unit.linker.internals.contains(var)
+                && is_item(var)
+                && !root.statements().iter().any(|item| item.mentions(var))
+        }
+        _ => false,
+    };
+    let uses: Vec<Term> = was_used.iter().filter(is_orphan).map(|var| Term::read(var).cast(&Type::void())).collect();
+    if uses.is_empty() {
+        return function;
+    }
+    function.map_children(|body| {
+        let mut statements = body.statements().to_vec();
+        let end = statements.len()
+            - usize::from(statements.last().is_some_and(|last| matches!(last.kind(), Kind::Return(_))));
+        statements.splice(end..end, uses.iter().cloned());
+        body.with_statements(statements)
+    })
+}
+
+fn prune(term: &Term, is_dead: &dyn Fn(&Term) -> bool) -> Term {
+    let term = term.map_children(|part| prune(part, is_dead));
+    let Kind::Seq(statements) = term.kind() else { return term };
+    if !statements.iter().any(is_dead) {
+        return term;
+    }
+    let (mut kept, mut orphans) = (vec![], vec![]);
+    for statement in statements {
+        if is_dead(statement) {
+            orphans.extend(statement.notes().before.iter().chain(&statement.notes().after).cloned());
+        } else {
+            kept.push(statement.with_notes(|notes| drop(notes.before.splice(..0, orphans.drain(..)))));
+        }
+    }
+    term.with_statements(kept).with_notes(|notes| drop(notes.after.splice(..0, orphans)))
+}
+
+impl Printer<'_> {
+    /// Declares the functions and objects that inlined code names and that are not declared yet, or refuses.
+    pub(super) fn declare_missing(&mut self, function: &Term, unit: &Unit) -> Result<()> {
+        let mut statics = BTreeSet::new();
+        for term in function.descendants() {
+            let is_own = term.span().is_some_and(|span| self.is_own(span));
+            match term.kind() {
+                Kind::Let(var, _)
+                    if !var.is_automatic()
+                        && var.storage() != Storage::Function
+                        && !var.ty().cell().qualifiers.constant =>
+                {
+                    if !statics.insert(var) || !is_own && term.span().is_some() {
+                        let refusal = Diagnostic::refused(format!(
+                            "a copy of the static variable `{var}` would be another variable"
+                        ));
+                        return Err(refusal.at(term, "declared here").help("declare it at file scope"));
+                    }
+                }
+                Kind::Opaque(opaque) if !is_own && ["__func__", "__FUNCTION__"].contains(&&*opaque.text) => {
+                    let refusal = Diagnostic::refused(format!("`{}` would name another function", opaque.text));
+                    return Err(refusal.at(term, "used here").help("write the name as a string"));
+                }
+                _ => {}
+            }
+        }
+        let own = function.as_function().map(|function| &function.var);
+        for var in function.free_vars().iter().filter(|var| unit.linker.is_linked(var) && Some(*var) != own) {
+            let is_ours = unit.global(var.name()) == Some(var);
+            let is_declared_inside = |term: &Term| matches!(term.kind(), Kind::Opaque(it) if it.what == "a declaration" && it.text.split(' ').any(|word| word == var.name()));
+            if is_ours && unit.declares_before(var.name(), self.site.token)
+                || function.descendants().any(is_declared_inside)
+            {
+                continue;
+            }
+            let is_internal = unit.linker.internals.contains(var);
+            let can_declare = if is_internal {
+                is_ours && var.storage() == Storage::Function
+            } else {
+                is_ours || unit.global(var.name()).is_none()
+            };
+            if !can_declare {
+                let refusal =
+                    Diagnostic::refused(format!("the inlined code uses `{var}`, which cannot be named where it lands"));
+                let refusal =
+                    var.span().into_iter().fold(refusal, |refusal, span| refusal.label(span, "declared here"));
+                return Err(
+                    refusal.help("declare it before the rewritten function, or in a header that both files include")
+                );
+            }
+            let class = match var.storage() {
+                _ if is_internal => "static ",
+                Storage::Function => "",
+                Storage::ThreadLocal => "extern _Thread_local ",
+                _ => "extern ",
+            };
+            let declaration = format!("{class}{};", self.declarator(var.ty(), var.name()));
+            self.support.pending.push(declaration);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,118 @@
+//! Types and declarators.
+
+use super::Printer;
+use crate::lower::UNKNOWN_TYPE;
+use optitrust_ast::{Diagnostic, FloatType, IntType, Qualifiers, Record, Type, TypeKind};
+
+/// The built-in typedefs for 128 bits draw no warning from `-Wpedantic`, as `__int128` does.
+pub fn keywords(int: IntType) -> &'static str {
+    match (int.bits, int.signed) {
+        (128, true) => "__int128_t",
+        (128, false) => "__uint128_t",
+        _ => int.name,
+    }
+}
+
+fn joined<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+impl Printer<'_> {
+    fn qualifiers(&self, qualifiers: Qualifiers) -> String {
+        let restrict = if self.unit.is_some_and(|unit| unit.standard() < 199901) { "__restrict" } else { "restrict" };
+        let Qualifiers { constant, volatile, restrict: is_restricted, atomic } = qualifiers;
+        let words = [(constant, "const"), (volatile, "volatile"), (is_restricted, restrict), (atomic, "_Atomic")];
+        joined(words.into_iter().filter_map(|(is_set, word)| is_set.then_some(word)))
+    }
+
+    /// The typedef or macro that names the type here.
+    fn type_spelling(&mut self, ty: &Type) -> Option<String> {
+        let spelling = ty.spelling.as_deref()?;
+        let is_nameless =
+            matches!(ty.kind(), TypeKind::Other(_)) || ty.as_record().is_some_and(|record| record.tag.is_none());
+        let Some(unit) = self.unit.filter(|_| !is_nameless) else { return Some(spelling.into()) };
+        let (token, epoch) = (self.site.token, self.site.epoch);
+        let meaning = self.site.spellings.entry(spelling.into()).or_insert_with(|| {
+            let name = spelling.trim_start_matches("enum ");
+            let is_known = unit.stream.macros.at(name, epoch).is_some() || unit.declares_before(name, token);
+            unit.type_at(spelling, epoch).filter(|_| is_known)
+        });
+        meaning.as_ref().filter(|meaning| meaning.same_as(ty)).map(|_| spelling.into())
+    }
+
+    /// The declaration of `inner` with this type; the type's name if `inner` is empty.
+    pub(super) fn declarator(&mut self, ty: &Type, inner: &str) -> String {
+        let qualifiers = self.qualifiers(ty.qualifiers);
+        if let Some(spelling) = self.type_spelling(ty) {
+            // A macro for a pointer type would give a qualifier before it to the cells.
+            let words = if ty.is_pointer() { [&spelling, &qualifiers] } else { [&qualifiers, &spelling] };
+            return joined([words[0], words[1], inner]);
+        }
+        let suffixed = |suffix: String| {
+            if inner.starts_with('*') { format!("({inner}){suffix}") } else { format!("{inner}{suffix}") }
+        };
+        let base = match ty.kind() {
+            TypeKind::Pointer(target) => return self.declarator(target, &format!("*{}", joined([&qualifiers, inner]))),
+            TypeKind::Array(element, length) => {
+                let length = length.as_ref().map(|length| self.text(|this| this.stored(length))).unwrap_or_default();
+                return self.declarator(element, &suffixed(format!("[{length}]")));
+            }
+            TypeKind::Function(signature) => {
+                let mut params: Vec<String> = signature.params.iter().map(|param| self.parameter_type(param)).collect();
+                match (signature.variadic, params.is_empty()) {
+                    (true, false) => params.push("...".into()),
+                    (false, true) => params.push("void".into()),
+                    _ => {}
+                }
+                return self.declarator(&signature.result, &suffixed(format!("({})", params.join(", "))));
+            }
+            TypeKind::Void => "void".into(),
+            TypeKind::Int(int) => keywords(*int).into(),
+            TypeKind::Float(FloatType::Float) => "float".into(),
+            TypeKind::Float(FloatType::Double) => "double".into(),
+            TypeKind::Float(FloatType::LongDouble) => "long double".into(),
+            TypeKind::Vector(lane, lanes) => self.vector(lane, *lanes),
+            TypeKind::Record(record) if record.tag.is_some() => heading(record),
+            TypeKind::Other(name) if &**name != UNKNOWN_TYPE => name.to_string(),
+            TypeKind::Record(_) | TypeKind::Other(_) => {
+                let refusal = Diagnostic::refused("the rewritten code needs a type that has no name in this file");
+                self.problem.get_or_insert(
+                    refusal.help("name the type with a `typedef`, or store the value in a variable first"),
+                );
+                ty.as_record().map_or(UNKNOWN_TYPE.into(), |record| heading(record))
+            }
+        };
+        joined([&qualifiers, &base, inner])
+    }
+
+    /// In a function's type the other parameters have no names, so a length cannot depend on them.
+    fn parameter_type(&mut self, ty: &Type) -> String {
+        let mut text = self.declarator(ty, "");
+        for length in ty.lengths().into_iter().filter(|length| !length.free_vars().is_empty()) {
+            text = text.replace(&format!("[{}]", self.text(|this| this.stored(length))), "[*]");
+        }
+        text
+    }
+
+    /// A record with its fields.
+    pub(super) fn record(&mut self, record: &Record) {
+        let indent = self.out.indent();
+        self.write(&format!("{} {{", heading(record)));
+        for field in record.fields() {
+            if field.is_bit_field || field.name.is_empty() {
+                self.problem.get_or_insert(Diagnostic::refused(
+                    "a structure with bit-fields or anonymous members cannot be rewritten",
+                ));
+            }
+            self.out.line(&self.out.deeper(&indent));
+            let declaration = self.declarator(&field.ty, &field.name);
+            self.write(&format!("{declaration};"));
+        }
+        self.out.line(&indent);
+        self.write("}");
+    }
+}
+
+fn heading(record: &Record) -> String {
+    joined([if record.is_union { "union" } else { "struct" }, record.tag.as_deref().unwrap_or_default()])
+}
