@@ -96,6 +96,8 @@ pub struct LoopMode {
     pub unroll: bool,
     /// The `reduction` clauses of a parallel or simd loop.
     pub reductions: Vec<(BinOp, Var)>,
+    /// The user vouched for `parallel` or `simd` with `trust=`, so the last pass does not prove it again.
+    pub trusted: bool,
 }
 
 /// `for (index = start; index comparison stop; index += step) body`, with exactly C's meaning.

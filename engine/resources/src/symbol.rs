@@ -135,6 +135,9 @@ impl Symbol {
         });
         match self.meaning() {
             Meaning::Index(_) | Meaning::Product(_) | Meaning::Named(..) => Condition::TRUE,
+            Meaning::Wrapped(exact, low, high) if self.depth() == 0 && exact.degree() == 1 => {
+                in_type & (value.equals(exact.affine()) | !exact.affine().between(*low, *high))
+            }
             Meaning::Var(_) | Meaning::Load(_) | Meaning::Unknown(_) | Meaning::Wrapped(..) => in_type,
             Meaning::Op(op, left, right) => operation(*op, &value, &left.affine(), &right.affine()),
             Meaning::Select(test, yes, no) => {

@@ -6,9 +6,18 @@ pub use edit::Edit;
 pub(crate) use edit::Permit;
 
 pub mod cleanup_std;
+pub mod loop_fission;
+pub mod loop_fusion;
+pub mod loop_hoist_alloc;
+pub mod loop_reorder;
+pub mod loop_tile;
+pub mod loops;
 pub mod marks;
+pub mod omp;
+pub mod omp_adopt;
 pub mod rewrite_chain;
 pub mod rewrite_equiv_at;
+pub mod variable_localize;
 pub mod variable_rename;
 
 #[rustfmt::skip]
@@ -23,6 +32,11 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     // Instr
 
     // Loop
+    &loop_fission::STEP,
+    &loop_fusion::STEP,
+    &loop_hoist_alloc::STEP,
+    &loop_reorder::STEP,
+    &loop_tile::STEP,
 
     // Marks
     &marks::ADD,
@@ -31,7 +45,11 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     // Matrix
 
     // Omp
+    &omp::PARALLEL_FOR,
+    &omp::SIMD,
+    &omp_adopt::STEP,
 
     // Variable
+    &variable_localize::STEP,
     &variable_rename::STEP,
 ];

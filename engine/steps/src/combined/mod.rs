@@ -2,6 +2,9 @@
 
 pub mod arith;
 
+pub mod loop_reorder_at;
+pub mod loop_swap;
+
 #[rustfmt::skip]
 pub(crate) const STEPS: &[&crate::Step] = &[
     // Accesses, Arith, Cleanup, Struct
@@ -15,6 +18,8 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     // Instr
 
     // Loop
+    &loop_reorder_at::STEP,
+    &loop_swap::STEP,
 
     // Matrix
 
