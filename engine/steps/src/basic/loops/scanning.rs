@@ -67,9 +67,9 @@ pub fn reordered_headers(
         headers.push(header);
     }
     let context = defined(context, whole.domain.symbols());
-    if !is_permuted
-        && !(context.implies(&whole.domain) && defined(whole.domain.clone(), context.symbols()).implies(&context))
-    {
+    let is_same =
+        || context.implies(&whole.domain) && defined(whole.domain.clone(), context.symbols()).implies(&context);
+    if !is_permuted && !is_same() {
         return Err(beyond(order[0], "cannot describe exactly the same iterations"));
     }
     Ok(headers)
