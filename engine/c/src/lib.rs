@@ -120,6 +120,11 @@ impl Unit {
         self.linker.library.contains(function)
     }
 
+    /// Whether the name is declared `static` at file scope.
+    pub fn is_internal(&self, name: &str) -> bool {
+        self.global(name).is_some_and(|var| self.linker.internals.contains(var))
+    }
+
     /// Whether the name is a macro, a global, a typedef, an enumerator or a keyword.
     pub fn is_name_taken(&self, name: &str) -> bool {
         self.stream.macros.ever_defines(name)

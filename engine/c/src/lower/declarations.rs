@@ -83,15 +83,13 @@ impl Lowerer<'_> {
 
     fn typedef(&mut self, name: Name, token: usize, ty: Type) -> Term {
         let is_variable = ty.lengths().iter().any(|length| !length.free_vars().is_empty());
-        let is_nameless = matches!(ty.kind(), TypeKind::Record(record) if record.tag.is_none());
+
         let is_known_to_host =
             |host: &super::Scope| matches!(host.names.get(&name), Some(Binding::Type(it)) if it.same_as(&ty));
         let named = match is_variable {
             // Its lengths were fixed when it was declared.
             true => unknown_type(),
-            false if (self.at_file_scope() || is_nameless) && self.host.is_none_or(is_known_to_host) => {
-                spelled(ty.clone(), &name)
-            }
+            false if !self.at_file_scope() || self.host.is_none_or(is_known_to_host) => spelled(ty.clone(), &name),
             false => ty.clone(),
         };
         self.bind_constant_name(token, Binding::Type(named));
@@ -114,8 +112,7 @@ impl Lowerer<'_> {
         let span = self.span(&(token..token + 1));
         let is_extra = |&at: &usize| ["__attribute__", "_Alignas"].iter().any(|word| self.stream.is(at, word));
         let extras = all.clone().filter(is_extra).map(|at| self.stream.text(&(at..self.stream.closing(at + 1) + 1)));
-        let extras: Vec<String> =
-            extras.map(|text| text.replace(" (", "(").replace("( ", "(").replace(" )", ")")).collect();
+        let extras: Vec<String> = extras.collect();
         if let Some(span) = span.as_ref().filter(|_| !extras.is_empty()) {
             self.layout.attributes.insert(span.into(), extras.join(" "));
         }
@@ -145,10 +142,11 @@ impl Lowerer<'_> {
         match &node.node {
             Initializer::Expression(value) => self.value(value),
             Initializer::List(items) => {
-                let tokens = self.tokens(node);
+                let mut tokens = self.tokens(node);
+                tokens.start += usize::from(self.stream.is(tokens.start, "="));
                 let term =
                     self.aggregate(items, ty).unwrap_or_else(|| self.opaque("an initialiser", &tokens, ty.clone()));
-                self.placed(term, &tokens)
+                self.spelled(term, &tokens)
             }
         }
     }

@@ -10,8 +10,7 @@ fn size_type() -> Type {
     IntType::UNSIGNED_LONG.into()
 }
 
-/// Whether the term is an operand whose bytes bring no parentheses of their own and need none.
-fn is_primary(term: &Term) -> bool {
+fn is_number(term: &Term) -> bool {
     matches!(term.kind(), Kind::Int(_) | Kind::Float(_))
 }
 
@@ -43,7 +42,7 @@ impl Lowerer<'_> {
     }
 
     /// Gives the term the bytes that spell it, without the user's parentheses but with those of a macro.
-    fn spelled(&mut self, mut term: Term, tokens: &Range<usize>) -> Term {
+    pub(super) fn spelled(&mut self, mut term: Term, tokens: &Range<usize>) -> Term {
         let layers = self.layers(tokens);
         let bare = &layers[layers.len() - 1];
         let names = layers.iter().filter(|layer| *layer != bare || layer.len() == 1);
@@ -53,7 +52,7 @@ impl Lowerer<'_> {
             name.filter(|_| self.stream.file_of(tokens.start).is_some() && self.mentions(bare).is_empty())
         {
             term = term.with_spelling(name.clone());
-        } else if bare.len() == 1 && is_primary(&term) {
+        } else if bare.len() == 1 && is_number(&term) {
             term = term.with_spelling(self.stream.tokens[bare.start].text.clone());
         }
         let is_written = |layer: &&Range<usize>| *layer != bare && self.stream.tokens[layer.start].bytes.is_some();
@@ -246,7 +245,9 @@ impl Lowerer<'_> {
             "!" => UnOp::Not,
             "~" => UnOp::BitNot,
             "*" => {
-                return Some(self.value(&unary.operand)).filter(|it| it.ty().element().is_some()).map(Term::dereference);
+                return Some(self.value(&unary.operand))
+                    .filter(|it| it.ty().element().is_some())
+                    .map(Term::dereference);
             }
             "&" => return self.place(&unary.operand).map(Term::address),
             step @ ("++" | "--") => {

@@ -31,6 +31,10 @@ fn is_comment(note: &Span) -> bool {
     note.bytes().starts_with(b"/")
 }
 
+fn is_label(note: &Span) -> bool {
+    note.bytes().ends_with(b":") && !is_comment(note) && !note.bytes().starts_with(b"#")
+}
+
 fn follows(previous: Option<&Span>, next: &Span) -> bool {
     previous.is_some_and(|previous| Arc::ptr_eq(&previous.file, &next.file) && previous.end == next.start)
 }
@@ -143,7 +147,7 @@ impl<'a> Printer<'a> {
             Some(tail) => self.copy(tail, &frame.shift),
             None => {
                 self.trailing(&mut frame);
-                tail_notes.iter().for_each(|note| self.note(note, &frame, true));
+                tail_notes.iter().filter(|note| !is_label(note)).for_each(|note| self.note(note, &frame, true));
                 self.directives(&undefines);
                 self.out.line(indent);
             }
@@ -160,7 +164,7 @@ impl<'a> Printer<'a> {
     }
 
     fn statements<'t>(&mut self, mut rest: &[&'t Term], frame: &mut Frame<'t>) {
-        let mut is_first = true;
+        let (mut is_first, outer_typedefs) = (true, self.site.typedefs.len());
         while let Some(&first) = rest.first() {
             let run = self.unit.zip(first.span()).and_then(|(unit, span)| unit.layout.runs.get(&span.into()));
             let is_copy = |run: &&Run| {
@@ -188,7 +192,13 @@ impl<'a> Printer<'a> {
             frame.previous = run.map(|run| run.span.clone());
             frame.pending = trailing_notes(rest[count - 1]);
             (rest, is_first) = (&rest[count..], false);
+            if let Kind::Opaque(opaque) = first.kind()
+                && opaque.text.starts_with("typedef")
+            {
+                self.site.typedefs.push(opaque.text.clone());
+            }
         }
+        self.site.typedefs.truncate(outer_typedefs);
     }
 
     /// Prints the first statement, or the first few if one declaration can hold them. Returns how many.
@@ -249,6 +259,13 @@ impl<'a> Printer<'a> {
             self.trailing(frame);
             for (position, note) in term.notes().before.iter().enumerate() {
                 self.note(note, frame, !is_first || position > 0);
+                // A label must be followed by a statement, which a declaration is not.
+                if is_label(note)
+                    && self.out.bytes.ends_with(note.bytes())
+                    && matches!(term.kind(), Kind::Let(..) | Kind::Opaque(_))
+                {
+                    self.out.bytes.push(b';');
+                }
             }
             let start = run.map(|run| {
                 run.lead
@@ -304,7 +321,7 @@ impl<'a> Printer<'a> {
         {
             return self.inactive_branches(file, conditional, &bytes(note));
         }
-        let is_label = note.bytes().ends_with(b":") && !is_comment(note) && conditional.is_none();
+        let is_label = is_label(note);
         let is_printable = if is_label {
             self.is_own(note) && self.site.labels.insert(note.start)
         } else {
@@ -317,10 +334,10 @@ impl<'a> Printer<'a> {
             self.out.line(b"");
         }
         let is_directive = note.bytes().starts_with(b"#");
-        self.out.line(if is_directive { indentation(&note.file.bytes, note.start) } else { &frame.indent });
+        let own_indent = indentation(&note.file.bytes, note.start);
+        self.out.line(if is_directive || is_label && own_indent.is_empty() { own_indent } else { &frame.indent });
         self.copy(note, &if is_directive { frame.shift.clone() } else { self.out.shift_for(note) });
-        // A label must be followed by a statement, and a declaration or pragma is none.
-        self.write(if is_label { ";" } else { "" });
+
         self.out.close_line();
     }
 

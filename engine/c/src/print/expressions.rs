@@ -116,6 +116,12 @@ impl Printer<'_> {
     pub(super) fn operand(&mut self, term: &Term, is_tight: bool) {
         let (text, is_enclosed) = match self.spelling(term) {
             Some(spelling) => (spelling.into(), true),
+            // A braced initialiser is no expression without its type.
+            None if matches!(term.kind(), Kind::Aggregate(_))
+                && !term.span().is_some_and(|it| it.bytes().starts_with(b"(")) =>
+            {
+                (self.capture(|this| this.operation(term)), false)
+            }
             None => self.respelled(term).unwrap_or_else(|| (self.capture(|this| this.operation(term)), false)),
         };
         if is_tight && !is_enclosed {
@@ -167,6 +173,11 @@ impl Printer<'_> {
 
     /// The term's own operator, written afresh.
     fn operation(&mut self, term: &Term) {
+        if let Some(condition) = self.asserted(term) {
+            self.write("assert(");
+            self.part(term, 2, condition);
+            return self.write(")");
+        }
         match term.kind() {
             Kind::Int(value) => self.write(&integer(*value, term.ty().as_int().unwrap_or(IntType::INT))),
             Kind::Float(value) => self.write(&float(*value, term.ty().as_float().unwrap_or(FloatType::Double))),
@@ -239,6 +250,15 @@ impl Printer<'_> {
                 self.write(" })");
             }
         }
+    }
+
+    /// The condition of an `assert`, whose expansion would spell out the file's name and a stale message.
+    fn asserted<'t>(&self, term: &'t Term) -> Option<&'t Term> {
+        term.span().filter(|span| span.bytes().starts_with(b"assert") && self.has_live_macros(span))?;
+        let check = if let Kind::Binary(BinOp::Comma, _, check) = term.kind() { check } else { term };
+        let Kind::Conditional(condition, _, failure) = check.kind() else { return None };
+        let is_failure = |part: &Term| part.as_var().is_some_and(|function| function.name().starts_with("__assert"));
+        failure.descendants().any(is_failure).then_some(condition)
     }
 
     fn prefix(&mut self, term: &Term, symbol: &str, operand: &Term) {

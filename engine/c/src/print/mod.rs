@@ -32,6 +32,8 @@ struct Site {
     locals: Vec<Var>,
     /// Whether a type's spelling has the same meaning here.
     spellings: HashMap<String, Option<Type>>,
+    /// The local `typedef` declarations in scope.
+    typedefs: Vec<optitrust_ast::Name>,
     /// The offsets of the idle labels that are printed already.
     labels: BTreeSet<usize>,
     /// The offsets of the parts of conditionals that are printed already.

@@ -14,11 +14,15 @@ pub fn is_within(inner: &Span, outer: &Span) -> bool {
 }
 
 /// Whether the two types are written alike.
-fn same_type(new: &Type, old: &Type) -> bool {
+pub fn same_type(new: &Type, old: &Type) -> bool {
     new.qualifiers == old.qualifiers
         && match (new.kind(), old.kind()) {
             (TypeKind::Array(a, Some(m)), TypeKind::Array(b, Some(n))) => same_type(a, b) && is_unchanged(m, n),
             (TypeKind::Pointer(a), TypeKind::Pointer(b)) => same_type(a, b),
+            (TypeKind::Record(a), TypeKind::Record(b)) if a.tag.is_some() => a.tag == b.tag,
+            (TypeKind::Record(_), TypeKind::Record(_)) if new.spelling.is_some() => {
+                new.spelling == old.spelling || new.same_as(old)
+            }
             _ => new.same_as(old),
         }
 }
@@ -34,7 +38,8 @@ pub fn same_head(new: &Term, old: &Term) -> bool {
         (Var(a), Var(b)) => a.name() == b.name(),
         (Let(a, _), Let(b, _)) => same_declaration(a, b),
         (Cast(_), Cast(_)) | (Aggregate(_), Aggregate(_)) => same_type(new.ty(), old.ty()),
-        (Int(_) | Float(_) | SizeOf(_) | TypeDef(_), _) => new.same_as(old),
+        (SizeOf(a), SizeOf(b)) => same_type(a, b),
+        (Int(_) | Float(_) | TypeDef(_), _) => new.same_as(old),
         (Field(_, a), Field(_, b)) => a == b,
         (Set { op: a, .. }, Set { op: b, .. }) => a == b,
         (Increment { down: a, postfix: b, .. }, Increment { down: c, postfix: d, .. }) => (a, b) == (c, d),

@@ -5,7 +5,10 @@ use super::{
     reuse::{is_unchanged, result, same_head},
     writer::Shift,
 };
-use crate::read::lex::{self, Class};
+use crate::{
+    layout::bytes,
+    read::lex::{Class, Lexeme},
+};
 use optitrust_ast::{BinOp, Function, Kind, Loop, Repeat, Span, Storage, Term, TypeDef, TypeKind, UnOp, Var};
 
 pub fn is_expression(term: &Term) -> bool {
@@ -90,9 +93,14 @@ impl Printer<'_> {
 
     /// Writes one rewritten line, after any comments of `source` that it has lost.
     fn wrapped(&mut self, text: &[u8], source: Option<&Span>, indent: &[u8]) {
-        if let Some(source) = source.filter(|source| self.unit.is_some() && source.bytes().contains(&b'/')) {
-            for comment in lex::lex(source.bytes()).into_iter().filter(|lexeme| lexeme.class == Class::Comment) {
-                let comment = &source.bytes()[comment.bytes];
+        if let Some((file, source)) =
+            self.unit.zip(source).and_then(|(unit, source)| Some((unit.stream.file_named(source)?, bytes(source))))
+        {
+            // One in a macro's arguments would come with each statement of the macro.
+            let is_own_comment =
+                |lexeme: &&Lexeme| lexeme.class == Class::Comment && file.uses_in(&lexeme.bytes).is_empty();
+            for comment in file.lexemes_in(&source).iter().filter(is_own_comment) {
+                let comment = &file.source.bytes[comment.bytes.clone()];
                 let first_line = comment.split(|&byte| byte == b'\n').next().unwrap_or(comment).trim_ascii();
                 if !text.windows(first_line.len()).any(|window| window == first_line) {
                     self.out.copy(comment, &Shift::default(), true);

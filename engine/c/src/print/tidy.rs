@@ -4,6 +4,7 @@ use super::{Printer, reuse::is_within};
 use crate::{
     Unit,
     lower::{Binding, has_effects},
+    read::lex::has_word,
 };
 use optitrust_ast::{Diagnostic, Kind, Result, Storage, Term, Type, Var, fresh_name};
 use std::collections::{BTreeMap, BTreeSet};
@@ -47,12 +48,8 @@ pub fn without_new_warnings(function: &Term, old: &Term, root: &Term, unit: &Uni
         locals(old).iter().any(|old| old.span() == var.span() && old.name() == var.name() && !was_used.contains(old))
     };
     let is_measured = |var: &Var| unit.layout.measured.values().any(|measured| measured.span() == var.span());
-    let in_pragma = |var: &Var| {
-        function
-            .descendants()
-            .flat_map(|term| &term.notes().pragmas)
-            .any(|it| crate::read::lex::tokens(it.as_bytes()).iter().any(|word| &*word.text == var.name()))
-    };
+    let in_pragma =
+        |var: &Var| function.descendants().flat_map(|term| &term.notes().pragmas).any(|it| has_word(it, var.name()));
     let mut function = function.clone();
     loop {
         let used = named(&function);
@@ -145,7 +142,7 @@ impl Printer<'_> {
         let own = function.as_function().map(|function| &function.var);
         for var in function.free_vars().iter().filter(|var| unit.linker.is_linked(var) && Some(*var) != own) {
             let is_ours = unit.global(var.name()) == Some(var);
-            let is_declared_inside = |term: &Term| matches!(term.kind(), Kind::Opaque(it) if it.what == "a declaration" && it.text.split(' ').any(|word| word == var.name()));
+            let is_declared_inside = |term: &Term| matches!(term.kind(), Kind::Opaque(it) if it.what == "a declaration" && has_word(&it.text, var.name()));
             if is_ours && unit.declares_before(var.name(), self.site.token)
                 || function.descendants().any(is_declared_inside)
             {

@@ -1,7 +1,7 @@
 //! Types and declarators.
 
 use super::Printer;
-use crate::lower::UNKNOWN_TYPE;
+use crate::{lower::UNKNOWN_TYPE, read::lex::has_word};
 use optitrust_ast::{Diagnostic, FloatType, IntType, Qualifiers, Record, Type, TypeKind};
 
 /// The built-in typedefs for 128 bits draw no warning from `-Wpedantic`, as `__int128` does.
@@ -30,14 +30,20 @@ impl Printer<'_> {
         let spelling = ty.spelling.as_deref()?;
         let is_nameless =
             matches!(ty.kind(), TypeKind::Other(_)) || ty.as_record().is_some_and(|record| record.tag.is_none());
-        let Some(unit) = self.unit.filter(|_| !is_nameless) else { return Some(spelling.into()) };
+        let is_local = || self.site.typedefs.iter().any(|text| has_word(text, spelling));
+        let Some(unit) = self.unit.filter(|unit| !is_nameless && (unit.is_name_taken(spelling) || !is_local())) else {
+            return Some(spelling.into());
+        };
         let (token, epoch) = (self.site.token, self.site.epoch);
         let meaning = self.site.spellings.entry(spelling.into()).or_insert_with(|| {
             let name = spelling.trim_start_matches("enum ");
             let is_known = unit.stream.macros.at(name, epoch).is_some() || unit.declares_before(name, token);
             unit.type_at(spelling, epoch).filter(|_| is_known)
         });
-        meaning.as_ref().filter(|meaning| meaning.same_as(ty)).map(|_| spelling.into())
+        meaning
+            .as_ref()
+            .filter(|meaning| super::reuse::same_type(&meaning.unqualified(), &ty.unqualified()))
+            .map(|_| spelling.into())
     }
 
     /// The declaration of `inner` with this type; the type's name if `inner` is empty.

@@ -163,7 +163,19 @@ impl Stream {
     }
 
     pub fn text(&self, tokens: &Range<usize>) -> String {
-        self.tokens[tokens.clone()].iter().map(|token| &*token.text).collect::<Vec<_>>().join(" ")
+        let mut text = String::new();
+        for at in tokens.clone() {
+            let (previous, token) = (&self.tokens[at.max(1) - 1], &self.tokens[at]);
+            let is_called = token.is("(")
+                && previous.class == Class::Word
+                && !["if", "for", "while", "switch"].contains(&&*previous.text);
+            let is_joined = is_called
+                || ["(", "[", ".", "->"].contains(&&*previous.text)
+                || [")", "[", "]", ",", ";", ".", "->"].contains(&&*token.text);
+            let ends_label = token.is(":") && previous.class == Class::Word;
+            text.extend([if at == tokens.start || is_joined || ends_label { "" } else { " " }, &token.text]);
+        }
+        text
     }
 
     /// The token that closes the bracket at `open`, or else the last one.
