@@ -87,6 +87,7 @@ impl Session {
             (session.current().reasons, session.current().resources) = (reasons, resources);
             let value = result?;
             program.root = hygienic(&program, &session.program().root)?;
+            program.note_unguarded(&session.program().root);
             session.commit(Permit(()), program);
             Ok(value)
         })

@@ -60,6 +60,19 @@ impl Program {
         self.root.statements().iter().find(defines).or_else(|| self.unit.definition(var)).cloned()
     }
 
+    /// Remembers `before` for the functions that a step has given their first assumption or buffer.
+    pub(crate) fn note_unguarded(&mut self, before: &Term) {
+        let needs_guard = |function: &&Term| {
+            self.last_unguarded.iter().all(|(id, _)| *id != function.id())
+                && (self.assumptions.iter().any(|assumed| assumed.function == function.id())
+                    || !function.is_verbatim()
+                        && function.descendants().any(|term| crate::finish::scratch_declared(term).is_some()))
+        };
+        let first: Vec<_> =
+            self.functions().filter(needs_guard).map(|function| (function.id(), before.clone())).collect();
+        Arc::make_mut(&mut self.last_unguarded).extend(first);
+    }
+
     /// Adds assumptions to the function around `near`.
     pub fn assume(&mut self, assumptions: Vec<Assumption>, near: NodeId) -> Result<()> {
         let (function, span) = (self.function_around(near)?.id(), self.term(near)?.nearest_span().cloned());

@@ -37,6 +37,8 @@ pub struct Program {
     pub options: Options,
     /// What the steps so far rest on, for the last pass to test.
     pub assumptions: Arc<Vec<Assumed>>,
+    /// For each function that has assumptions or buffers, the root just before it got the first.
+    pub(crate) last_unguarded: Arc<Vec<(NodeId, Term)>>,
 }
 
 /// A place between statements. It stays valid while the block is edited, as long as its term exists.
@@ -70,7 +72,7 @@ pub(crate) fn body_of(term: &Term) -> Option<&Term> {
 
 impl Program {
     pub fn new(unit: Arc<Unit>, options: Options) -> Self {
-        Self { root: unit.root.clone(), unit, options, assumptions: Arc::default() }
+        Self { root: unit.root.clone(), unit, options, assumptions: Arc::default(), last_unguarded: Arc::default() }
     }
 
     pub fn contains(&self, id: NodeId) -> bool {

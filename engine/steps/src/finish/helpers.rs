@@ -1,0 +1,134 @@
+//! The small C functions that guards and buffers call. They need no header.
+
+use crate::Program;
+use optitrust_ast::{Signature, Storage, Term, Type, TypeKind, Var, fresh_name};
+use optitrust_c::Prelude;
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Helper {
+    Apart,
+    Allocate,
+    Slice,
+    ThreadCount,
+    ThreadNumber,
+}
+
+impl Helper {
+    /// The name, the result and the definition, in which `$` marks the names that must not be the user's.
+    fn definition(self) -> (&'static str, Type, &'static str) {
+        let pointer = Type::void().pointer_to();
+        match self {
+            Self::Apart => (
+                "apart",
+                Type::int(),
+                "\
+/* Whether cells [from, to) of one array share no byte with those of another. */
+__extension__ static inline int $apart(const volatile void *$a, __int128 $a_from, __int128 $a_to, long $a_size,
+                                      const volatile void *$b, __int128 $b_from, __int128 $b_to, long $b_size) {
+  __int128 $gap = (__int128)(__UINTPTR_TYPE__)$b - (__UINTPTR_TYPE__)$a;
+  return $a_to * $a_size <= $gap + $b_from * $b_size || $gap + $b_to * $b_size <= $a_from * $a_size;
+}",
+            ),
+            Self::Allocate => (
+                "allocate",
+                pointer,
+                "\
+/* Memory for some buffers of one size, or null. Sizes are doubles, which cannot overflow. */
+static inline void *$allocate(double $buffers, double $bytes) {
+  double $total = $buffers * ($bytes + 64) + 64;
+  return $total < 1e14 ? __builtin_malloc((__SIZE_TYPE__)$total) : (void *)0;
+}",
+            ),
+            Self::Slice => (
+                "buffer_in",
+                pointer,
+                "\
+/* One of those buffers, aligned to 64 bytes. */
+static inline void *$buffer_in(void *$memory, long $number, double $bytes) {
+  return (char *)$memory + (-(__UINTPTR_TYPE__)$memory & 63) + $number * (((long)$bytes + 63) & -64);
+}",
+            ),
+            Self::ThreadCount => (
+                "thread_count",
+                Type::int(),
+                "\
+#ifdef _OPENMP
+int omp_get_max_threads(void);
+static inline int $thread_count(void) { return omp_get_max_threads(); }
+#else
+static inline int $thread_count(void) { return 1; }
+#endif",
+            ),
+            Self::ThreadNumber => (
+                "thread_number",
+                Type::int(),
+                "\
+#ifdef _OPENMP
+int omp_get_thread_num(void);
+static inline int $thread_number(void) { return omp_get_thread_num(); }
+#else
+static inline int $thread_number(void) { return 0; }
+#endif",
+            ),
+        }
+    }
+}
+
+/// Gives the helpers names that the file does not use.
+pub struct Helpers<'a> {
+    program: &'a Program,
+    locals: BTreeSet<String>,
+    vars: BTreeMap<Helper, Var>,
+}
+
+impl<'a> Helpers<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let terms = program.root.descendants().chain(program.unit.root.descendants());
+        let declared = terms.flat_map(|term| term.declared().iter().chain(term.as_function().map(|found| &found.var)));
+        let mut helpers =
+            Self { program, locals: declared.map(|var| var.name().to_owned()).collect(), vars: BTreeMap::new() };
+        for helper in [Helper::Apart, Helper::Allocate, Helper::Slice, Helper::ThreadCount, Helper::ThreadNumber] {
+            let (stem, result, _) = helper.definition();
+            helpers.vars.insert(helper, function(&helpers.fresh_name(stem), result));
+        }
+        helpers
+    }
+
+    /// A name that nothing in the file has.
+    pub fn fresh_name(&self, stem: &str) -> String {
+        fresh_name(stem, |name| self.locals.contains(name) || self.program.unit.is_name_taken(name))
+    }
+
+    pub fn call(&self, helper: Helper, arguments: Vec<Term>) -> Term {
+        Term::call(Term::var(&self.vars[&helper]), arguments)
+    }
+
+    pub fn free(&self, memory: &Var) -> Term {
+        Term::call(Term::var(&function("__builtin_free", Type::void())), vec![Term::read(memory)])
+    }
+
+    /// The definitions of the helpers that `root` calls.
+    pub fn prelude(&self, root: &Term) -> Prelude {
+        let mut prelude = Prelude::default();
+        for (helper, var) in self.vars.iter().filter(|(_, var)| root.mentions(var)) {
+            let (stem, _, text) = helper.definition();
+            let mut pieces = text.split('$');
+            let mut code = pieces.next().unwrap_or_default().to_owned();
+            for piece in pieces {
+                let end = piece.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+                let (word, rest) = piece.split_at(end.unwrap_or(piece.len()));
+                let is_taken = |name: &str| self.program.unit.is_name_taken(name);
+                code += &if word == stem { var.name().to_owned() } else { fresh_name(word, is_taken) };
+                code += rest;
+            }
+            prelude.declarations.extend(code.lines().map(str::to_owned));
+        }
+        prelude
+    }
+}
+
+fn function(name: &str, result: Type) -> Var {
+    let ty = TypeKind::Function(Signature { result, params: vec![], variadic: true }).into();
+    Var::new(name, ty, Storage::Function, None)
+}
