@@ -61,6 +61,11 @@ fn is_extremum(term: &Term) -> bool {
 
 /// A `long` bound, which must fit, as the index's type if that is unsigned.
 pub fn for_index(bound: Term, index: &Type) -> Term {
+    if let Kind::Cast(own) = bound.kind()
+        && own.ty().same_as(index)
+    {
+        return own.clone();
+    }
     let is_unsigned = index.promoted().as_int().is_some_and(|int| !int.signed);
     if is_unsigned && bound.constant_value().is_none_or(|constant| constant < 0) {
         bound.converted(index)

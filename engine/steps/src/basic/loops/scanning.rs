@@ -55,7 +55,7 @@ pub fn reordered_headers(
             let mut header = header.clone();
             for bound in [&mut header.start, &mut header.stop] {
                 let is_safe = !is_exposed || whole.is_safe(bound, &context);
-                *bound = whole.inlined(&if is_safe { bound.clone() } else { bounds::widened(bound) });
+                *bound = if is_safe { whole.inlined(bound) } else { bounds::widened(&whole.inlined(bound)) };
             }
             header.step = whole.inlined(&header.step);
             (header, Range { context: context.clone(), ..whole.ranges[old].clone() })
