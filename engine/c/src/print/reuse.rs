@@ -28,7 +28,7 @@ pub fn same_type(new: &Type, old: &Type) -> bool {
 }
 
 fn same_declaration(new: &Var, old: &Var) -> bool {
-    new == old || new.name() == old.name() && new.is_automatic() == old.is_automatic() && same_type(new.ty(), old.ty())
+    new == old || new.name() == old.name() && new.storage() == old.storage() && same_type(new.ty(), old.ty())
 }
 
 /// Whether the terms are written alike but for their parts. Names suffice, since every name means its variable.
