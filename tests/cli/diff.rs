@@ -33,7 +33,10 @@ fn diff(line: usize) -> Ran {
 #[test]
 fn a_line_shows_its_own_step_and_runs_nothing_later() {
     for line in [4, 5] {
-        let ran = diff(line).exits(0).prints(r"^s.star:4:1: Variable.rename.*\nbecause ").prints(r"\n\+    a\[j\] = t \* t;\n");
+        let ran = diff(line)
+            .exits(0)
+            .prints(r"^s.star:4:1: Variable.rename.*\nbecause ")
+            .prints(r"\n\+    a\[j\] = t \* t;\n");
         assert!(!ran.stdout.contains(['\x1b']) && !ran.stdout.contains("u * u"), "{}", ran.stdout);
     }
     diff(9).exits(0).prints(r"(?s)\n-    a\[j\] = v \* v;.*\n\+    a\[j\] = w \* w;\n");
@@ -63,7 +66,9 @@ fn a_line_without_a_step_names_the_nearest() {
 fn the_diff_is_coloured_on_request_and_the_output_still_written() {
     let sandbox = Sandbox::with(&[("in.c", CODE), ("s.star", "Variable.rename([cVarDef('t')], into='u')")]);
     let mut command = sandbox.command("replay s.star in.c --diff 1 -o out.c");
-    Ran::from(command.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR").output().unwrap()).exits(0).prints("\x1b\\[32m\\+    double u");
+    Ran::from(command.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR").output().unwrap())
+        .exits(0)
+        .prints("\x1b\\[32m\\+    double u");
     assert!(sandbox.read("out.c").contains("u * u"));
 }
 
@@ -74,7 +79,9 @@ impl Watching {
     pub fn start(mut command: std::process::Command) -> Self {
         let ((reader, writer), (sender, lines)) = (pipe().unwrap(), channel());
         let child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
-        thread::spawn(move || BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        thread::spawn(move || {
+            BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
         Self(child, lines)
     }
 
@@ -97,10 +104,12 @@ impl Drop for Watching {
 
 #[test]
 fn watch_reruns_from_the_first_change_and_survives_errors() {
-    let script = |last: &str| format!("load('lib/name.star', 'NAME')\nVariable.rename([cFor('i')], into=NAME)\n{last}\n");
+    let script =
+        |last: &str| format!("load('lib/name.star', 'NAME')\nVariable.rename([cFor('i')], into=NAME)\n{last}\n");
     let rename = |name: &str| script(&format!("Variable.rename([cVarDef('t')], into='{name}')"));
     let code = format!("#include \"one.h\"\n{CODE}");
-    let sandbox = Sandbox::with(&[("in.c", &code), ("one.h", ""), ("s.star", &rename("u")), ("lib/name.star", "NAME = 'j'")]);
+    let sandbox =
+        Sandbox::with(&[("in.c", &code), ("one.h", ""), ("s.star", &rename("u")), ("lib/name.star", "NAME = 'j'")]);
     let save = |name: &str, text: &str| {
         sandbox.write("swap", text);
         fs::rename(sandbox.path("swap"), sandbox.path(name)).unwrap();
@@ -125,5 +134,8 @@ fn watch_reruns_from_the_first_change_and_survives_errors() {
 
 #[test]
 fn watch_does_not_feed_on_its_own_output() {
-    Sandbox::with(&[("in.c", CODE), ("s.star", "")]).run("replay s.star in.c --watch -o in.c").exits(2).says("over the input");
+    Sandbox::with(&[("in.c", CODE), ("s.star", "")])
+        .run("replay s.star in.c --watch -o in.c")
+        .exits(2)
+        .says("over the input");
 }

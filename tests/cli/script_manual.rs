@@ -45,7 +45,8 @@ fn the_editor_tasks_work() {
     let [tasks, keys] = [0, 1].map(|number| {
         serde_json::from_str::<Value>(blocks(include_str!("../../docs/editors.md"))[number].text).unwrap()
     });
-    let sandbox = Sandbox::with(&[("my code/k.c", CODE), ("my code/k.star", "\nVariable.rename([cVarDef('t')], into='u')")]);
+    let sandbox =
+        Sandbox::with(&[("my code/k.c", CODE), ("my code/k.star", "\nVariable.rename([cVarDef('t')], into='u')")]);
     let folder = sandbox.path("my code").display().to_string();
     let task = |key: &str| {
         let label = &keys.as_array().unwrap().iter().find(|binding| binding["key"] == key).unwrap()["args"];

@@ -17,9 +17,12 @@ fn replay(script: &str, flags: &str) -> Ran {
 
 #[test]
 fn parameters_take_the_type_of_their_default() {
-    let script = "print([param('n', 1) + 1, param('on', False), param('s', 'a'), param('x', 0.5), param('sizes', [1])])";
+    let script =
+        "print([param('n', 1) + 1, param('on', False), param('s', 'a'), param('x', 0.5), param('sizes', [1])])";
     replay(script, "").exits(0).says(r#"\[2, False, "a", 0.5, \[1\]\]"#);
-    replay(script, "--set n=7 --set on=true --set s=3 --set x=2 --set sizes=4,8").exits(0).says(r#"\[8, True, "3", 2.0, \[4, 8\]\]"#);
+    replay(script, "--set n=7 --set on=true --set s=3 --set x=2 --set sizes=4,8")
+        .exits(0)
+        .says(r#"\[8, True, "3", 2.0, \[4, 8\]\]"#);
     replay(script, "--set n=big").exits(2).says("^s.star:1:8: error: --set n=big");
     replay(script, "--set m=1").exits(2).says("no parameter `m`").says("n, on, s, sizes, x");
 }
@@ -52,7 +55,8 @@ fn errors_point_at_the_line() {
 
 #[test]
 fn a_script_may_be_saved_in_any_way() {
-    let clean = replay("# é\nif True:\n    Variable.rename([cVarDef('t')], into='u')\n", "").exits(0).prints("u \\* u").stdout;
+    let clean =
+        replay("# é\nif True:\n    Variable.rename([cVarDef('t')], into='u')\n", "").exits(0).prints("u \\* u").stdout;
     let variants: [&[u8]; 3] = [
         b"\xef\xbb\xbfif True:\r\n    Variable.rename([cVarDef('t')],\r\n into='u')\r\n",
         b"# caf\xe9\nVariable.rename([cVarDef('t')], into='u')",
@@ -71,7 +75,10 @@ fn load_is_relative_to_the_file_that_loads() {
     let sandbox = Sandbox::with(&[
         ("in.c", CODE),
         ("a/s.star", "load('lib/mine.star', 'suffix')\nsuffix('t')\nsuffix('t2')"),
-        ("a/lib/mine.star", "load('end.star', 'END')\ndef suffix(name):\n    Variable.rename([cVarDef(name)], into=name + END)"),
+        (
+            "a/lib/mine.star",
+            "load('end.star', 'END')\ndef suffix(name):\n    Variable.rename([cVarDef(name)], into=name + END)",
+        ),
         ("a/lib/end.star", "END = '2'"),
         ("wrong.star", "load('a/lib/mine.star', 'suffix')\nsuffix('z')"),
         ("missing.star", "load('none.star', 'x')"),
@@ -87,7 +94,9 @@ fn load_is_relative_to_the_file_that_loads() {
 #[test]
 fn trusted_steps_are_listed_and_can_be_forbidden() {
     let script = "big_step('one')\nVariable.rename([cVarDef('t')], into='u', trust='it is a local')";
-    let ran = replay(script, "--json -o out.c").exits(0).says("s.star:2:1: `Variable.rename` is trusted, not proved: it is a local");
+    let ran = replay(script, "--json -o out.c")
+        .exits(0)
+        .says("s.star:2:1: `Variable.rename` is trusted, not proved: it is a local");
     assert_eq!(ran.json()["trusted"][0]["argument"], "it is a local");
     replay(script, "--no-trust").exits(1).says("^s.star:2:1: .*--no-trust");
     replay("Marks.add('m', [cFor()], trust=True)", "").exits(2).says("says why");

@@ -113,7 +113,11 @@ fn no_match_lists_the_candidates() {
 
 #[test]
 fn a_wrong_number_of_matches_lists_them() {
-    replay("Marks.add('m', [cFor('i')])").exits(1).says("matches 2 places, not one").says(r"line 8: .*\n  line 20: ").says("nbMulti");
+    replay("Marks.add('m', [cFor('i')])")
+        .exits(1)
+        .says("matches 2 places, not one")
+        .says(r"line 8: .*\n  line 20: ")
+        .says("nbMulti");
     replay("Marks.add('m', [nbExact(3), cFor('i')])").exits(1).says("matches 2 places, not 3");
     replay("Marks.add('m', [occIndex(2), cFor('i')])").exits(1).says("no occurrence 2");
     replay("Marks.add('m', [nbMulti, cFor('k')])").exits(1).says("matches nothing");
@@ -131,7 +135,9 @@ fn marks_follow_their_terms_and_leave_the_bytes_alone() {
 
 #[test]
 fn show_highlights_each_match() {
-    replay("show([cArrayRead('rows')])").exits(0).says(r"1 match\n +\d+ \|( +)sum \+= rows\[i\]\[j\] \* coef;\n +\| +\^{10}\n");
+    replay("show([cArrayRead('rows')])")
+        .exits(0)
+        .says(r"1 match\n +\d+ \|( +)sum \+= rows\[i\]\[j\] \* coef;\n +\| +\^{10}\n");
     replay("show([cFor('k')])").exits(0).says("0 matches");
 }
 
@@ -139,7 +145,8 @@ fn show_highlights_each_match() {
 fn a_saved_script_spells_a_target_for_every_term() {
     let walk = "def walk(t):\n    return [t] + [d for c in t.children for d in walk(c)]\nall_terms = walk(Target.one([]))[1:]\n";
     let mark = "for n, t in enumerate(all_terms):\n    Marks.add(str(n), t)\n";
-    let check = "for n, t in enumerate(all_terms):\n    if str(n) not in t.marks:\n        fail(n, t)\nprint(len(all_terms))";
+    let check =
+        "for n, t in enumerate(all_terms):\n    if str(n) not in t.marks:\n        fail(n, t)\nprint(len(all_terms))";
     let sandbox = Sandbox::with(&[("in.c", CODE), ("s.star", &format!("{walk}{mark}"))]);
     sandbox.run("replay s.star in.c --script saved.star").exits(0);
     let saved = sandbox.read("saved.star");

@@ -25,7 +25,8 @@ show([cArrayRead('a')])
 
 /// What the page shows beside the tree after these keys, as HTML; `None` without Chromium.
 fn shown(sandbox: &Sandbox, keys: &[&str]) -> Option<String> {
-    let press = format!("<script>for (const key of {keys:?}) dispatchEvent(new KeyboardEvent('keydown', {{key}}))</script>");
+    let press =
+        format!("<script>for (const key of {keys:?}) dispatchEvent(new KeyboardEvent('keydown', {{key}}))</script>");
     sandbox.write("pressed.html", sandbox.read("trace.html") + &press);
     let mut chromium = Command::new("chromium");
     chromium.args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--dump-dom"]);
@@ -69,7 +70,10 @@ fn after_a_refusal_the_page_opens_at_that_step() {
     sandbox.run("replay s.star in.c --trace trace.html -o out.c").exits(1);
     assert!(!sandbox.path("out.c").exists() && !sandbox.read("trace.html").contains("never"));
     let Some(page) = shown(&sandbox, &[]) else { return };
-    assert!(["s.star:7", "Refused: the name `n` is taken", "in.c:1"].iter().all(|part| text(&page).contains(part)), "{page}");
+    assert!(
+        ["s.star:7", "Refused: the name `n` is taken", "in.c:1"].iter().all(|part| text(&page).contains(part)),
+        "{page}"
+    );
 }
 
 #[test]
