@@ -32,6 +32,12 @@ impl CompilerOptions {
         words("--cflags", &self.cflags)
     }
 
+    /// Whether `--cflags` asks for a CPU other than this machine's.
+    pub fn names_another_cpu(&self) -> bool {
+        let names_cpu = |flag: &str| flag.starts_with("-march=") || flag.starts_with("-mcpu=");
+        self.cflags().unwrap_or_default().iter().any(|flag| names_cpu(flag) && !flag.ends_with("=native"))
+    }
+
     pub fn preprocessor(&self, input: &Path) -> Result<Preprocessor> {
         let mut preprocessor = Preprocessor {
             cc: self.cc.clone().unwrap_or_default(),

@@ -31,13 +31,7 @@ pub struct SearchOptions {
 impl SearchOptions {
     /// The processor to optimise for.
     pub fn cpu(&self, vector_bytes: usize, compiler: &CompilerOptions) -> Result<Cpu> {
-        let names_another =
-            |flag: &String| (flag.starts_with("-march=") || flag.starts_with("-mcpu=")) && !flag.ends_with("=native");
-        let cpu = if compiler.cflags()?.iter().any(names_another) {
-            Cpu::typical(vector_bytes)
-        } else {
-            Cpu::host(vector_bytes)
-        };
+        let cpu = if compiler.names_another_cpu() { Cpu::typical(vector_bytes) } else { Cpu::host(vector_bytes) };
         Ok(Cpu {
             cores: self.cores.map_or(cpu.cores, NonZeroUsize::get),
             caches: self.caches.unwrap_or(cpu.caches),

@@ -49,7 +49,7 @@ fn keys_move_through_the_tree_and_text_stays_text() {
     let sandbox = Sandbox::with(&[("in.c", CODE), ("s.star", SCRIPT)]);
     sandbox.run("replay s.star in.c --trace trace.html").exits(0);
     let page = sandbox.read("trace.html");
-    assert!(["<img", "<b>mine", "<i>", "http"].iter().all(|markup| !page.contains(markup)));
+    assert!(["<img", "<b>mine", "<i>", "://"].iter().all(|markup| !page.contains(markup)));
 
     let Some(first) = shown(&sandbox, &[]) else { return };
     assert!(text(&first).contains("// &lt;/script&gt;&lt;img src=x&gt; &lt;!-- &amp;amp;"), "{first}");

@@ -7,6 +7,7 @@ use crate::{
     values::{Constant, Constraint, ConstraintFunction, StepModule, TermValue, native, to_call, to_value},
 };
 use optitrust_ast::{Diagnostic, NodeId, Result};
+use optitrust_search::Cpu;
 use optitrust_steps::{Args, Call, FromValue, Param, ParamType, Program, Target, catalog, target::FORMS};
 use starlark::{
     environment::{Globals, GlobalsBuilder, LibraryExtension},
@@ -70,7 +71,10 @@ fn functions(builder: &mut GlobalsBuilder) {
 
     fn explore<'v>(args: &Arguments<'v, '_>, eval: &mut Evaluator<'v, '_, '_>) -> starlark::Result<NoneType> {
         let call = to_call("explore", args, eval.heap())?;
-        native(Context::of(eval).step(eval, call, |_, _| Err(Diagnostic::refused("the search is not available"))))
+        let context = Context::of(eval);
+        let place = eval.call_stack_top_location().and_then(|place| context.span(&place));
+        let cpu = if context.settings.is_for_another_cpu { Cpu::typical } else { Cpu::host };
+        native(context.step(eval, call, |session, call| crate::explore::explore(session, call, place, cpu)))
             .map(|()| NoneType)
     }
 

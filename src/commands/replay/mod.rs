@@ -67,6 +67,7 @@ impl Args {
             parameters: self.set.clone(),
             relaxed: self.steps.fp.map(|fp| fp == Fp::Relaxed),
             vector_bytes: self.steps.vector_bytes,
+            is_for_another_cpu: self.compiler.names_another_cpu(),
             earlier,
             until_line: self.diff.filter(|_| self.wants_only_the_diff()),
         };

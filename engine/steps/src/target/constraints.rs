@@ -78,7 +78,7 @@ pub const FORMS: &[ConstraintForm] = &[
     form("cVarDef", &[NAME, part("body"), TYPE], "the declaration of a variable; `body` is its initialiser", declaration),
     form("cVarDefs", &[NAMES], "the declaration of one of these variables", declaration),
     form("cVarDefReg", &[PATTERN], "the declaration of a variable whose name matches", declaration),
-    form("cInit", &[], "the initialiser of a declaration", |args| Ok(Meaning::Sequence(vec![declaration(args)?, initialiser()?]))),
+    form("cInit", &[], "the initialiser of a declaration", |_| Ok(Meaning::Sequence(vec![search("any declaration", |term, _| matches!(term.kind(), Kind::Let(..)))?, initialiser()?]))),
     form("cVarInit", &[NAME], "the initialiser of that variable", |args| Ok(Meaning::Sequence(vec![declaration(args)?, initialiser()?]))),
     form("cVar", &[NAME], "a use of a variable, read or written", variable),
     form("cVars", &[NAMES], "a use of one of these variables", variable),

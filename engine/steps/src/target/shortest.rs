@@ -13,8 +13,12 @@ impl Target {
         let terms = program.root.along(&path);
         let [ancestors @ .., parent, term] = &terms[..] else { return Self::default() };
         let Some(own) = plain(term, parent) else {
-            let position = path.0[path.0.len() - 1];
-            return Self::shortest_for(program, parent.id()).then(direction(parent, position));
+            let (start, direction) =
+                (Self::shortest_for(program, parent.id()), direction(parent, path.0[path.0.len() - 1]));
+            let target = start.clone().then(direction.clone());
+            // An occurrence counts after the direction, which may drop or reorder matches, unless `cOr` encloses it.
+            let is_right = target.matches(program) == [id];
+            return if is_right { target } else { call(Call::new("cOr").arg(vec![start])).then(direction) };
         };
         let around = || ancestors.iter().chain([parent]);
         let function = around().find(|term| term.as_function().is_some());

@@ -30,12 +30,14 @@ type Line = Vec<(&'static str, String)>;
 #[derive(Default, Serialize)]
 pub struct Versions {
     lines: Vec<Line>,
-    /// Each is a list of runs in `lines`: a start and a length.
-    versions: Vec<Vec<(usize, usize)>>,
+    /// Each is a list of splices to the one before: where, how many lines go, and which of `lines` come.
+    versions: Vec<Vec<(usize, usize, Vec<usize>)>>,
 }
 
 pub struct Code {
     pub versions: Versions,
+    /// The stored lines of the last version.
+    last: Vec<usize>,
     /// For each version, its lines without indentation, as numbers: a change of depth alone is no change.
     contents: Vec<Vec<usize>>,
     content_numbers: HashMap<String, usize>,
@@ -54,6 +56,7 @@ impl Code {
             states: vec![(ParseState::new(c), ScopeStack::new())],
             syntaxes,
             versions: Versions::default(),
+            last: vec![],
             contents: vec![],
             content_numbers: HashMap::new(),
             roots: vec![],
@@ -101,19 +104,16 @@ impl Code {
 
     /// The replaced stretches: where each starts and how long it is, before and after.
     pub fn changes(&self, before: usize, after: usize) -> Vec<[usize; 4]> {
-        let operations =
-            similar::capture_diff_slices(Algorithm::Patience, &self.contents[before], &self.contents[after]);
-        let changes = operations.iter().filter(|operation| !matches!(operation, DiffOp::Equal { .. }));
-        changes
-            .map(|change| {
-                [change.old_range().start, change.old_range().len(), change.new_range().start, change.new_range().len()]
-            })
-            .collect()
+        changes(&self.contents[before], &self.contents[after])
     }
 
     fn add(&mut self, lines: Vec<(usize, usize)>) -> usize {
-        let runs = lines.chunk_by(|a, b| a.0 + 1 == b.0).map(|run| (run[0].0, run.len()));
-        self.versions.versions.push(runs.collect());
+        let stored: Vec<usize> = lines.iter().map(|(stored, _)| *stored).collect();
+        let splices = changes(&self.last, &stored)
+            .into_iter()
+            .map(|[_, removed, at, added]| (at, removed, stored[at..at + added].to_vec()));
+        self.versions.versions.push(splices.collect());
+        self.last = stored;
         self.contents.push(lines.iter().map(|(_, content)| *content).collect());
         self.contents.len() - 1
     }
@@ -153,4 +153,14 @@ impl Code {
         }
         Some(line)
     }
+}
+
+fn changes(before: &[usize], after: &[usize]) -> Vec<[usize; 4]> {
+    let operations = similar::capture_diff_slices(Algorithm::Patience, before, after);
+    let changes = operations.iter().filter(|operation| !matches!(operation, DiffOp::Equal { .. }));
+    changes
+        .map(|change| {
+            [change.old_range().start, change.old_range().len(), change.new_range().start, change.new_range().len()]
+        })
+        .collect()
 }

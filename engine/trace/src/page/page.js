@@ -6,7 +6,13 @@ const table = document.getElementById("code");
 let current = 0;
 let showsWholeFile = false;
 
-const linesOf = (version) => versions[version].flatMap(([start, length]) => lines.slice(start, start + length));
+function linesOf(version) {
+  let numbers = [];
+  for (const [at, removed, added] of versions.slice(0, version + 1).flat()) {
+    numbers = numbers.slice(0, at).concat(added, numbers.slice(at + removed));
+  }
+  return numbers.map((number) => lines[number]);
+}
 
 // Pairs of line numbers, before and after; null where one side has no line.
 function rowsOf({ changes, matched }, length) {
