@@ -3,6 +3,7 @@
 import os
 import subprocess
 import time
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,10 +17,11 @@ class Cost:
     """The largest resident size of optitrust or of a compiler that it ran."""
 
 
-def optitrust(*arguments: str | Path) -> Cost:
+def optitrust(*arguments: str | Path, stdout: Path | None = None) -> Cost:
     """Runs a command that must succeed."""
     start = time.perf_counter()
-    process = subprocess.Popen([os.environ["OPTITRUST"], *arguments])
+    with stdout.open("wb") if stdout else nullcontext() as file:
+        process = subprocess.Popen([os.environ["OPTITRUST"], *arguments], stdout=file)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:

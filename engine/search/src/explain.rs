@@ -90,7 +90,9 @@ fn terms(model: &Model) -> impl Iterator<Item = &Term> {
 }
 
 fn mentions<'a>(item: &Item, model: &'a Model) -> Vec<&'a Term> {
-    terms(model).filter(|term| is_mention(item, term, &model.names)).collect()
+    let fit = |term: &Term| item.as_statement().and_then(|pattern| pattern.fit(term, &model.names));
+    let best = terms(model).filter_map(fit).max();
+    terms(model).filter(|term| is_mention(item, term, &model.names) && fit(term) == best).collect()
 }
 
 fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {

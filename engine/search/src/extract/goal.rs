@@ -2,7 +2,7 @@
 
 use crate::{
     model::{Model, is_mention},
-    sketch::{For, Form, Item, Pattern, all_items},
+    sketch::{Fit, For, Form, Item, Pattern, all_items},
 };
 use std::{collections::BTreeMap, ops::Range};
 
@@ -88,7 +88,14 @@ impl<'a> Goals<'a> {
             Goal::Silent => (each(&|number| statements[number].is_silent), 0, 0),
             Goal::Inside { enters_loops: true, .. } => (each(&|_| true), 1, usize::MAX),
             Goal::Inside { .. } => (each(&|number| !statements[number].branches.is_empty()), 1, 1),
-            Goal::Statement { item, .. } | Goal::Branches { item, .. } => {
+            Goal::Statement { pattern, .. } => {
+                let fits: Vec<_> =
+                    statements.iter().map(|statement| pattern.fit(&statement.term, &self.model.names)).collect();
+                let uses = self.items.iter().filter(|item| item.as_statement() == Some(pattern)).count();
+                let has_enough = fits.iter().filter(|&&fit| fit == Some(Fit::Exact)).count() >= uses;
+                (each(&|number| fits[number] >= Some(if has_enough { Fit::Exact } else { Fit::Loose })), 1, 1)
+            }
+            Goal::Branches { item, .. } => {
                 (each(&|number| is_mention(self.items[*item], &statements[number].term, &self.model.names)), 1, 1)
             }
             Goal::Loop { body, .. } => {

@@ -6,7 +6,7 @@ use super::Model;
 use optitrust_ast::{NodeId, Term};
 use optitrust_resources::{Access, Affine, Base, Condition, Level, Pair, Proof, Region};
 use optitrust_rules::loops::{Direction, Oracle, Question};
-use optitrust_steps::Program;
+use optitrust_steps::{Program, Session, basic::variable_localize::localize_all};
 use std::{
     collections::HashMap,
     sync::{Arc, OnceLock, RwLock},
@@ -20,7 +20,10 @@ pub struct Dependences {
 }
 
 impl Dependences {
-    pub fn new(program: &Program, model: &Arc<Model>) -> Self {
+    pub fn new(program: &Program, block: NodeId, model: &Arc<Model>) -> Self {
+        // The loop steps start by giving each iteration its own temporaries, so these tie no iterations together.
+        let mut session = Session::new(program.clone());
+        let program = localize_all(&mut session, block).map_or(program, |()| session.program());
         let regions = model.statements.iter().map(|statement| (statement.region, OnceLock::new())).collect();
         Self { program: program.clone(), model: model.clone(), regions, answers: RwLock::default() }
     }

@@ -85,7 +85,7 @@ impl Prepared {
             declarations: &declarations,
         };
         let model = Arc::new(Model::new(&outline));
-        let dependences = Dependences::new(session.program(), &model);
+        let dependences = Dependences::new(session.program(), scope.block, &model);
         let (profile, successors) = Default::default();
         Ok(Arc::new(Self {
             session,

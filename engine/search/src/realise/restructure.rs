@@ -81,15 +81,18 @@ impl Builder<'_> {
 
     /// Makes `first` run before the other statements, and share no loop with them from this depth on.
     fn separate(&mut self, statements: &[usize], first: &[usize], depth: usize) -> Result<()> {
-        let is_first = |piece: &Piece| first.contains(&piece.statements[0]);
+        // A fission may leave a cheap declaration with the statements that use it, which then do not count as first.
+        let is_first = |piece: &Piece| piece.statements.iter().all(|statement| first.contains(statement));
         for piece in self.pieces(statements, depth) {
-            if piece.statements.iter().any(|statement| first.contains(statement) != is_first(&piece)) {
+            if !is_first(&piece) && piece.statements.iter().any(|statement| first.contains(statement)) {
                 self.separate(&piece.statements, first, depth + 1)?;
                 let inner = self.pieces(&piece.statements, depth + 1);
-                if let Some(last) = inner.iter().rfind(|piece| is_first(piece)) {
-                    self.unwrap_blocks(last.term.id())?;
-                    self.session.call(Call::new("Loop.fission").arg(Position::After(last.term.id())))?;
+                let Some(last) = inner.iter().rfind(|piece| is_first(piece)) else { continue };
+                self.unwrap_blocks(last.term.id())?;
+                if matches!(last.term.kind(), Kind::Let(..)) && self.is_listed(last.statements[0]) {
+                    self.session.call(Call::new("Loop.hoist_alloc").arg(last.term.id()))?;
                 }
+                self.session.call(Call::new("Loop.fission").arg(Position::After(last.term.id())))?;
             }
         }
         // Statements move down, so none passes a declaration that it needs.
@@ -99,6 +102,12 @@ impl Builder<'_> {
             self.move_to(early.term.id(), Position::After(pieces[last].term.id()))?;
         }
         Ok(())
+    }
+
+    /// Whether the sketch lists the statement, which must then stay where the sketch has it.
+    fn is_listed(&self, statement: usize) -> bool {
+        all_parts(self.layout.plans)
+            .any(|plan| matches!(plan, Plan::Statement { item: Some(_), .. }) && plan.statements() == [statement])
     }
 
     fn lead(&mut self, planned: &PlannedLoop, depth: usize) -> Result<()> {

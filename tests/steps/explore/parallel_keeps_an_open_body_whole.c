@@ -1,0 +1,9 @@
+// sketch: parallel for i { ... }
+// expect: refuse
+// says: `a`
+void kernel(int n, double *restrict a, double *restrict b) {
+  for (int i = 1; i < n; i++) {
+    b[i] = i;
+    a[i] += a[i - 1];
+  }
+}
