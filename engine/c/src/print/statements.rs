@@ -155,7 +155,11 @@ impl Printer<'_> {
         let declaration = self.declarator(var.ty(), var.name());
         self.write(&declaration);
         // A buffer that starts on a cache line needs the fewest lines.
-        self.write(if var.storage() == Storage::Scratch && var.ty().is_array() { " __attribute__((aligned(64)))" } else { "" });
+        self.write(if var.storage() == Storage::Scratch && var.ty().is_array() {
+            " __attribute__((aligned(64)))"
+        } else {
+            ""
+        });
     }
 
     /// Writes a statement up to its body. Returns the source's bytes if it is a copy of them.

@@ -9,14 +9,18 @@ pub mod cleanup_std;
 pub mod loop_fission;
 pub mod loop_fusion;
 pub mod loop_hoist_alloc;
+pub mod loop_hoist_expr;
 pub mod loop_reorder;
 pub mod loop_tile;
 pub mod loops;
 pub mod marks;
+pub mod matrix_stage;
+pub mod matrix_store_in;
 pub mod omp;
 pub mod omp_adopt;
 pub mod rewrite_chain;
 pub mod rewrite_equiv_at;
+mod staging;
 pub mod variable_localize;
 pub mod variable_rename;
 
@@ -32,6 +36,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     // Instr
 
     // Loop
+    &loop_hoist_expr::STEP,
     &loop_fission::STEP,
     &loop_fusion::STEP,
     &loop_hoist_alloc::STEP,
@@ -43,6 +48,10 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &marks::REMOVE,
 
     // Matrix
+    &matrix_stage::STAGE,
+    &matrix_stage::STACK_COPY,
+    &matrix_stage::LOCAL_NAME,
+    &matrix_store_in::STEP,
 
     // Omp
     &omp::PARALLEL_FOR,
