@@ -98,6 +98,15 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
     let mut slots = slots(unit, root);
     slots.retain(|slot| slot.is_replaced() || !slot.inserted.is_empty());
     let mut printer = Printer::new(Some(unit));
+    let globals = |file: &Term| {
+        file.statements()
+            .iter()
+            .flat_map(Term::declared)
+            .filter(|var| !var.is_automatic())
+            .cloned()
+            .collect::<std::collections::BTreeSet<_>>()
+    };
+    printer.changed_globals = globals(&unit.root).difference(&globals(root)).cloned().collect();
     let items = slots.iter().flat_map(|slot| slot.new.iter().chain(&slot.inserted));
     let vars = items.flat_map(|item| {
         tidy::locals(item).into_iter().chain(tidy::named(item)).chain(item.as_function().map(|it| it.var.clone()))

@@ -44,6 +44,8 @@ struct Printer<'a> {
     /// Without a unit there is no source to copy, and nothing will be compiled.
     unit: Option<&'a Unit>,
     site: Site,
+    /// The source's globals that steps have removed or given another type.
+    changed_globals: Vec<Var>,
     out: Writer,
     support: Support,
     /// The first thing that C cannot express here.
@@ -53,7 +55,7 @@ struct Printer<'a> {
 impl<'a> Printer<'a> {
     fn new(unit: Option<&'a Unit>) -> Self {
         let out = Writer::new(unit.map_or_else(Default::default, |unit| writer::Style::of(&unit.source.bytes)));
-        Self { unit, site: Site::default(), out, support: Support::default(), problem: None }
+        Self { unit, site: Site::default(), changed_globals: vec![], out, support: Support::default(), problem: None }
     }
 
     fn write(&mut self, text: &str) {

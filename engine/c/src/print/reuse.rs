@@ -96,6 +96,13 @@ fn find_holes<'t>(new: &'t Term, old: &'t Term, whole: &Span, holes: &mut Vec<Ho
     let mut parts = new.children().into_iter().zip(old.children()).enumerate();
     same_head(new, old)
         && parts.all(|(position, (new_part, old_part))| {
+            // A hole is filled with an expression, which a braced initialiser is not.
+            if matches!(new.kind(), Kind::Let(..) | Kind::Aggregate(_))
+                && matches!(new_part.kind(), Kind::Aggregate(_))
+                && !is_unchanged(new_part, old_part)
+            {
+                return false;
+            }
             let is_hole =
                 |span: &&Span| old_part.is_verbatim() && *span != whole && super::statements::is_expression(old_part);
             let Some(span) = old_part.span().filter(is_hole) else {
@@ -134,7 +141,9 @@ impl Printer<'_> {
         let Some(unit) = self.unit.filter(|_| self.has_live_macros(span)) else { return false };
         let is_still_there = |var: &Var| {
             let mut namesakes = self.site.locals.iter().filter(|local| local.name() == var.name()).peekable();
-            namesakes.peek().is_some() == var.is_automatic() && namesakes.all(|local| same_type(local.ty(), var.ty()))
+            !self.changed_globals.contains(var)
+                && namesakes.peek().is_some() == var.is_automatic()
+                && namesakes.all(|local| same_type(local.ty(), var.ty()))
         };
         unit.layout.labels.range(Key::inside(span)).next().is_none()
             && unit.layout.measured.range(Key::inside(span)).all(|(_, var)| is_still_there(var))
