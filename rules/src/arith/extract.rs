@@ -125,6 +125,11 @@ impl<'a> Extractor<'a> {
         Some(Choice { cost: (weights.values().sum(), new, expr.size()), expr, weights })
     }
 
+    /// A literal may be the source's macro or enumerator.
+    fn is_spelled(&self, literal: &Node, test: &dyn Fn(&Term) -> bool) -> bool {
+        self.problem.atoms.raise(&Expr::new(literal.op.clone(), literal.ty, vec![])).is_some_and(|term| test(&term))
+    }
+
     /// The cheapest member of the class that has the shape.
     pub fn extract(&self, class: Id, shape: &Shape) -> Option<Expr> {
         self.shaped(class, shape, &mut HashMap::new()).map(|choice| choice.expr)
@@ -147,6 +152,7 @@ impl<'a> Extractor<'a> {
                 (Shape::Number(wanted), Op::Int(value)) if *wanted == *value as f64 => &[],
                 (Shape::Number(wanted), Op::Float(_)) if Expr::real(*wanted, node.ty).op() == &node.op => &[],
                 (Shape::Operand(test), Op::Atom(id)) if test(self.problem.atoms.term(*id)) => &[],
+                (Shape::Operand(test), Op::Int(_) | Op::Float(_)) if self.is_spelled(node, test) => &[],
                 (Shape::Operation(op, shapes), _) if *op == node.op && shapes.len() == node.args.len() => shapes,
                 _ => continue,
             };

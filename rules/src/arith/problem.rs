@@ -44,6 +44,16 @@ impl Problem {
         &self.root
     }
 
+    /// Whether the expression folds to a finite constant.
+    pub fn is_constant(&self) -> bool {
+        self.root.is_constant()
+    }
+
+    /// Whether its terms cancel, where nothing overflows.
+    pub fn is_zero(&self) -> bool {
+        self.algebra().normal(&self.root).is_zero()
+    }
+
     pub(super) fn algebra(&self) -> Algebra<'_> {
         Algebra { relaxed: self.relaxed, expands: true, facts: &self.facts }
     }

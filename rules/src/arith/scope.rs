@@ -113,8 +113,13 @@ impl Scope {
             self.assigned.contains(index) && header.body.descendants().any(|term| assigns(term) == Some(index));
         if self.is_visibly_changed(index) && !is_assigned {
             self.stable.insert(index.clone(), (self.loops, None));
-            self.assume(&Term::binary(header.comparison, Term::read(index), header.stop.clone()), true);
+            let test = Term::binary(header.comparison, Term::read(index), header.stop.clone());
+            self.assume(&test, true);
             self.count_from_start(header);
+            // With the start known, the test also bounds the stop. Its fact is recorded already.
+            let recorded = self.facts.len();
+            self.assume(&test, true);
+            self.facts.truncate(recorded);
         }
     }
 
@@ -198,6 +203,19 @@ impl Scope {
                 self.facts.push(Fact { small: small.clone(), margin, large: large.clone() });
             }
             _ => {}
+        }
+    }
+
+    /// Whether the term has no effect, and the same value wherever its variables are in scope.
+    pub fn is_invariant(&self, term: &Term) -> bool {
+        match (term.as_read(), term.kind()) {
+            (Some(var), _) if var.is_automatic() => self.stable.contains_key(var),
+            (Some(var), _) => var.ty().qualifiers.constant && !var.ty().qualifiers.volatile,
+            (_, Kind::Int(_) | Kind::Float(_) | Kind::SizeOf(_)) => true,
+            (_, Kind::Unary(..) | Kind::Binary(..) | Kind::Cast(_) | Kind::Conditional(..)) => {
+                term.children().into_iter().all(|operand| self.is_invariant(operand))
+            }
+            _ => false,
         }
     }
 

@@ -142,7 +142,8 @@ impl Problem {
 }
 
 impl Shape<'_> {
-    fn names(&self, term: &optitrust_ast::Term) -> bool {
+    /// Whether the shape mentions this operand.
+    pub fn names(&self, term: &optitrust_ast::Term) -> bool {
         match self {
             Self::Operand(test) => test(term),
             Self::Operation(_, shapes) => shapes.iter().any(|shape| shape.names(term)),

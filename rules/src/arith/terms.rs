@@ -154,8 +154,22 @@ impl Atoms {
     }
 
     fn raise_binary(&self, op: BinOp, a: &Expr, b: &Expr) -> Option<Term> {
-        let (bare_a, bare_b) = (self.raise_bare(a)?, self.raise_bare(b)?);
         let is_extremum = matches!(op, BinOp::Min | BinOp::Max);
+        // Compilers warn of a comparison between signed and unsigned, but not of a sum.
+        let bare = |expr: &Expr| match (expr.op(), expr.args()) {
+            (Op::Cast, [inner])
+                if (inner.ty(), expr.ty()) == (Ty::INT, Ty::UINT)
+                    || inner.ty().is_signed() && expr.ty() == Ty::ULONG =>
+            {
+                if is_extremum || op.is_comparison() {
+                    self.raise(expr)
+                } else {
+                    self.raise(inner)
+                }
+            }
+            _ => self.raise_bare(expr),
+        };
+        let (bare_a, bare_b) = (bare(a)?, bare(b)?);
         if op == BinOp::FloorDiv || is_extremum && a.ty() == Ty::LONG && !self.spells_out_extrema {
             return Some(Term::binary(op, bare_a, bare_b).converted(&a.ty().to_type()));
         }

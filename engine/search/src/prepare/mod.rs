@@ -1,5 +1,6 @@
 //! The directed steps that come before a search: those that no rule of the e-graph makes.
 
+mod arithmetic;
 mod inline;
 mod scope;
 mod skew;
@@ -31,6 +32,8 @@ pub enum Preparation {
     Skew(Vec<Skew>),
     /// Takes a statement out of so many loops.
     Hoist(NodeId, usize),
+    /// Gives a statement the right-hand side of the guide's item of this number.
+    Reshape(NodeId, usize),
 }
 
 /// A program that is ready to be searched.
@@ -126,6 +129,7 @@ impl Prepared {
         match preparation {
             Preparation::Inline(calls) => self.inline(calls, &mut draft)?,
             Preparation::Store { var, array } => self.store(var, array, &mut draft)?,
+            &Preparation::Reshape(statement, item) => self.reshape(statement, item, &mut draft)?,
             Preparation::Skew(skews) => skews.iter().try_for_each(|skew| skew.apply(&mut draft.session))?,
             &Preparation::Hoist(statement, loops) => {
                 (0..loops).try_for_each(|_| draft.session.call(Call::new("Loop.move_out").arg(statement)))?;
