@@ -9,6 +9,7 @@ mod call;
 pub mod catalog;
 pub mod combined;
 mod finish;
+mod layout;
 mod pattern;
 mod program;
 mod record;

@@ -11,11 +11,13 @@ pub const STEP: Step = Step {
     condition: "None: only what ranges prove is simplified, and floating-point arithmetic is left alone.",
     example: Example {
         c: "\
-void kernel(double *a) {
-  for (int i = 0; i < 64; i++) a[i] += 1;
+typedef struct { double x, y; } vect;
+double kernel(const vect *a) {
+  const vect v = a[0];
+  return v.x;
 }
 ",
-        script: r#"Rewrite.equiv_at("int k; ==> k == k + 64 - 64", [cArrayWrite("a"), cVar("i")])
+        script: r#"Struct.to_variables([cVarDef("v")])
 Cleanup.std()"#,
     },
     run: |session, args| match args.get::<Option<Target>>("target")? {

@@ -5,8 +5,10 @@ mod wrapping;
 pub use edit::Edit;
 pub(crate) use edit::Permit;
 
+pub mod accesses;
 pub mod cleanup_std;
 pub mod loop_fission;
+pub mod loop_fold_instrs;
 pub mod loop_fusion;
 pub mod loop_hoist_alloc;
 pub mod loop_hoist_expr;
@@ -16,20 +18,33 @@ pub mod loops;
 pub mod marks;
 pub mod matrix_stage;
 pub mod matrix_store_in;
+pub mod matrix_biject;
+pub mod matrix_tile;
 pub mod omp;
 pub mod omp_adopt;
 pub mod rewrite_chain;
 pub mod rewrite_equiv_at;
 mod staging;
+pub mod struct_reveal_field;
+pub mod struct_set_explicit;
+pub mod struct_to_variables;
+pub mod variable_intro_pattern_array;
 pub mod variable_localize;
 pub mod variable_rename;
 
 #[rustfmt::skip]
 pub(crate) const STEPS: &[&crate::Step] = &[
     // Accesses, Arith, Rewrite, Struct
+    &accesses::SCALE,
+    &accesses::SHIFT,
     &cleanup_std::STEP,
     &rewrite_chain::STEP,
     &rewrite_equiv_at::STEP,
+    &struct_reveal_field::MANY,
+    &struct_reveal_field::ONE,
+    &struct_set_explicit::STEP,
+    &struct_to_variables::AOS_TO_SOA,
+    &struct_to_variables::TO_VARIABLES,
 
     // Expr, Function, Specialize
 
@@ -42,6 +57,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &loop_hoist_alloc::STEP,
     &loop_reorder::STEP,
     &loop_tile::STEP,
+    &loop_fold_instrs::STEP,
 
     // Marks
     &marks::ADD,
@@ -52,6 +68,9 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &matrix_stage::STACK_COPY,
     &matrix_stage::LOCAL_NAME,
     &matrix_store_in::STEP,
+    &matrix_biject::STEP,
+    &matrix_tile::PAD,
+    &matrix_tile::TILE,
 
     // Omp
     &omp::PARALLEL_FOR,
@@ -60,5 +79,6 @@ pub(crate) const STEPS: &[&crate::Step] = &[
 
     // Variable
     &variable_localize::STEP,
+    &variable_intro_pattern_array::STEP,
     &variable_rename::STEP,
 ];

@@ -7,6 +7,12 @@ use optitrust_resources::{Access, Assumption, Base, Condition, Meaning, Proof, R
 impl Guard<'_> {
     /// A term that the guard may evaluate, with the value that `source` has wherever the site evaluates that.
     pub(super) fn made_safe(&mut self, source: &Term) -> Option<(Term, Needs)> {
+        if let Kind::Call(callee, arguments) = source.kind()
+            && callee.as_var().is_some_and(|function| function.name() == "__builtin_isfinite")
+        {
+            let (value, needs) = self.made_safe(arguments.first()?)?;
+            return Some((Term::call(callee.duplicate(), vec![value]), needs));
+        }
         let is_register = |var: &Var| self.variables.is_register(var);
         let vars = source.free_vars();
         if vars.iter().any(|var| !self.is_in_scope(var) || is_register(var) && self.assigned.contains(var)) {

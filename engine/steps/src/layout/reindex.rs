@@ -1,0 +1,115 @@
+//! Gives a buffer other lengths, and each use the subscripts that go with them.
+
+use super::{buffer::Buffer, escape, is_null, subscripted, try_children};
+use crate::Program;
+use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Type, Var};
+use optitrust_rules::arith::{Scope, is_pure};
+
+pub fn long(term: &Term) -> Term {
+    term.clone().converted(&Type::long())
+}
+
+/// `op` on two values, computed in `long` if it could overflow, or now if both are constants. Divisors are positive.
+pub fn compute(op: BinOp, left: &Term, right: &Term) -> Term {
+    let is_signed = right.ty().as_int().is_some_and(|int| int.signed);
+    let is_quotient = matches!(op, BinOp::Div | BinOp::Rem) && left.ty().as_int().is_some_and(|int| int.signed);
+    let term = Term::binary(
+        op,
+        if is_quotient { left.clone() } else { long(left) },
+        if is_signed { right.clone() } else { long(right) },
+    );
+    term.constant_value().map_or(term, Term::int)
+}
+
+/// The row-major position of a cell.
+pub fn flattened(subscripts: &[Term], lengths: &[Term]) -> Term {
+    let mut pairs = subscripts.iter().zip(lengths);
+    let first = pairs.next().map_or(Term::int(0), |(first, _)| first.clone());
+    pairs.fold(first, |row, (at, length)| compute(BinOp::Add, &compute(BinOp::Mul, &row, length), at))
+}
+
+fn unflattened(position: &Term, lengths: &[Term]) -> Vec<Term> {
+    let [outer @ .., last] = lengths else { return vec![] };
+    if outer.is_empty() {
+        return vec![position.clone()];
+    }
+    let mut subscripts = unflattened(&compute(BinOp::Div, position, last), outer);
+    subscripts.push(compute(BinOp::Rem, position, last));
+    subscripts
+}
+
+/// Refuses a buffer that is no array, has initial values, or whose lengths may mean something else at a later use.
+pub fn require_matrix(program: &Program, buffer: &Buffer) -> Result<()> {
+    let Buffer { var, declaration, lengths, .. } = buffer;
+    let refused = |why: String| Err(Diagnostic::refused(why).at(declaration, "declared here"));
+    let scope = Scope::at(&program.root, &program.path(declaration.id())?);
+    let is_zero = |init: &Term| {
+        init.descendants().all(|part| match part.kind() {
+            Kind::Float(value) => value.to_bits() == 0,
+            kind => matches!(kind, Kind::Aggregate(_)) || is_null(part),
+        })
+    };
+    if lengths.is_empty() {
+        return refused(format!("`{var}` is not an array"));
+    }
+    if buffer.initial_value().is_some_and(|init| !is_zero(init)) {
+        return refused(format!("`{var}` has an initialiser other than zeros"));
+    }
+    match lengths.iter().find(|length| !scope.is_invariant(length)) {
+        Some(length) => refused(format!("the length `{}` of `{var}` may change", optitrust_c::show(length))),
+        None => Ok(()),
+    }
+}
+
+/// The buffer's scope, where the cell at some subscripts is now at `moved(subscripts)` in an array of these lengths.
+pub fn reindex(
+    program: &Program,
+    buffer: &Buffer,
+    lengths: &[Term],
+    moved: &dyn Fn(&[Term]) -> Vec<Term>,
+) -> Result<Term> {
+    let zeros = buffer.initial_value().map(|_| {
+        let ty = super::array_of(&buffer.cell, lengths);
+        Term::new(Kind::Aggregate(vec![]), ty)
+    });
+    let (heir, declaration) = buffer.similar(buffer.var.name(), &buffer.cell, lengths, zeros);
+    let scope = buffer.succeeded(program, &[declaration], std::slice::from_ref(&heir))?;
+    Reindex { program, buffer, heir, lengths, moved }.term(&scope, &scope)
+}
+
+struct Reindex<'a> {
+    program: &'a Program,
+    buffer: &'a Buffer,
+    heir: Var,
+    lengths: &'a [Term],
+    moved: &'a dyn Fn(&[Term]) -> Vec<Term>,
+}
+
+impl Reindex<'_> {
+    fn term(&self, term: &Term, user: &Term) -> Result<Term> {
+        let var = &self.buffer.var;
+        let cell = |term| subscripted(term, self.buffer.rank()).filter(|(holder, _)| holder.as_var() == Some(var));
+        let Some((_, subscripts)) = cell(term) else {
+            // From the address of a cell, code could step to what were its neighbours.
+            if term.as_var() == Some(var) || matches!(term.kind(), Kind::AddressOf(place) if cell(place).is_some()) {
+                return Err(escape(var.name(), if term.is_place() { user } else { term }));
+            }
+            let user = if term.is_place() || matches!(term.kind(), Kind::Get(_)) { user } else { term };
+            return try_children(term, |child| self.term(child, user));
+        };
+        if let Some(effect) =
+            subscripts.iter().find(|at| !is_pure(at, &|function| self.program.is_pure_function(function)))
+        {
+            return Err(Diagnostic::refused(format!("a subscript of `{var}` has a side effect"))
+                .at(effect, "it would be evaluated twice")
+                .help("bind it to a variable first"));
+        }
+        let subscripts = subscripts.iter().map(|at| self.term(at, at)).collect::<Result<Vec<_>>>()?;
+        let subscripts = match self.buffer.allocation {
+            Some(_) => vec![flattened(&(self.moved)(&unflattened(&subscripts[0], &self.buffer.lengths)), self.lengths)],
+            None => (self.moved)(&subscripts),
+        };
+        let place = subscripts.into_iter().fold(Term::var(&self.heir), Term::index);
+        Ok(term.with_kind(place.kind().clone()))
+    }
+}

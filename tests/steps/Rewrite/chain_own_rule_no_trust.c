@@ -1,0 +1,5 @@
+// script: Rewrite.chain(["halve: x >> 1"], [cWrite(), dRHS], rules=["halve: uint; a / 2 => a >> 1; always"])
+// flags: --no-trust
+// expect: refuse
+// says: --no-trust.*halve
+void kernel(unsigned *a, unsigned x) { a[0] = x / 2; }

@@ -1,0 +1,10 @@
+// script: Struct.reveal_field("items", [cTypDef("chunk")])
+// expect: refuse
+// says: escapes through a cast
+typedef struct { double x, y; } vect;
+typedef struct { vect items[2]; } chunk;
+double kernel(void) {
+  chunk c = {{{1, 2}, {3, 4}}};
+  void *bytes = &c;
+  return ((double *)bytes)[1];
+}
