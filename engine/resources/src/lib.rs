@@ -30,7 +30,7 @@ pub use liveness::{is_live_after, reads_before_writing};
 pub use poly::Poly;
 pub use range::{Level, Range};
 pub use region::{Environment, Exit, Point, Region};
-pub use scan::{Variables, Writes};
+pub use scan::{Variables, Writes, owner};
 pub use symbol::{Meaning, Symbol, defined};
 pub use terms::{affine_term, bounds_of, condition_term, is_speculable};
 pub use usage::usage;

@@ -4,7 +4,7 @@ use optitrust_ast::{BinOp, Kind, Term, Type, Var};
 use std::collections::BTreeSet;
 
 /// The variable that a place is a part of, if no pointer lies between.
-pub(crate) fn owner(place: &Term) -> Option<&Var> {
+pub fn owner(place: &Term) -> Option<&Var> {
     match place.kind() {
         Kind::Var(var) => Some(var),
         Kind::Field(record, _) => owner(record),

@@ -235,6 +235,11 @@ impl Args {
         }
     }
 
+    /// [`Self::code_text`] for an argument that may be `None`.
+    pub fn optional_code_text(&self, name: &str, program: &Program) -> Result<Option<String>> {
+        self.get::<Option<Value>>(name)?.map(|_| self.code_text(name, program)).transpose()
+    }
+
     /// A [`ParamType::Code`] argument, parsed in the scope of `at`.
     pub fn code(&self, name: &str, program: &Program, at: NodeId) -> Result<Term> {
         program.parse_at(&self.code_text(name, program)?, at).map_err(|error| error.context(format!("in `{name}`")))

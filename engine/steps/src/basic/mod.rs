@@ -1,12 +1,33 @@
 //! The steps that check and edit. They are trusted code: each file has an example, the check, then the edit.
 
 mod edit;
+mod projection;
+mod motion;
+mod evaluation;
+mod entry;
+mod effects;
+mod count;
+mod copying;
 mod wrapping;
 pub use edit::Edit;
 pub(crate) use edit::Permit;
 
 pub mod accesses;
 pub mod cleanup_std;
+pub mod loop_collapse;
+pub mod loop_color;
+pub mod loop_extend_range;
+pub mod loop_grid_enumerate;
+pub mod loop_move_out;
+pub mod loop_reverse;
+pub mod loop_shift;
+pub mod loop_split_range;
+pub mod loop_unroll;
+pub mod loop_unswitch;
+pub mod sequence_elim;
+pub mod instr_delete;
+pub mod instr_move;
+pub mod function_inline;
 pub mod loop_fission;
 pub mod loop_fold_instrs;
 pub mod loop_fusion;
@@ -47,11 +68,25 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &struct_to_variables::TO_VARIABLES,
 
     // Expr, Function, Specialize
+    &function_inline::STEP,
 
     // Instr
+    &sequence_elim::STEP,
+    &instr_delete::STEP,
+    &instr_move::STEP,
 
     // Loop
     &loop_hoist_expr::STEP,
+    &loop_collapse::STEP,
+    &loop_color::STEP,
+    &loop_extend_range::STEP,
+    &loop_grid_enumerate::STEP,
+    &loop_move_out::STEP,
+    &loop_reverse::STEP,
+    &loop_shift::STEP,
+    &loop_split_range::STEP,
+    &loop_unroll::STEP,
+    &loop_unswitch::STEP,
     &loop_fission::STEP,
     &loop_fusion::STEP,
     &loop_hoist_alloc::STEP,

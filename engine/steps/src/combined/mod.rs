@@ -2,6 +2,8 @@
 
 pub mod arith;
 
+pub mod instr_move_out;
+pub mod loop_skew;
 pub mod loop_reorder_at;
 pub mod loop_swap;
 
@@ -16,8 +18,10 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     // Function, Specialize
 
     // Instr
+    &instr_move_out::STEP,
 
     // Loop
+    &loop_skew::STEP,
     &loop_reorder_at::STEP,
     &loop_swap::STEP,
 

@@ -1,0 +1,6 @@
+// script: Loop.skew(1, [cFor("j")])
+// script: Loop.swap([cFor("i")])
+void kernel(int n, double a[n][n]) {
+  for (int i = 1; i < n; i++)
+    for (int j = 0; j < n - 1; j++) a[i][j] += a[i - 1][j + 1];
+}
