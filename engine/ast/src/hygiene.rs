@@ -42,6 +42,17 @@ pub fn restore_hygiene(function: &Term, is_reserved: &dyn Fn(&str) -> bool) -> R
                 .at(term, "this declaration cannot be rewritten")
                 .help("give the variable another name"));
         }
+        for term in function.descendants() {
+            let mut words =
+                term.notes().pragmas.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            if let Some(var) =
+                words.find_map(|word| renamed.keys().find(|var| var.name() == word && term.mentions(var)))
+            {
+                return Err(Diagnostic::refused(format!("a pragma names `{var}`, which would hide another variable"))
+                    .at(term, "the pragma governs this")
+                    .help("give the variable another name"));
+            }
+        }
         function = function.replace_vars(&renamed, &BTreeMap::new());
     }
 }

@@ -58,7 +58,7 @@ pub fn without_new_warnings(function: &Term, old: &Term, root: &Term, unit: &Uni
                 if var.is_automatic() && !used.contains(var) && !value.as_ref().is_some_and(has_effects) =>
             {
                 term.span().is_some()
-                    && var.span().is_some_and(|span| span.bytes() == var.name().as_bytes())
+                    && var.span().is_some_and(|span| span.bytes() == var.source_name().as_bytes())
                     && !was_idle(var)
                     && !is_measured(var)
                     && !in_pragma(var)

@@ -26,9 +26,11 @@ pub(crate) fn check_copyable(term: &Term) -> Result<()> {
         };
         if is_static {
             let name = part.declared().first().map_or("a variable".into(), |var| format!("`{var}`"));
-            return Err(Diagnostic::refused(format!("{name} is `static`, and each copy of the code would have its own"))
-                .at(part, "declared here")
-                .help("declare it outside the function"));
+            return Err(Diagnostic::refused(format!(
+                "{name} is `static`, and each copy of the code would have its own"
+            ))
+            .at(part, "declared here")
+            .help("declare it outside the function"));
         }
     }
     Ok(())
@@ -36,7 +38,8 @@ pub(crate) fn check_copyable(term: &Term) -> Result<()> {
 
 /// Whether the variable is constant and no pointer into it is kept, so that nobody can tell two copies apart.
 fn is_table(scope: &Term, var: &Var) -> bool {
-    let reads = |part: &&Term| matches!(part.kind(), Kind::Get(place) if optitrust_resources::owner(place) == Some(var));
+    let reads =
+        |part: &&Term| matches!(part.kind(), Kind::Get(place) if optitrust_resources::owner(place) == Some(var));
     var.ty().cell().qualifiers.constant && scope.descendants().filter(reads).count() == mentions(scope, var)
 }
 
@@ -92,19 +95,20 @@ pub(crate) fn needs_its_block(statement: &Term) -> bool {
 }
 
 /// The statements of a block, to stand in the block around it, with the comments that end it.
-/// It keeps its braces if they matter, or if a new variable could hide a name that only the source's text shows.
-pub(crate) fn unbraced(program: &crate::Program, block: &Term) -> Vec<Term> {
+/// It keeps its braces if they matter, or if one of its variables could not be renamed.
+pub(crate) fn unbraced(block: &Term) -> Vec<Term> {
     let cannot_be_renamed = |var: &Var| {
         let is_opaque_use = |part: &Term| matches!(part.kind(), Kind::Opaque(_)) && part.mentions(var);
-        program.unit.is_name_taken(var.name()) && program.unit.global(var.name()).is_none()
-            || pragma_naming(block, var).is_some()
-            || block.descendants().any(is_opaque_use)
+        pragma_naming(block, var).is_some() || block.descendants().any(is_opaque_use)
     };
     let is_bound = |statement: &Term| {
         needs_its_block(statement) || matches!(statement.kind(), Kind::Let(var, _) if cannot_be_renamed(var))
     };
     let (mut statements, ending) = (block.statements().to_vec(), &block.notes().after);
-    if statements.iter().any(is_bound) || !block.notes().pragmas.is_empty() || statements.is_empty() && !ending.is_empty() {
+    if statements.iter().any(is_bound)
+        || !block.notes().pragmas.is_empty()
+        || statements.is_empty() && !ending.is_empty()
+    {
         return vec![block.clone()];
     }
     if let Some(last) = statements.last_mut().filter(|_| !ending.is_empty()) {

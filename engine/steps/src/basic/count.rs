@@ -55,7 +55,8 @@ impl Count {
         edit.note_usage(region);
         edit.rely_on(proof, id)?;
         let beyond = if bounds::is_inclusive(header.comparison) { range.step.signum() } else { 0 };
-        let (start, end) = (signed(&bounds::start_of(&header)), bounds::plus(signed(&bounds::stop_of(&header)), beyond));
+        let (start, end) =
+            (signed(&bounds::start_of(&header)), bounds::plus(signed(&bounds::stop_of(&header)), beyond));
         Ok(Self { term, header, range, start, end })
     }
 
@@ -109,8 +110,12 @@ impl Count {
         let region = trial.region(wide.id())?;
         let fits = |(range, int): (&Range, optitrust_ast::IntType)| {
             let next = Affine::symbol(range.index.clone()) + range.step;
-            let outside = !range.start.between(int.min(), int.max()) | (!next.between(int.min(), int.max()) & range.iterations());
-            int.signed && int.bits >= 32 && range.premises.is_empty() && defined(outside & &range.context, []).is_impossible()
+            let outside =
+                !range.start.between(int.min(), int.max()) | (!next.between(int.min(), int.max()) & range.iterations());
+            int.signed
+                && int.bits >= 32
+                && range.premises.is_empty()
+                && defined(outside & &range.context, []).is_impossible()
         };
         let range = region.level(&trial.term(id)?).and_then(|level| level.range.as_ref().ok());
         let new = if range.zip(old.ty().as_int()).is_some_and(fits) { with_type(old.ty().clone()) } else { wide };

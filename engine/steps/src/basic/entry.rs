@@ -24,9 +24,15 @@ pub(crate) fn entry_test(region: &Region, term: &Term, proof: &mut Proof) -> Res
     refuse_effects(region, &header.start)?;
     refuse_effects(region, &header.stop)?;
     if !header.declares {
-        return Err(Diagnostic::refused(format!("the loop may run zero times, and `{}` may be seen outside it", header.index)).at(term, "this loop"));
+        return Err(Diagnostic::refused(format!(
+            "the loop may run zero times, and `{}` may be seen outside it",
+            header.index
+        ))
+        .at(term, "this loop"));
     }
-    Ok(Some(Term::binary(header.comparison, assigned(&header.start, header.index.ty()), header.stop.clone()).duplicate()))
+    Ok(Some(
+        Term::binary(header.comparison, assigned(&header.start, header.index.ty()), header.stop.clone()).duplicate(),
+    ))
 }
 
 /// Refuses to run `moved` ahead of `earlier` code that may keep it from running.

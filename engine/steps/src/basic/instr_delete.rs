@@ -50,14 +50,17 @@ pub fn delete(session: &mut Session, id: NodeId) -> Result<()> {
     session.basic(Call::new(STEP.name).arg(id), |edit| {
         let (statement, (block, position)) = (edit.statement_around(id)?, edit.block_around(id)?);
         if let Some(var) = top_level_name(&statement) {
-            let mut others = block.statements().iter().filter(|other| !other.is(&statement)).flat_map(Term::descendants);
+            let mut others =
+                block.statements().iter().filter(|other| !other.is(&statement)).flat_map(Term::descendants);
             if let Some(user) = others.find(|term| term.named().contains(var)) {
-                return Err(Diagnostic::refused(format!("`{var}` cannot be deleted, since it is still in use")).at(user, "used here"));
+                return Err(Diagnostic::refused(format!("`{var}` cannot be deleted, since it is still in use"))
+                    .at(user, "used here"));
             }
         }
         if block.is(&edit.root) {
             if top_level_name(&statement).is_none_or(|var| var.storage() != Storage::Function || var.name() == "main") {
-                return Err(Diagnostic::refused("outside functions, only a function other than `main` can be deleted").at(&statement, "the target"));
+                return Err(Diagnostic::refused("outside functions, only a function other than `main` can be deleted")
+                    .at(&statement, "the target"));
             }
             edit.because("nothing in the file names it");
         } else {
@@ -88,7 +91,9 @@ pub(super) fn check_dead(program: &Program, statement: &Term, later: &[Term]) ->
     for write in writes(outward(&region, statement)) {
         let is_dead = match &write.location.base {
             Base::Object { var, .. } if statement.declared().contains(var) => true,
-            Base::Object { var, .. } if region.variables().is_register(var) => !program.is_live_after(statement.id(), var)?,
+            Base::Object { var, .. } if region.variables().is_register(var) => {
+                !program.is_live_after(statement.id(), var)?
+            }
             Base::Object { var, .. } if region.variables().is_private(var) => is_only_written(&function, var),
             _ => false,
         };
@@ -138,11 +143,14 @@ fn covers(other: &Access, write: &Access) -> bool {
         level.map_or(symbol.clone(), |level| write.loops[level].index.clone())
     };
     let is_same = |selectors: (&Selector, &Selector)| match selectors {
-        (Selector::Cell { offset: a, .. }, Selector::Cell { offset: b, .. }) => a.map(&mut |symbol| Poly::from(rename(symbol))) == *b,
+        (Selector::Cell { offset: a, .. }, Selector::Cell { offset: b, .. }) => {
+            a.map(&mut |symbol| Poly::from(rename(symbol))) == *b
+        }
         (a, b) => a == b,
     };
     // A symbol that is computed from an index would keep the old index inside it.
-    let is_plain = |symbol: &Symbol| symbol.depth() == 0 || symbol.is_index() || matches!(symbol.meaning(), Meaning::Product(_));
+    let is_plain =
+        |symbol: &Symbol| symbol.depth() == 0 || symbol.is_index() || matches!(symbol.meaning(), Meaning::Product(_));
     is_comparable
         && other.location.symbols().iter().all(is_plain)
         && other.domain.symbols().iter().all(is_plain)

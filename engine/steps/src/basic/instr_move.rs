@@ -24,7 +24,9 @@ void kernel(double *a) {
 ",
         script: r#"Instr.move([cPlusEq()], dest=[tLast, cFunBody("kernel")])"#,
     },
-    run: |session, args| crate::combined::instr_move_out::move_all(session, &args.target()?, &args.get::<Target>("dest")?),
+    run: |session, args| {
+        crate::combined::instr_move_out::move_all(session, &args.target()?, &args.get::<Target>("dest")?)
+    },
 };
 
 /// Moves the statement within its block. It keeps its identity.
@@ -33,9 +35,11 @@ pub fn move_to(session: &mut Session, id: NodeId, destination: Position) -> Resu
         let ((block, from), (other_block, to)) = (edit.block_around(id)?, edit.gap(destination)?);
         let statements = block.statements();
         if !block.is(&other_block) {
-            return Err(Diagnostic::refused("a statement can move within its block or out of it, but not into another")
-                .at(&statements[from], "this statement")
-                .at(&edit.term(destination.anchor())?, "the destination"));
+            return Err(Diagnostic::refused(
+                "a statement can move within its block or out of it, but not into another",
+            )
+            .at(&statements[from], "this statement")
+            .at(&edit.term(destination.anchor())?, "the destination"));
         }
         let (range, middle) = if to <= from { (to..from + 1, from) } else { (from..to, from + 1) };
         let (first, second) = (&statements[range.start..middle], &statements[middle..range.end]);
@@ -44,11 +48,14 @@ pub fn move_to(session: &mut Session, id: NodeId, destination: Position) -> Resu
         }
         let is_local_type = |term: &&Term| matches!(term.kind(), Kind::Opaque(_)) && needs_its_block(term);
         if let Some(local) = statements[range.clone()].iter().find(is_local_type) {
-            return Err(Diagnostic::refused("the step would change what a local type or constant is visible to").at(local, "declared here"));
+            return Err(Diagnostic::refused("the step would change what a local type or constant is visible to")
+                .at(local, "declared here"));
         }
         edit.prove(|edit| {
             let (region, mut proof) = (edit.region_from(first[0].id(), range.len())?, Proof::default());
-            let accesses = |statements: &[Term]| statements.iter().flat_map(|statement| region.accesses_in(statement)).collect::<Vec<_>>();
+            let accesses = |statements: &[Term]| {
+                statements.iter().flat_map(|statement| region.accesses_in(statement)).collect::<Vec<_>>()
+            };
             region
                 .forbid(accesses(first), accesses(second), 0, &|_| Condition::TRUE, &mut proof)
                 .map_err(|found| found.refusal("reverse it"))?;

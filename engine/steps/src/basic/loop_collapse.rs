@@ -1,7 +1,7 @@
 use super::{
-    count::{Count},
-    motion::{check_defined, check_invariant, in_long, tidied},
+    count::Count,
     loops::bounds::widened,
+    motion::{check_defined, check_invariant, in_long, tidied},
 };
 use crate::{Call, Example, Param, ParamType, Position, Program, Session, Step};
 use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, NodeId, Result, Term, Type, Var};
@@ -54,13 +54,21 @@ pub fn collapse(session: &mut Session, id: NodeId, index: Option<&str>) -> Resul
             let (mut trial, mut proof) = (Program::clone(edit), Proof::default());
             check_invariant(&region, &inner.header.stop, &mut proof)?;
             trial.insert(Position::Before(id), vec![total.clone()])?;
-            check_defined(&trial, &trial.region(total.id())?, &total, &[&outer.header.start, &outer.header.stop], &mut proof)?;
+            check_defined(
+                &trial,
+                &trial.region(total.id())?,
+                &total,
+                &[&outer.header.start, &outer.header.stop],
+                &mut proof,
+            )?;
             edit.because("the pairs of indices keep their order");
             edit.rely_on(proof, id)
         })?;
 
         let body = inner.header.body.rewrite(&mut |part| flat_subscript(&region, &outer, &inner, &pair, part));
-        let indices = [(&outer, BinOp::Div), (&inner, BinOp::Rem)].into_iter().filter(|(count, _)| body.mentions(&count.header.index));
+        let indices = [(&outer, BinOp::Div), (&inner, BinOp::Rem)]
+            .into_iter()
+            .filter(|(count, _)| body.mentions(&count.header.index));
         let declarations = indices.map(|(count, op)| {
             let value = count.after(count.start.clone(), Term::binary(op, Term::read(&pair), columns.clone()));
             Term::declare(&count.header.index, Some(value.duplicate()))
@@ -70,7 +78,8 @@ pub fn collapse(session: &mut Session, id: NodeId, index: Option<&str>) -> Resul
             *first = first.with_notes(|notes| drop(notes.before.splice(0..0, inner.term.notes().before.clone())));
         }
         let axes = [&outer.header.axes[..], &inner.header.axes].concat();
-        let merged = Loop { body: body.with_statements(statements), axes, ..Loop::counting(&pair, Term::int(0), total, vec![]) };
+        let merged =
+            Loop { body: body.with_statements(statements), axes, ..Loop::counting(&pair, Term::int(0), total, vec![]) };
         let merged = tidied(edit, id, vec![outer.term.with_kind(Kind::For(merged))])?;
         edit.splice(id, merged)
     })
@@ -81,7 +90,10 @@ fn flat_subscript(region: &Region, outer: &Count, inner: &Count, pair: &Var, par
     let Kind::Index(array, subscript) = part.kind() else { return None };
     let value = |term: &Term| region.value(term).cloned();
     let counts_by_ones = |count: &Count| count.step() == 1 && count.header.comparison == BinOp::Lt;
-    let is_arithmetic = |term: &Term| matches!(term.kind(), Kind::Int(_) | Kind::Var(_) | Kind::Binary(..) | Kind::Cast(_)) || term.as_read().is_some();
+    let is_arithmetic = |term: &Term| {
+        matches!(term.kind(), Kind::Int(_) | Kind::Var(_) | Kind::Binary(..) | Kind::Cast(_))
+            || term.as_read().is_some()
+    };
     if !(counts_by_ones(outer) && counts_by_ones(inner) && subscript.descendants().all(is_arithmetic)) {
         return None;
     }
@@ -100,8 +112,13 @@ fn flat_subscript(region: &Region, outer: &Count, inner: &Count, pair: &Var, par
             && symbol.ty().as_int().is_some_and(|int| int.bits <= 32)
     };
     let is_plain = |poly: &Poly| poly.degree() <= 1 && poly.terms().all(|(_, factor)| factor.abs() < 1 << 20);
-    let is_signed = |count: &Count| [count.header.index.ty(), count.header.start.ty(), count.header.stop.ty()].iter().all(|ty| ty.same_as(&Type::int()));
-    if stride == 0 || !(is_plain(&rest) && rest.symbols().iter().all(is_small) && is_signed(outer) && is_signed(inner)) {
+    let is_signed = |count: &Count| {
+        [count.header.index.ty(), count.header.start.ty(), count.header.stop.ty()]
+            .iter()
+            .all(|ty| ty.same_as(&Type::int()))
+    };
+    if stride == 0 || !(is_plain(&rest) && rest.symbols().iter().all(is_small) && is_signed(outer) && is_signed(inner))
+    {
         return None;
     }
     let multiple = in_long(BinOp::Mul, Term::read(pair), Term::int(stride));

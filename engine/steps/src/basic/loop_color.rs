@@ -1,4 +1,4 @@
-use super::count::{Count};
+use super::count::Count;
 use crate::{Call, Example, Param, ParamType, Session, Step};
 use optitrust_ast::{Diagnostic, Loop, NodeId, Result, Term, Type, Var};
 use optitrust_resources::{Pair, Proof};
@@ -7,7 +7,11 @@ const MOST_COLORS: i128 = 1 << 20;
 
 pub const STEP: Step = Step {
     name: "Loop.color",
-    params: &[Param::required("colors", ParamType::Code), Param::TARGET, Param::optional("index", ParamType::Text, "None")],
+    params: &[
+        Param::required("colors", ParamType::Code),
+        Param::TARGET,
+        Param::optional("index", ParamType::Text, "None"),
+    ],
     summary: "Deals the iterations of a loop out to `colors` groups in turn, and runs one group after another under a \
         new outer loop over `index`. Iterations of one colour lie far apart, so they can often run in parallel.",
     condition: "The loop is a plain count and `colors` a positive constant. No iteration depends on an earlier one of a \
@@ -35,11 +39,14 @@ pub fn color(session: &mut Session, id: NodeId, colors: &str, index: Option<&str
         let (count, region) = Count::of(edit, id)?;
         let is_usable = |colors: &i128| (1..=MOST_COLORS).contains(colors) && (colors * count.step()).abs() < 1 << 31;
         let colors = edit.parse_at(colors, id)?.constant_value().filter(is_usable).ok_or_else(|| {
-            Diagnostic::unusable(format!("the number of colours must be a constant from 1 to {MOST_COLORS}, not `{colors}`"))
+            Diagnostic::unusable(format!(
+                "the number of colours must be a constant from 1 to {MOST_COLORS}, not `{colors}`"
+            ))
         })?;
         let color = Var::local(&edit.name_or_fresh(index, &format!("c{}", count.header.index), id)?, Type::int());
         edit.prove(|edit| {
-            let (body, own, mut proof) = (region.accesses_in(&count.header.body), count.range.count().modulo(colors), Proof::default());
+            let (body, own, mut proof) =
+                (region.accesses_in(&count.header.body), count.range.count().modulo(colors), Proof::default());
             let overtakes = |pair: &Pair| pair.is_later_in([0]) & pair.in_second(&own).below(&own);
             region.forbid(body, body, 0, &overtakes, &mut proof).map_err(|found| found.refusal("reverse it"))?;
             edit.because("no iteration depends on an earlier one of a later colour");

@@ -4,7 +4,11 @@ use optitrust_ast::{BinOp, Diagnostic, NodeId, Result, Term};
 
 pub const STEP: Step = Step {
     name: "Loop.extend_range",
-    params: &[Param::TARGET, Param::optional("start", ParamType::Code, "None"), Param::optional("stop", ParamType::Code, "None")],
+    params: &[
+        Param::TARGET,
+        Param::optional("start", ParamType::Code, "None"),
+        Param::optional("stop", ParamType::Code, "None"),
+    ],
     summary: "Makes a loop begin at `start`, or go on until just before `stop`, with its body under an `if` that skips \
         the new iterations. A bound that might cut off old iterations becomes a `min` or `max`.",
     condition: "The loop is a plain count, by ones if `start` is given. The new bounds are integers that the loop does \
@@ -18,7 +22,8 @@ void kernel(int n, const double *a, double *d) {
         script: r#"Loop.extend_range([cFor("i")], start=0, stop="n")"#,
     },
     run: |session, args| {
-        let (start, stop) = (args.optional_code_text("start", session.program())?, args.optional_code_text("stop", session.program())?);
+        let (start, stop) =
+            (args.optional_code_text("start", session.program())?, args.optional_code_text("stop", session.program())?);
         session.for_each(&args.target()?, |session, id| extend_range(session, id, start.as_deref(), stop.as_deref()))
     },
 };
@@ -31,8 +36,11 @@ pub fn extend_range(session: &mut Session, id: NodeId, start: Option<&str>, stop
             return Err(Diagnostic::unusable("give `start`, `stop` or both"));
         }
         if start.is_some() && count.step().abs() != 1 {
-            return Err(Diagnostic::refused(format!("from another start, steps of {} might miss the old values", count.step()))
-                .at(&count.term, "this loop"));
+            return Err(Diagnostic::refused(format!(
+                "from another start, steps of {} might miss the old values",
+                count.step()
+            ))
+            .at(&count.term, "this loop"));
         }
         let start = start.map(|text| amount(edit, text, id)).transpose()?;
         let stop = stop.map(|text| amount(edit, text, id)).transpose()?;

@@ -1,7 +1,4 @@
-use super::{
-    count::{Count},
-    motion::check_invariant,
-};
+use super::{count::Count, motion::check_invariant};
 use crate::{Call, Example, Param, ParamType, Session, Step};
 use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, NodeId, Result, Term, Var};
 use optitrust_resources::{Level, Proof};
@@ -32,7 +29,11 @@ pub fn grid_enumerate(session: &mut Session, id: NodeId, indices: &[String]) -> 
     session.basic(Call::new(STEP.name).arg(id).named("indices", indices.to_vec()), |edit| {
         let (Count { term, header, range, .. }, region) = Count::of(edit, id)?;
         let factors = factors(&header.stop);
-        if header.start.constant_value() != Some(0) || range.step != 1 || header.comparison != BinOp::Lt || factors.len() < 2 {
+        if header.start.constant_value() != Some(0)
+            || range.step != 1
+            || header.comparison != BinOp::Lt
+            || factors.len() < 2
+        {
             return Err(Diagnostic::refused("the loop does not count by ones from 0 up to a product")
                 .at(&term, "this loop")
                 .help("`Variable.inline` or `Instr.read_last_write` can put the product in the bound"));
@@ -45,7 +46,9 @@ pub fn grid_enumerate(session: &mut Session, id: NodeId, indices: &[String]) -> 
         let ty = header.stop.ty().unqualified();
         edit.prove(|edit| {
             let (mut proof, mut product) = (Proof::default(), Some(optitrust_resources::Poly::from(1)));
-            let unknown = |part: &Term, what: &str| Diagnostic::refused(format!("`{}` might {what}", optitrust_c::show(part))).at(part, "here");
+            let unknown = |part: &Term, what: &str| {
+                Diagnostic::refused(format!("`{}` might {what}", optitrust_c::show(part))).at(part, "here")
+            };
             for (position, &factor) in factors.iter().enumerate() {
                 check_invariant(&region, factor, &mut proof)?;
                 let value = region.value(factor).ok_or_else(|| unknown(factor, "be negative"))?;
@@ -75,7 +78,8 @@ pub fn grid_enumerate(session: &mut Session, id: NodeId, indices: &[String]) -> 
             Term::binary(BinOp::Add, Term::binary(BinOp::Mul, value, length.duplicate()), Term::read(index))
         });
         let declaration = header.body.mentions(&header.index).then(|| Term::declare(&header.index, Some(value)));
-        let body = header.body.with_statements(declaration.into_iter().chain(header.body.statements().to_vec()).collect());
+        let body =
+            header.body.with_statements(declaration.into_iter().chain(header.body.statements().to_vec()).collect());
         let nest = nest.into_iter().rev().fold(body, |body, (index, length)| {
             Term::seq(vec![Loop { body, ..Loop::counting(&index, Term::int(0), length, vec![]) }.into()])
         });
@@ -86,5 +90,8 @@ pub fn grid_enumerate(session: &mut Session, id: NodeId, indices: &[String]) -> 
 /// Only products in the bound's own type count: a narrower one might wrap by itself.
 fn factors(product: &Term) -> Vec<&Term> {
     let Kind::Binary(BinOp::Mul, left, right) = product.kind() else { return vec![product] };
-    [left, right].into_iter().flat_map(|side| if side.ty().same_as(product.ty()) { factors(side) } else { vec![side] }).collect()
+    [left, right]
+        .into_iter()
+        .flat_map(|side| if side.ty().same_as(product.ty()) { factors(side) } else { vec![side] })
+        .collect()
 }

@@ -1,7 +1,7 @@
 use super::{
     Edit,
     copying::{needs_its_block, refuse_own_pragma},
-    count::{restructurable},
+    count::restructurable,
     entry::{entry_test, refuse_skippable, under},
     motion::{check_idempotent, is_harmless, keep_apart, outward, refuse_exits, writes},
 };
@@ -44,7 +44,10 @@ pub fn container(program: &Program, statement: NodeId) -> Result<Term> {
         Kind::Seq(_) => Ok(block),
         Kind::Repeat(repeat) if repeat.body.is(&block) => Ok(owner),
         Kind::For(_) | Kind::If(..) => Ok(owner),
-        _ => Err(Diagnostic::unusable("the statement is not in the body of a loop").at(&program.term(statement)?, "here")),
+        _ => {
+            Err(Diagnostic::unusable("the statement is not in the body of a loop")
+                .at(&program.term(statement)?, "here"))
+        }
     }
 }
 
@@ -58,16 +61,25 @@ pub fn move_out(session: &mut Session, id: NodeId) -> Result<()> {
     session.basic(Call::new(STEP.name).arg(id), |edit| {
         let (statement, around, (block, position)) = (edit.term(id)?, container(edit, id)?, edit.block_around(id)?);
         let earlier = &block.statements()[..position];
-        if around.as_loop().is_some() { restructurable(edit, around.id()).map(drop) } else { refuse_own_pragma(&around) }?;
+        if around.as_loop().is_some() {
+            restructurable(edit, around.id()).map(drop)
+        } else {
+            refuse_own_pragma(&around)
+        }?;
         let is_local_type = |term: &&Term| matches!(term.kind(), Kind::Opaque(_)) && needs_its_block(term);
         if let Some(bound) = earlier.iter().find(is_local_type).or(needs_its_block(&statement).then_some(&statement)) {
-            return Err(Diagnostic::refused("a local type, `restrict` pointer or variable-length array must stay in its block").at(bound, "declared here"));
+            return Err(Diagnostic::refused(
+                "a local type, `restrict` pointer or variable-length array must stay in its block",
+            )
+            .at(bound, "declared here"));
         }
         let inner: Vec<_> = around.descendants().flat_map(Term::declared).collect();
         if let Some(var) = statement.free_vars().iter().find(|var| inner.contains(var)) {
-            return Err(Diagnostic::refused(format!("the statement uses `{var}`, which does not exist where it would go"))
-                .at(&statement, "this statement")
-                .help(format!("move `{var}` out first, if that is the same in every iteration")));
+            return Err(Diagnostic::refused(format!(
+                "the statement uses `{var}`, which does not exist where it would go"
+            ))
+            .at(&statement, "this statement")
+            .help(format!("move `{var}` out first, if that is the same in every iteration")));
         }
         let test = edit.prove(|edit| check(edit, &around, earlier, &statement))?.flatten();
 
@@ -82,13 +94,22 @@ fn check(edit: &mut Edit, around: &Term, earlier: &[Term], statement: &Term) -> 
     let (region, mut proof) = (edit.region(around.id())?, Proof::default());
     let (all, own) = (region.accesses(), outward(&region, statement));
     let is_own = |access: &&Access| statement.path_to(access.statement.id()).is_some();
-    let heading = around.children().into_iter().filter(|part| part.path_to(statement.id()).is_none() && !matches!(around.kind(), Kind::Seq(_)));
+    let heading = around
+        .children()
+        .into_iter()
+        .filter(|part| part.path_to(statement.id()).is_none() && !matches!(around.kind(), Kind::Seq(_)));
     let before = heading.chain(earlier).filter(|part| region.contains(part)).flat_map(|part| region.accesses_in(part));
     keep_apart(&region, before, own.iter().copied(), "reverse it", &mut proof)?;
     refuse_exits(&region, statement)?;
     if matches!(around.kind(), Kind::For(_) | Kind::Repeat(_)) {
         check_idempotent(edit, &region, statement, &mut proof)?;
-        keep_apart(&region, own, writes(all).filter(|access| !is_own(access)), "run the statement only once", &mut proof)?;
+        keep_apart(
+            &region,
+            own,
+            writes(all).filter(|access| !is_own(access)),
+            "run the statement only once",
+            &mut proof,
+        )?;
     }
     let mut test = None;
     if !is_harmless(edit, statement) {

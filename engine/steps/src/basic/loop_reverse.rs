@@ -1,7 +1,4 @@
-use super::{
-    count::{Count},
-    motion::in_long,
-};
+use super::{count::Count, motion::in_long};
 use crate::{Call, Example, Param, Session, Step};
 use optitrust_ast::{BinOp, NodeId, Result, Term};
 use optitrust_resources::Proof;

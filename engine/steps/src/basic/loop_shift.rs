@@ -27,7 +27,10 @@ void kernel(int n, const double *a, double *d) {
     },
     run: |session, args| {
         let index: Option<String> = args.get("index")?;
-        let shift = match (args.optional_code_text("by", session.program())?, args.optional_code_text("start", session.program())?) {
+        let shift = match (
+            args.optional_code_text("by", session.program())?,
+            args.optional_code_text("start", session.program())?,
+        ) {
             (Some(by), None) => Shift::By(by),
             (None, Some(start)) => Shift::StartAt(start),
             _ => return Err(Diagnostic::unusable("give either the amount `by`, or the new `start`")),

@@ -8,7 +8,11 @@ use optitrust_ast::{Diagnostic, NodeId, Notes, Result, Term};
 
 pub const STEP: Step = Step {
     name: "Loop.split_range",
-    params: &[Param::optional("cut", ParamType::Code, "None"), Param::TARGET, Param::optional("nb", ParamType::Code, "None")],
+    params: &[
+        Param::optional("cut", ParamType::Code, "None"),
+        Param::TARGET,
+        Param::optional("nb", ParamType::Code, "None"),
+    ],
     summary: "Splits a loop into two: the iterations before the index reaches `cut`, or the first `nb`, and the rest. \
         The cut may lie outside the range.",
     condition: "The loop is a plain count. The cut is an integer that the loop does not change, and that can be \
@@ -22,7 +26,10 @@ void kernel(int n, double *a) {
         script: r#"Loop.split_range([cFor("i")], cut=1)"#,
     },
     run: |session, args| {
-        let cut = match (args.optional_code_text("cut", session.program())?, args.optional_code_text("nb", session.program())?) {
+        let cut = match (
+            args.optional_code_text("cut", session.program())?,
+            args.optional_code_text("nb", session.program())?,
+        ) {
             (Some(value), None) => Cut::At(value),
             (None, Some(count)) => Cut::After(count),
             _ => return Err(Diagnostic::unusable("give either `cut` or `nb`")),

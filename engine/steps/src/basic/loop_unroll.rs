@@ -1,6 +1,6 @@
 use super::{
     copying::{check_copyable, copy, unbraced, words},
-    count::{restructurable},
+    count::restructurable,
     evaluation::assigned,
     motion::{check_invariant, refuse_effects, tidied},
 };
@@ -41,16 +41,25 @@ pub fn unroll(session: &mut Session, id: NodeId) -> Result<()> {
         let (breaks, continues) = jumps(&header.body);
         let range = match region.level(&term).map(|level| &level.range) {
             // A jump out of the copies skips the rest, as it did in the loop.
-            Some(Ok(range)) if !(breaks && continues) && range.fixed_iterations().is_some() && region.premises().is_empty() => range,
+            Some(Ok(range))
+                if !(breaks && continues) && range.fixed_iterations().is_some() && region.premises().is_empty() =>
+            {
+                range
+            }
             _ => region.range(&term, &mut proof)?,
         };
         let size = header.body.descendants().count() as i128;
-        let Some(most) = range.most_iterations().filter(|most| *most <= MOST_COPIES && most * size <= MOST_TERMS) else {
+        let Some(most) = range.most_iterations().filter(|most| *most <= MOST_COPIES && most * size <= MOST_TERMS)
+        else {
             let reason = match range.fixed_iterations() {
-                Some(count) => format!("{count} copies are past the limit of {MOST_COPIES} copies or {MOST_TERMS} terms"),
+                Some(count) => {
+                    format!("{count} copies are past the limit of {MOST_COPIES} copies or {MOST_TERMS} terms")
+                }
                 None => format!("the number of iterations of `{}` has no small constant limit", header.index),
             };
-            return Err(Diagnostic::refused(reason).at(&term, "this loop").help("tile the loop first, and unroll the tile"));
+            return Err(Diagnostic::refused(reason)
+                .at(&term, "this loop")
+                .help("tile the loop first, and unroll the tile"));
         };
         check_invariant(&region, &header.start, &mut proof)?;
         refuse_effects(&region, &header.stop)?;
@@ -65,7 +74,7 @@ pub fn unroll(session: &mut Session, id: NodeId) -> Result<()> {
         for count in 0..most {
             let body = if count == 0 { header.body.clone() } else { copy(&header.body) };
             let body = body.substitute(&header.index, &index_value(&header, count * range.step));
-            copies.extend(if continues { vec![once(body)] } else { unbraced(edit, &body) });
+            copies.extend(if continues { vec![once(body)] } else { unbraced(&body) });
         }
         let copies = tidied(edit, id, if breaks { vec![once(Term::seq(copies))] } else { copies })?;
         edit.splice(id, copies)
@@ -76,9 +85,12 @@ pub fn unroll(session: &mut Session, id: NodeId) -> Result<()> {
 fn index_value(header: &Loop, distance: i128) -> Term {
     let (ty, start) = (header.index.ty(), assigned(&header.start, header.index.ty()));
     match start.constant_value() {
-        Some(first) if header.start.spelling().is_none_or(|text| text.starts_with(|c: char| c.is_ascii_digit())) => assigned(&Term::int(first + distance), ty),
+        Some(first) if header.start.spelling().is_none_or(|text| text.starts_with(|c: char| c.is_ascii_digit())) => {
+            assigned(&Term::int(first + distance), ty)
+        }
         _ if distance == 0 => start,
-        _ => Term::binary(if distance > 0 { BinOp::Add } else { BinOp::Sub }, start, Term::int(distance.abs())).converted(ty),
+        _ => Term::binary(if distance > 0 { BinOp::Add } else { BinOp::Sub }, start, Term::int(distance.abs()))
+            .converted(ty),
     }
 }
 

@@ -37,14 +37,17 @@ fn locate(program: &Program, id: NodeId) -> Result<(Term, Term)> {
     let target = program.term(id)?;
     let is_branch = |term: &&Term| matches!(term.kind(), Kind::If(..));
     let found = if is_loop(&target) {
-        let inner: Vec<_> = target.descendants().flat_map(Term::declared).chain(target.as_loop().map(|header| &header.index)).collect();
+        let inner: Vec<_> =
+            target.descendants().flat_map(Term::declared).chain(target.as_loop().map(|header| &header.index)).collect();
         let is_outer = |branch: &&Term| !inner.iter().any(|var| branch.child(0).mentions(var));
         let branches = || target.descendants().filter(is_branch);
         branches().find(is_outer).or(branches().next()).map(|branch| (target.clone(), branch.clone()))
     } else {
         program.ancestors(id)?.into_iter().rfind(is_loop).zip(Some(&target).filter(is_branch).cloned())
     };
-    found.ok_or_else(|| Diagnostic::unusable("the target is no `if` in a loop, and no loop with an `if`").at(&target, "it matches this"))
+    found.ok_or_else(|| {
+        Diagnostic::unusable("the target is no `if` in a loop, and no loop with an `if`").at(&target, "it matches this")
+    })
 }
 
 pub fn unswitch(session: &mut Session, id: NodeId) -> Result<()> {
@@ -60,18 +63,23 @@ pub fn unswitch(session: &mut Session, id: NodeId) -> Result<()> {
         super::count::refuse_collapsed(edit, around.id())?;
         let is_local_type = |term: &&Term| matches!(term.kind(), Kind::Opaque(_)) && needs_its_block(term);
         if let Some(local) = around.descendants().find(is_local_type) {
-            return Err(Diagnostic::refused("the test might name a type or constant of the loop's own").at(local, "declared here"));
+            return Err(Diagnostic::refused("the test might name a type or constant of the loop's own")
+                .at(local, "declared here"));
         }
         let indices = around.descendants().filter_map(|term| Some(&term.as_loop()?.index));
         if let Some(var) = around.descendants().flat_map(Term::declared).chain(indices).find(|var| test.mentions(var)) {
-            return Err(Diagnostic::refused(format!("the test depends on `{var}`, which belongs to one iteration")).at(test, "this test"));
+            return Err(Diagnostic::refused(format!("the test depends on `{var}`, which belongs to one iteration"))
+                .at(test, "this test"));
         }
         let entry = edit.prove(|edit| {
             let (region, mut proof, mut entry) = (edit.region(around.id())?, Proof::default(), None);
             check_invariant(&region, test, &mut proof)?;
             if !is_safe(edit, test) {
                 let Some(position) = body.statements().iter().position(|statement| statement.is(&branch)) else {
-                    return Err(Diagnostic::refused("the test might trap or overflow, and not every iteration reaches it").at(test, "this test"));
+                    return Err(Diagnostic::refused(
+                        "the test might trap or overflow, and not every iteration reaches it",
+                    )
+                    .at(test, "this test"));
                 };
                 refuse_skippable(&region, &body.statements()[..position], test)?;
                 entry = entry_test(&region, &around, &mut proof)?;
@@ -83,7 +91,7 @@ pub fn unswitch(session: &mut Session, id: NodeId) -> Result<()> {
 
         let version = |taken: &Term| -> Result<Term> {
             let mut trial = Program::clone(edit);
-            trial.splice(branch.id(), unbraced(edit, taken))?;
+            trial.splice(branch.id(), unbraced(taken))?;
             let version = trial.term(around.id())?;
             Ok(version.with_notes(|notes| *notes = Notes { before: vec![], after: vec![], ..notes.clone() }))
         };

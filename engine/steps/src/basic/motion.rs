@@ -60,9 +60,12 @@ pub(crate) fn refuse_exits(region: &Region, statement: &Term) -> Result<()> {
 
 pub(crate) fn refuse_effects(region: &Region, value: &Term) -> Result<()> {
     writes(region.accesses_in(value)).next().map_or(Ok(()), |write| {
-        Err(Diagnostic::refused(format!("`{}` has an effect, so it must run as often as it does", optitrust_c::show(value)))
-            .at(&write.term, format!("this changes {}", write.name()))
-            .help("compute it into a variable first"))
+        Err(Diagnostic::refused(format!(
+            "`{}` has an effect, so it must run as often as it does",
+            optitrust_c::show(value)
+        ))
+        .at(&write.term, format!("this changes {}", write.name()))
+        .help("compute it into a variable first"))
     })
 }
 
@@ -81,7 +84,8 @@ pub(crate) fn may_not_finish(region: &Region, term: &Term) -> bool {
 
 /// Whether the value can be computed anywhere: it has no effect, and cannot trap, overflow or read out of bounds.
 pub(crate) fn is_safe(program: &Program, value: &Term) -> bool {
-    is_speculable(value) || is_safe_operation(program, value) && value.children().into_iter().all(|part| is_safe(program, part))
+    is_speculable(value)
+        || is_safe_operation(program, value) && value.children().into_iter().all(|part| is_safe(program, part))
 }
 
 /// [`is_safe`] for the outermost operation, whatever its operands are.
@@ -102,24 +106,38 @@ fn is_safe_operation(program: &Program, value: &Term) -> bool {
 /// Whether the statement is a declaration that can run anywhere.
 pub(crate) fn is_harmless(program: &Program, statement: &Term) -> bool {
     let Kind::Let(var, init) = statement.kind() else { return false };
-    let converts_safely = |init: &Term| is_safe(program, &init.clone().converted(var.ty())) || var.ty().is_array() && is_safe(program, init);
-    !var.ty().qualifiers.volatile && init.iter().all(converts_safely) && var.ty().lengths().iter().all(|length| is_safe(program, length))
+    let converts_safely = |init: &Term| {
+        is_safe(program, &init.clone().converted(var.ty())) || var.ty().is_array() && is_safe(program, init)
+    };
+    !var.ty().qualifiers.volatile
+        && init.iter().all(converts_safely)
+        && var.ty().lengths().iter().all(|length| is_safe(program, length))
 }
 
 /// Proves, or has a guard test, that computing the value where it stands in the region is defined.
 /// The source computes the `known` terms there anyway.
-pub(crate) fn check_defined(program: &Program, region: &Region, value: &Term, known: &[&Term], proof: &mut Proof) -> Result<()> {
+pub(crate) fn check_defined(
+    program: &Program,
+    region: &Region,
+    value: &Term,
+    known: &[&Term],
+    proof: &mut Proof,
+) -> Result<()> {
     if is_safe(program, value) || known.iter().any(|other| other.same_as(value)) {
         return Ok(());
     }
-    let is_defined = is_safe_operation(program, value) || region.contains(value) && stays_in_range(region, value, proof);
+    let is_defined =
+        is_safe_operation(program, value) || region.contains(value) && stays_in_range(region, value, proof);
     if !is_defined {
         let what = match value.kind() {
             Kind::Get(_) => "read outside an array",
             Kind::Call(..) | Kind::Set { .. } | Kind::Increment { .. } | Kind::Opaque(_) => "have an effect",
             _ => "overflow or trap",
         };
-        let reason = format!("`{}` would be computed where the source does not compute it, and might {what}", optitrust_c::show(value));
+        let reason = format!(
+            "`{}` would be computed where the source does not compute it, and might {what}",
+            optitrust_c::show(value)
+        );
         return Err(Diagnostic::refused(reason).at(value, "here"));
     }
     value.children().into_iter().try_for_each(|part| check_defined(program, region, part, known, proof))
@@ -137,13 +155,16 @@ fn stays_in_range(region: &Region, value: &Term, proof: &mut Proof) -> bool {
     match value.kind() {
         Kind::Binary(BinOp::Div | BinOp::Rem, _, divisor) => extremes(divisor).is_some_and(|(low, _)| low > 0),
         Kind::Binary(BinOp::Mul, left, right)
-            if magnitude(left).zip(magnitude(right)).and_then(|(a, b)| a.checked_mul(b)).is_some_and(|most| int.holds(most)) =>
+            if magnitude(left)
+                .zip(magnitude(right))
+                .and_then(|(a, b)| a.checked_mul(b))
+                .is_some_and(|most| int.holds(most)) =>
         {
             true
         }
-        Kind::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul, ..) | Kind::Unary(UnOp::Neg, _) => {
-            region.value(value).is_some_and(|exact| proof.fit(exact, int.min(), int.max(), &point.context, &point.loops))
-        }
+        Kind::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul, ..) | Kind::Unary(UnOp::Neg, _) => region
+            .value(value)
+            .is_some_and(|exact| proof.fit(exact, int.min(), int.max(), &point.context, &point.loops)),
         _ => false,
     }
 }

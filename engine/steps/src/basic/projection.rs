@@ -21,7 +21,9 @@ pub(crate) fn select(place: &Term, var: &Var, whole: &dyn Fn() -> Term) -> Term 
     match place.kind() {
         Kind::Field(record, name) => {
             let record = select(record, var, whole);
-            member(&record, name).filter(|_| !is_bit_field(place)).unwrap_or_else(|| place.with_kind(Kind::Field(record, name.clone())))
+            member(&record, name)
+                .filter(|_| !is_bit_field(place))
+                .unwrap_or_else(|| place.with_kind(Kind::Field(record, name.clone())))
         }
         Kind::Index(array, index) => {
             place.with_kind(Kind::Index(select(array, var, whole), substitute(index, var, &whole())))

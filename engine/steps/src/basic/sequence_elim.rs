@@ -26,11 +26,14 @@ pub fn elim(session: &mut Session, id: NodeId) -> Result<()> {
     session.basic(Call::new(STEP.name).arg(id), |edit| {
         let block = edit.term(id)?;
         if ![&block, &edit.parent(id)?].iter().all(|term| matches!(term.kind(), Kind::Seq(_))) {
-            return Err(Diagnostic::unusable("the target is not a block among other statements").at(&block, "it matches this"));
+            return Err(
+                Diagnostic::unusable("the target is not a block among other statements").at(&block, "it matches this")
+            );
         }
-        let statements = unbraced(edit, &block);
+        let statements = unbraced(&block);
         if statements.iter().any(|statement| statement.is(&block)) || has_labels(&block) {
-            return Err(Diagnostic::refused("the braces matter to a pragma, a label or a declaration in the block").at(&block, "this block"));
+            return Err(Diagnostic::refused("the braces matter to a pragma, a label or a declaration in the block")
+                .at(&block, "this block"));
         }
         edit.because("the block's variables only live longer");
         edit.splice(id, statements)

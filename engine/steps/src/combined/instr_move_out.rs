@@ -32,7 +32,8 @@ void kernel(int m, int n, double x, double *a) {
 pub fn move_all(session: &mut Session, target: &Target, destination: &Target) -> Result<()> {
     let program = session.program();
     let mut position = destination.one_position(program)?;
-    let statements: Result<Vec<Term>> = target.resolve(program)?.into_iter().map(|id| program.statement_around(id)).collect();
+    let statements: Result<Vec<Term>> =
+        target.resolve(program)?.into_iter().map(|id| program.statement_around(id)).collect();
     let mut statements: Vec<NodeId> = statements?.iter().map(Term::id).collect();
     statements.dedup();
     // A statement may use those before it, so the one nearest to the destination goes first.
@@ -66,7 +67,9 @@ pub fn move_before_loop(session: &mut Session, id: NodeId, index: &str) -> Resul
     let statement = session.program().statement_around(id)?;
     let is_named = |term: &Term| term.as_loop().is_some_and(|header| header.index.name() == index);
     let outer = session.program().loops_around(statement.id())?.into_iter().rfind(is_named);
-    let outer = outer.ok_or_else(|| Diagnostic::unusable(format!("no loop over `{index}` is around the target")).at(&statement, "the target"))?;
+    let outer = outer.ok_or_else(|| {
+        Diagnostic::unusable(format!("no loop over `{index}` is around the target")).at(&statement, "the target")
+    })?;
     session.combined(Call::new(STEP.name).arg(id).named("dest", Position::Before(outer.id())), |session| {
         move_anywhere(session, statement.id(), Position::Before(outer.id()))
     })

@@ -39,5 +39,10 @@ pub fn skew(session: &mut Session, id: NodeId, factor: &str, outer: Option<&str>
         let which = outer.map_or(String::new(), |outer| format!(" over `{outer}`"));
         return Err(Diagnostic::unusable(format!("no loop{which} is around the target")).at(&term, "the target"));
     };
-    shift(session, id, &Shift::By(if factor == "1" { name.to_owned() } else { format!("({factor}) * (long){name}") }), index)
+    shift(
+        session,
+        id,
+        &Shift::By(if factor == "1" { name.to_owned() } else { format!("({factor}) * (long){name}") }),
+        index,
+    )
 }

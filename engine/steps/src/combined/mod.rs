@@ -3,8 +3,8 @@
 pub mod arith;
 
 pub mod instr_move_out;
-pub mod loop_skew;
 pub mod loop_reorder_at;
+pub mod loop_skew;
 pub mod loop_swap;
 
 #[rustfmt::skip]

@@ -63,7 +63,11 @@ impl Instance {
                 }
             }
             function = match values.get(&param) {
-                Some(value) => crate::basic::projection::substitute(&function.replace_vars(&renamed, &BTreeMap::new()), &param, value),
+                Some(value) => crate::basic::projection::substitute(
+                    &function.replace_vars(&renamed, &BTreeMap::new()),
+                    &param,
+                    value,
+                ),
                 None => function.replace_vars(&renamed, &values),
             };
         }
@@ -77,7 +81,9 @@ fn is_cheap(value: &Term) -> bool {
         Kind::Int(_) | Kind::Float(_) | Kind::Var(_) | Kind::SizeOf(_) | Kind::Field(..) | Kind::Index(..) => true,
         Kind::Deref(_) | Kind::AddressOf(_) | Kind::Unary(..) => true,
         Kind::Get(place) => optitrust_resources::owner(place).is_some() || place.ty().as_record().is_some(),
-        Kind::Cast(operand) => !part.ty().is_pointer() && (part.ty().as_int().is_some() || operand.free_vars().is_empty()),
+        Kind::Cast(operand) => {
+            !part.ty().is_pointer() && (part.ty().as_int().is_some() || operand.free_vars().is_empty())
+        }
         Kind::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul, ..) if part.ty().as_float().is_none() => true,
         Kind::Binary(..) => part.free_vars().is_empty(),
         _ => false,

@@ -2,8 +2,6 @@ mod arguments;
 mod callee;
 mod returns;
 
-pub(super) use callee::{called, check_in_scope};
-
 use super::{
     Edit,
     copying::{check_copyable, unbraced},
@@ -55,10 +53,9 @@ void kernel(double *a) {
 pub fn inline(session: &mut Session, id: NodeId, mark: Option<&str>) -> Result<Var> {
     session.basic(Call::new(STEP.name).arg(id).named("mark", mark), |edit| {
         let call = edit.term(id)?;
-        let (function, definition) = called(edit, &call)?;
-        callee::check_inlinable(edit, &call, &definition)?;
+        let (function, definition) = callee::called(edit, &call)?;
         check_copyable(&definition)?;
-        check_in_scope(edit, &definition, id)?;
+        callee::check_inlinable(edit, &call, &definition)?;
         let arguments = &call.children()[1..];
         for (position, argument) in arguments.iter().enumerate() {
             refuse_unspecified_order(edit, argument, &arguments[position + 1..])?;
@@ -111,18 +108,25 @@ fn inline_statements(edit: &mut Edit, call: &Term, instance: Instance, marks: &[
         };
 
     let flag = edit.fresh_name("done", call.id());
-    let inlined = |statements: Vec<Term>| unbraced(edit, &body.with_statements([bindings.clone(), statements].concat()));
+    let inlined = |statements: Vec<Term>| unbraced(&body.with_statements([bindings.clone(), statements].concat()));
     let (before, after) = match returns::only_result(&body) {
         _ if is_discarded || call.ty().is_void() => {
             let rest = (!is_discarded).then(|| with_value(Term::int(0).cast(call.ty())));
             (inlined(without_returns(&body, &Delivery { deliver: &discarded, flag: &flag }).0), rest)
         }
-        _ if is_whole_value && returns_as_caller && matches!(statement.kind(), Kind::Return(_)) && returns::always_returns(body.statements()) => {
+        _ if is_whole_value
+            && returns_as_caller
+            && matches!(statement.kind(), Kind::Return(_))
+            && returns::always_returns(body.statements()) =>
+        {
             (inlined(body.statements().to_vec()), None)
         }
         Some((others, last, value))
             if Effects::of(edit, &Variables::of(&caller), value).is_pure()
-                && (is_whole_value || unsequenced(&way).iter().all(|other| Effects::of(edit, &Variables::of(&caller), other).is_pure()))
+                && (is_whole_value
+                    || unsequenced(&way)
+                        .iter()
+                        .all(|other| Effects::of(edit, &Variables::of(&caller), other).is_pure()))
                 && inlined(others.to_vec()).iter().all(|new| new.id() != body.id()) =>
         {
             let notes = last.notes();
@@ -137,10 +141,11 @@ fn inline_statements(edit: &mut Edit, call: &Term, instance: Instance, marks: &[
             let deliver = |value: &Term| vec![Term::var(&result).set(value.clone())];
             let (statements, is_flagged) = without_returns(&body, &Delivery { deliver: &deliver, flag: &flag });
             // The compiler cannot tell that some path assigns it.
-            let zero = (is_flagged || !returns::always_returns(body.statements())).then(|| match call.ty().as_record() {
-                Some(_) => Term::new(Kind::Aggregate(vec![]), call.ty().clone()),
-                None => Term::int(0),
-            });
+            let zero =
+                (is_flagged || !returns::always_returns(body.statements())).then(|| match call.ty().as_record() {
+                    Some(_) => Term::new(Kind::Aggregate(vec![]), call.ty().clone()),
+                    None => Term::int(0),
+                });
             returns::check_assignable(call)?;
             ([vec![Term::declare(&result, zero)], inlined(statements)].concat(), Some(with_value(Term::read(&result))))
         }
@@ -160,7 +165,9 @@ fn inline_statements(edit: &mut Edit, call: &Term, instance: Instance, marks: &[
 fn ordinal(program: &Program, call: &Term, function: &Var) -> usize {
     let Some(span) = call.span() else { return 1 };
     let calls_in = |item: &Term| -> Vec<_> {
-        let calls = item.descendants().filter(|part| matches!(part.kind(), Kind::Call(callee, _) if callee.as_var() == Some(function)));
+        let calls = item
+            .descendants()
+            .filter(|part| matches!(part.kind(), Kind::Call(callee, _) if callee.as_var() == Some(function)));
         calls.map(|call| call.span().cloned()).collect()
     };
     let mut items = program.unit.root.statements().iter();

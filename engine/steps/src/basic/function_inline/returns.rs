@@ -56,7 +56,9 @@ pub(super) fn check_assignable(call: &Term) -> Result<()> {
         ty.cell().qualifiers.constant || fields.iter().any(|field| is_frozen(&field.ty))
     }
     match is_frozen(call.ty()) {
-        true => Err(Diagnostic::refused("the result has a `const` field, so no variable can receive it").at(call, "here")),
+        true => {
+            Err(Diagnostic::refused("the result has a `const` field, so no variable can receive it").at(call, "here"))
+        }
         false => Ok(()),
     }
 }
