@@ -22,6 +22,11 @@ pub fn blame(error: Diagnostic, item: &Item, text: &str) -> Diagnostic {
     }
 }
 
+/// A step's refusal, as the reason why the item cannot be reached.
+pub fn unreachable(error: Diagnostic, item: &Item) -> Diagnostic {
+    blame(error.context(format!("cannot reach `{}`", item.form)), item, "asked for here")
+}
+
 pub fn mismatch(problem: Problem, guide: &[Item], place: &str) -> Diagnostic {
     let model = problem.model;
     let is_unknown = |item: &&Item| match &item.form {

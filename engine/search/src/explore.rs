@@ -11,7 +11,8 @@ use crate::{
 };
 use optitrust_ast::{Diagnostic, NodeId, Result};
 use optitrust_steps::{Call, Candidate, Growth, SearchReport, Session, StepRecord};
-use std::collections::BTreeMap;
+use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// After this many refusals, other sizes and other statements for the same branches are not tried.
 const MOST_REFUSALS: usize = 4;
@@ -184,43 +185,52 @@ impl Explorer<'_> {
         )?;
         let ranking = rank(&guide.items, &source, self.settings);
         self.note_growth(&ranking.growth);
-        self.report.candidates.clear();
+        let wanted = self.settings.wanted.max(1);
+        let mut shapes = BTreeSet::new();
+        let mut waiting = ranking
+            .alternatives
+            .into_iter()
+            .filter(|ranked| shapes.insert(text_of(described(ranked, guide))) || ranked.found.distance.doubts > 0);
         let (mut states, mut refusals) = (Vec::<State>::new(), BTreeMap::<usize, Vec<(Diagnostic, Session)>>::new());
-        for ranked in ranking.alternatives {
-            let is_allowed = ranked.found.distance.doubts == 0;
-            let refused = refusals.entry(ranked.variant).or_default();
-            let has_enough = states.len() >= self.settings.wanted.max(1);
-            if (!is_allowed && !states.is_empty()) || (has_enough && self.report.candidates.len() >= REPORTED) {
+        while states.len() < wanted {
+            // What a guard refuses is tried once, and only for want of anything else.
+            let is_worth_trying = |ranked: &Ranked| {
+                let refused = refusals.get(&ranked.variant).map_or(0, Vec::len);
+                if ranked.found.distance.doubts == 0 {
+                    refused < MOST_REFUSALS
+                } else {
+                    refused == 0 && states.is_empty()
+                }
+            };
+            let count = if states.is_empty() { 1 } else { wanted - states.len() };
+            let batch: Vec<Ranked> = waiting.by_ref().filter(is_worth_trying).take(count).collect();
+            if batch.is_empty() {
                 break;
             }
-            let shape = text_of(described(&ranked, guide));
-            if refused.len() >= if is_allowed { MOST_REFUSALS } else { 1 }
-                || self.report.candidates.iter().any(|listed| listed.shape == shape)
-            {
-                continue;
-            }
-            if has_enough {
-                self.report.candidates.push(Candidate { shape, cost: ranked.cycles, seconds: None, chosen: false });
-            } else if let Some(next) = self.realise_with_retries(ranked, guide, state, refused) {
-                let shape = next.guides.last().cloned().map(text_of).unwrap_or(shape);
-                self.report.candidates.push(Candidate { shape, cost: next.cycles, seconds: None, chosen: false });
-                states.push(next);
+            let attempt = |ranked: Ranked| {
+                let mut refused = vec![];
+                (ranked.variant, self.realise_with_retries(ranked, guide, state, &mut refused), refused)
+            };
+            for (variant, next, refused) in batch.into_par_iter().map(attempt).collect::<Vec<_>>() {
+                states.extend(next);
+                refusals.entry(variant).or_default().extend(refused);
             }
         }
+        let realised = states.iter().filter_map(|state| Some((state.guides.last()?.clone(), state.cycles)));
+        let runners_up = waiting
+            .filter(|ranked| ranked.found.distance.doubts == 0)
+            .map(|ranked| (described(&ranked, guide), ranked.cycles));
+        let reported = realised.chain(runners_up).take(wanted.max(REPORTED));
+        self.report.candidates = reported
+            .map(|(guide, cost)| Candidate { shape: text_of(guide), cost, seconds: None, chosen: false })
+            .collect();
         if !states.is_empty() {
             return Ok(states);
         }
         let (errors, sessions): (Vec<_>, Vec<_>) =
             refusals.into_values().filter_map(|refused| refused.into_iter().next()).unzip();
         self.refused = sessions.into_iter().next();
-        let mut errors = errors.into_iter().chain(ranking.mismatches);
-        let first = errors.next().unwrap_or_else(|| Diagnostic::refused("no choice of sizes suits the loops"));
-        let mut said = vec![first.message.clone()];
-        Err(errors.take(REPORTED).fold(first, |first, other| {
-            let is_new = !said.contains(&other.message);
-            said.push(other.message.clone());
-            if is_new { first.help(format!("another branch of `either` fails too: {}", other.message)) } else { first }
-        }))
+        Err(first_of(errors.into_iter().chain(ranking.mismatches)))
     }
 
     /// When a step refuses some statements for an item, the item may still suit others.
@@ -259,6 +269,14 @@ impl Explorer<'_> {
             self.report.growth.push(total);
         }
     }
+}
+
+/// The first branch's refusal, with a line for each other reason.
+fn first_of(mut errors: impl Iterator<Item = Diagnostic>) -> Diagnostic {
+    let first = errors.next().unwrap_or_else(|| Diagnostic::refused("no choice of sizes suits the loops"));
+    let mut said = BTreeSet::from([first.message.clone()]);
+    let others = errors.filter(|other| said.insert(other.message.clone())).take(REPORTED);
+    others.fold(first, |first, other| first.help(format!("another branch of `either` fails too: {}", other.message)))
 }
 
 /// Leaves in `session` the steps that were run, also when one is refused.

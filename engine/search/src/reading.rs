@@ -1,7 +1,7 @@
 //! What a guide without choices means: which calls, loops and statements of the source it speaks of.
 
 use crate::{
-    explain::{blame, mismatch},
+    explain::{mismatch, unreachable},
     extract::{Ban, Extraction, MAX_NODES, Match, Problem, extract},
     model::{alignments, orders},
     plan::{Plan, all_parts},
@@ -73,12 +73,7 @@ impl Reading {
             // Without a skew that helps, the step that tiles says which dependence is in the way.
             let Some(skews) = prepared.skews_for(planned, space) else { continue };
             let skewed = prepared.after(Preparation::Skew(skews));
-            found = Self::arrange(
-                guide,
-                &skewed.map_err(|error| {
-                    blame(error.context(format!("cannot reach `{}`", item.form)), item, "asked for here")
-                })?,
-            )?;
+            found = Self::arrange(guide, &skewed.map_err(|error| unreachable(error, item))?)?;
         }
         Ok(found)
     }

@@ -4,7 +4,11 @@
 //! That checks a reordering as a whole, however many loops it crosses, and never passes through a wrong order.
 
 use super::{Axis, Block, Space, WHOLE};
+use rayon::prelude::*;
 use std::collections::BTreeSet;
+
+/// Fewer statements than this are not worth sharing among threads.
+const STATEMENTS_PER_JOB: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Rule {
@@ -132,10 +136,13 @@ impl Space {
         direction: fn(usize, usize) -> Direction,
         oracle: &dyn Oracle,
     ) -> bool {
-        let along =
-            || block.statements().iter().filter_map(|&statement| Some((statement, self.depth(statement, axis)?)));
-        along().any(|(earlier, first)| {
-            along().any(|(later, second)| {
+        let along: Vec<_> = block
+            .statements()
+            .iter()
+            .filter_map(|&statement| Some((statement, self.depth(statement, axis)?)))
+            .collect();
+        along.par_iter().with_min_len(STATEMENTS_PER_JOB).any(|&(earlier, first)| {
+            along.iter().any(|&(later, second)| {
                 oracle.conflicts(&self.question(block, earlier, later, direction(first, second)))
             })
         })

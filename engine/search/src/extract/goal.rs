@@ -47,6 +47,8 @@ pub struct Entry<'a> {
     pub goal: Goal<'a>,
     /// For each statement, whether it could be part of a match.
     pub admits: Vec<bool>,
+    /// The same, for its first statement.
+    pub starts: Vec<bool>,
     /// A match has at least this many statements, and at most this many that are not silent.
     pub least: usize,
     pub most: usize,
@@ -116,7 +118,15 @@ impl<'a> Goals<'a> {
                 (each(&|number| choices().any(|entry| entry.admits[number])), least.unwrap_or(0), most.unwrap_or(0))
             }
         };
-        self.entries.push(Entry { goal, admits, least, most });
+        let starts = match &goal {
+            Goal::Then(first, second) => {
+                let (a, b) = (&self.entries[*first], &self.entries[*second]);
+                each(&|number| a.starts[number] || (a.least == 0 && b.starts[number]))
+            }
+            Goal::Either(choices) => each(&|number| choices.iter().any(|&choice| self.entries[choice].starts[number])),
+            _ => Vec::clone(&admits),
+        };
+        self.entries.push(Entry { goal, admits, starts, least, most });
         self.entries.len() - 1
     }
 

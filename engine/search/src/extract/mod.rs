@@ -243,7 +243,8 @@ impl Search<'_> {
             if head.last().is_some_and(|&last| !self.goals.entries[first].admits[last]) {
                 break;
             }
-            if self.could_match(second, tail) && self.could_match(first, head) {
+            let can_start = tail.first().is_none_or(|&next| self.goals.entries[second].starts[next]);
+            if can_start && self.could_match(second, tail) && self.could_match(first, head) {
                 self.work += statements.len();
                 let change = Rule::Sequence { first: head.to_vec() }.change(space, block).unwrap_or_default();
                 let is_one_statement =

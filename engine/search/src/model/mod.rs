@@ -19,6 +19,8 @@ pub struct Model {
     /// The statements that are in no branch.
     pub top: Vec<usize>,
     pub names: Names,
+    /// The statements of the scope that hold something which the guide could mean.
+    pub relevant: Vec<NodeId>,
 }
 
 /// Anything but a `for` loop or a block; also a whole nest that the guide does not mention.
@@ -47,11 +49,14 @@ pub struct Outline<'a> {
 
 impl Model {
     pub fn new(outline: &Outline) -> Self {
-        let model = Self { statements: vec![], loops: vec![], top: vec![], names: outline.names.clone() };
+        let model =
+            Self { statements: vec![], loops: vec![], top: vec![], names: outline.names.clone(), relevant: vec![] };
         let mut builder = Builder { outline, model, changing: changing_variables(outline.function) };
         let mut top = vec![];
         for term in outline.statements {
-            if term.as_loop().is_some() && !outline.mentions_part_of(term) {
+            let is_relevant = outline.mentions_part_of(term);
+            builder.model.relevant.extend(is_relevant.then(|| term.id()));
+            if term.as_loop().is_some() && !is_relevant {
                 top.push(builder.statement(term, outline.block, &[]));
             } else {
                 builder.walk(term, outline.block, &mut vec![], &mut top);

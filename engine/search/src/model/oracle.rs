@@ -14,6 +14,7 @@ use std::{
 
 pub struct Dependences {
     program: Program,
+    block: NodeId,
     model: Arc<Model>,
     regions: HashMap<NodeId, OnceLock<Option<Region>>>,
     answers: RwLock<HashMap<Question, bool>>,
@@ -23,22 +24,23 @@ impl Dependences {
     pub fn new(program: &Program, block: NodeId, model: &Arc<Model>) -> Self {
         // The loop steps start by giving each iteration its own temporaries, so these tie no iterations together.
         let mut session = Session::new(program.clone());
-        let program = localize_all(&mut session, block).map_or(program, |()| session.program());
+        for &statement in &model.relevant {
+            _ = localize_all(&mut session, statement);
+        }
+        let program = session.program();
         let regions = model.statements.iter().map(|statement| (statement.region, OnceLock::new())).collect();
-        Self { program: program.clone(), model: model.clone(), regions, answers: RwLock::default() }
+        Self { program: program.clone(), block, model: model.clone(), regions, answers: RwLock::default() }
     }
 
-    /// The analysis of the statement's block, or of its part with loops if the rest is beyond the tool.
+    /// The analysis of the statement's block, from the first to the last statement that the guide could mean.
     pub fn region(&self, statement: usize) -> Option<&Region> {
         let statement = &self.model.statements[statement];
         let analyse = || {
             let block = self.program.term(statement.region).ok()?;
-            let holds_loop =
-                |term: &Term| term.descendants().any(|part| self.model.loops.iter().any(|own| own.id() == part.id()));
             let terms = block.statements();
-            let region = |terms: &[Term]| self.program.region_from(terms.first()?.id(), terms.len()).ok();
-            region(terms)
-                .or_else(|| region(&terms[terms.iter().position(holds_loop)?..=terms.iter().rposition(holds_loop)?]))
+            let is_relevant = |term: &Term| statement.region != self.block || self.model.relevant.contains(&term.id());
+            let (first, last) = (terms.iter().position(is_relevant)?, terms.iter().rposition(is_relevant)?);
+            self.program.region_from(terms[first].id(), last - first + 1).ok()
         };
         self.regions[&statement.region].get_or_init(analyse).as_ref().filter(|region| region.contains(&statement.term))
     }

@@ -10,7 +10,7 @@ pub use skew::Skew;
 
 use crate::{
     cost::{Profile, Sizes},
-    explain::blame,
+    explain::unreachable,
     model::{Dependences, Model, Outline},
     sketch::{Form, Item, Names, Pattern},
 };
@@ -143,7 +143,7 @@ impl Prepared {
         crate::sketch::all_items(guide).try_fold(self.clone(), |prepared, item| match &item.form {
             Form::Store { var, array } => prepared
                 .after(Preparation::Store { var: var.clone(), array: array.clone() })
-                .map_err(|error| blame(error.context(format!("cannot reach `{}`", item.form)), item, "asked for here")),
+                .map_err(|error| unreachable(error, item)),
             _ => Ok(prepared),
         })
     }

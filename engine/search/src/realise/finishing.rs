@@ -2,7 +2,7 @@
 
 use super::{Layout, Refusal, path_in};
 use crate::{
-    explain::blame,
+    explain::unreachable,
     model::answers_to,
     plan::Plan,
     sketch::{Form, Item, Names, Words},
@@ -87,23 +87,37 @@ pub fn superseding(earlier: &[Request], later: Vec<Request>) -> Vec<Request> {
 
 /// Parallel loops come first, so that a stage can see that it stands before one; unrolling comes last, from the inside.
 pub fn apply_requests(session: &mut Session, requests: &[Request]) -> std::result::Result<(), Refusal> {
-    type Action = fn(&Request, &mut Session) -> Result<()>;
-    let passes: [(Action, bool); 4] =
-        [(Request::parallel, false), (Request::stage, false), (Request::simd, false), (Request::unroll, true)];
-    for (action, from_inside) in passes {
-        let mut requests: Vec<_> = requests.iter().collect();
-        if from_inside {
-            requests.reverse();
+    mark_all(
+        session,
+        requests.iter().filter(|request| request.words.parallel),
+        "Omp.parallel_for",
+        |header, pragmas| header.mode.parallel.is_some() || has_omp(pragmas, "parallel"),
+    )?;
+    requests.iter().try_for_each(|request| request.stage(session).map_err(|error| request.refusal(error)))?;
+    mark_all(session, requests.iter().filter(|request| request.words.simd), "Omp.simd", |header, pragmas| {
+        header.mode.simd || has_omp(pragmas, "simd")
+    })?;
+    mark_all(session, requests.iter().rev().filter(|request| request.words.unroll), "Loop.unroll", |header, _| {
+        header.mode.unroll
+    })
+}
+
+/// Finds all the loops first, since a step may replace the statements by which they are found.
+fn mark_all<'a>(
+    session: &mut Session,
+    requests: impl Iterator<Item = &'a Request>,
+    step: &str,
+    is_marked: fn(&Loop, &[Name]) -> bool,
+) -> std::result::Result<(), Refusal> {
+    let located: Vec<_> = requests.map(|request| (request, request.loops(session.program()))).collect();
+    for (request, loops) in located {
+        if loops.is_empty() {
+            return Err(request.refusal(Diagnostic::refused("an earlier step has replaced the loop")));
         }
-        for request in requests {
-            action(request, session).map_err(|error| Refusal {
-                error: blame(
-                    error.context(format!("cannot reach `{}`", request.item.form)),
-                    &request.item,
-                    "asked for here",
-                ),
-                part: Some(request.part.clone()),
-            })?;
+        for term in
+            loops.iter().filter(|term| !term.as_loop().is_some_and(|header| is_marked(header, &term.notes().pragmas)))
+        {
+            session.call(Call::new(step).arg(term.id())).map_err(|error| request.refusal(error))?;
         }
     }
     Ok(())
@@ -124,29 +138,8 @@ impl Request {
         loops
     }
 
-    fn mark(&self, session: &mut Session, step: &str, is_marked: impl Fn(&Loop, &[Name]) -> bool) -> Result<()> {
-        let loops = self.loops(session.program());
-        if loops.is_empty() {
-            return Err(Diagnostic::refused("an earlier step has replaced the loop"));
-        }
-        let mut unmarked =
-            loops.iter().filter(|term| !term.as_loop().is_some_and(|header| is_marked(header, &term.notes().pragmas)));
-        unmarked.try_for_each(|term| session.call(Call::new(step).arg(term.id())))
-    }
-
-    fn parallel(&self, session: &mut Session) -> Result<()> {
-        let is_parallel =
-            |header: &Loop, pragmas: &[Name]| header.mode.parallel.is_some() || has_omp(pragmas, "parallel");
-        if self.words.parallel { self.mark(session, "Omp.parallel_for", is_parallel) } else { Ok(()) }
-    }
-
-    fn simd(&self, session: &mut Session) -> Result<()> {
-        let is_simd = |header: &Loop, pragmas: &[Name]| header.mode.simd || has_omp(pragmas, "simd");
-        if self.words.simd { self.mark(session, "Omp.simd", is_simd) } else { Ok(()) }
-    }
-
-    fn unroll(&self, session: &mut Session) -> Result<()> {
-        if self.words.unroll { self.mark(session, "Loop.unroll", |header, _| header.mode.unroll) } else { Ok(()) }
+    fn refusal(&self, error: Diagnostic) -> Refusal {
+        Refusal { error: unreachable(error, &self.item), part: Some(self.part.clone()) }
     }
 
     fn stage(&self, session: &mut Session) -> Result<()> {

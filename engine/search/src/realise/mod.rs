@@ -9,7 +9,7 @@ mod shortcut;
 pub use finishing::{Request, apply_requests, superseding};
 
 use crate::{
-    explain::blame,
+    explain::unreachable,
     model::Model,
     plan::{Plan, all_parts},
     sketch::Item,
@@ -59,12 +59,12 @@ impl Layout<'_> {
     }
 
     /// Attributes a refusal to the first item of the plan.
-    fn refusal(&self, error: Diagnostic, plan: &Plan, text: &str) -> Refusal {
+    fn refusal(&self, error: Diagnostic, plan: &Plan) -> Refusal {
         let Some((item, part)) = all_parts(std::slice::from_ref(plan)).find_map(|part| Some((part.item()?, part)))
         else {
             return error.into();
         };
-        let error = blame(error.context(format!("cannot reach `{}`", self.items[item].form)), self.items[item], text);
+        let error = unreachable(error, self.items[item]);
         Refusal { error, part: Some((item, part.statements().to_vec())) }
     }
 }

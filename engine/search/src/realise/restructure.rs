@@ -7,6 +7,7 @@ use super::{Layout, Refusal};
 use crate::plan::{Plan, PlannedLoop, all_parts};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
 use optitrust_steps::{Call, Position, Session};
+use std::collections::HashMap;
 
 /// A statement of a block, and the model's statements that it holds.
 struct Piece {
@@ -46,14 +47,14 @@ impl Builder<'_> {
                     error = error
                         .help("a block lists all its statements; to keep others in a loop, list them or write `...`");
                 }
-                self.layout.refusal(error, culprit, "this needs a loop split or statements moved")
+                self.layout.refusal(error, culprit)
             })?;
-            statements.retain(|statement| !first.statements().contains(statement));
+            statements.retain(|statement| first.statements().binary_search(statement).is_err());
         }
         for plan in groups {
             match plan {
                 Plan::Loop(planned) => {
-                    self.lead(planned, depth).map_err(|error| self.layout.refusal(error, plan, "asked for here"))?;
+                    self.lead(planned, depth).map_err(|error| self.layout.refusal(error, plan))?;
                     self.block(&planned.body, depth + 1)?;
                 }
                 _ => plan.blocks().into_iter().try_for_each(|branch| self.block(branch, 0))?,
@@ -64,27 +65,36 @@ impl Builder<'_> {
 
     /// The loops or statements at this depth that hold the statements, in the program's order.
     fn pieces(&self, statements: &[usize], depth: usize) -> Vec<Piece> {
-        let program = self.session.program();
-        let mut pieces: Vec<Piece> = vec![];
-        for &statement in statements {
-            let Some(term) = self.layout.path(program, statement).and_then(|path| path.into_iter().nth(depth)) else {
-                continue;
-            };
-            match pieces.iter_mut().find(|piece| piece.term.id() == term.id()) {
-                Some(piece) => piece.statements.push(statement),
-                None => pieces.push(Piece { term, statements: vec![statement] }),
+        fn collect(term: &Term, depth: usize, numbers: &HashMap<NodeId, usize>, pieces: &mut Vec<Piece>) {
+            let is_loop = term.as_loop().is_some();
+            if depth == 0 && (is_loop || numbers.contains_key(&term.id())) {
+                let statements: Vec<usize> =
+                    term.descendants().filter_map(|part| numbers.get(&part.id()).copied()).collect();
+                pieces.extend((!statements.is_empty()).then(|| Piece { term: term.clone(), statements }));
+            } else if is_loop || matches!(term.kind(), Kind::Seq(_) | Kind::If(..)) {
+                term.children()
+                    .into_iter()
+                    .for_each(|child| collect(child, depth - usize::from(is_loop), numbers, pieces));
             }
         }
-        pieces.sort_by_cached_key(|piece| program.root.path_to(piece.term.id()));
+        let model = self.layout.model;
+        let numbers = statements.iter().map(|&statement| (model.statements[statement].term.id(), statement)).collect();
+        let mut pieces = vec![];
+        if let Some(region) =
+            statements.first().and_then(|&first| self.session.program().term(model.statements[first].region).ok())
+        {
+            collect(&region, depth, &numbers, &mut pieces);
+        }
         pieces
     }
 
     /// Makes `first` run before the other statements, and share no loop with them from this depth on.
     fn separate(&mut self, statements: &[usize], first: &[usize], depth: usize) -> Result<()> {
         // A fission may leave a cheap declaration with the statements that use it, which then do not count as first.
-        let is_first = |piece: &Piece| piece.statements.iter().all(|statement| first.contains(statement));
+        let is_among_first = |statement: &usize| first.binary_search(statement).is_ok();
+        let is_first = |piece: &Piece| piece.statements.iter().all(is_among_first);
         for piece in self.pieces(statements, depth) {
-            if !is_first(&piece) && piece.statements.iter().any(|statement| first.contains(statement)) {
+            if !is_first(&piece) && piece.statements.iter().any(is_among_first) {
                 self.separate(&piece.statements, first, depth + 1)?;
                 let inner = self.pieces(&piece.statements, depth + 1);
                 let Some(last) = inner.iter().rfind(|piece| is_first(piece)) else { continue };

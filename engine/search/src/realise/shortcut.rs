@@ -56,7 +56,7 @@ impl Layout<'_> {
                 .map(|(&statement, order)| (statement, strides(order)))
                 .filter(|(_, strides)| !strides.is_empty())
                 .collect();
-            let (_, sizes) = inside.first()?;
+            let Some((_, sizes)) = inside.first() else { continue };
             if inside.iter().any(|(_, other)| other != sizes) {
                 return None;
             }
@@ -83,7 +83,7 @@ impl Layout<'_> {
             )
         };
         let mut wanted = vec![];
-        for (&statement, order) in orders {
+        for (&statement, order) in orders.iter().filter(|(_, order)| !order.is_sorted_by_key(|level| level.0)) {
             let Some(tiled) = names(session, statement) else { continue };
             let rank = |level: &(usize, u64)| {
                 order.iter().filter(|other| (other.0, Reverse(other.1)) < (level.0, Reverse(level.1))).count()
