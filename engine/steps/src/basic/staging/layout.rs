@@ -88,7 +88,7 @@ impl Layout {
             }
             let starts = range.bounds.iter().filter(|bound| bound.coefficient(&range.index) == range.step.signum());
             let (position, length) =
-                shortest(stage, starts.map(|start| start.floor_div(range.step.abs())), &range.domain())?;
+                shortest(stage, starts.map(|start| start.floor_div(range.step.abs())), &range.index, &range.domain())?;
             dimensions.push(Dimension {
                 index,
                 step: range.step,
@@ -189,13 +189,19 @@ fn indexing_loops(one: &Use) -> Vec<Arc<Level>> {
 }
 
 /// Of some positions, which are never negative, the one that needs the shortest array, and that length.
-fn shortest(stage: &Stage, positions: impl Iterator<Item = Affine>, domain: &Condition) -> Option<(Affine, Term)> {
+fn shortest(
+    stage: &Stage,
+    positions: impl Iterator<Item = Affine>,
+    index: &Symbol,
+    domain: &Condition,
+) -> Option<(Affine, Term)> {
     let sized = positions.filter_map(|position| {
         let most = if domain.is_impossible() { Some(0) } else { domain.maximum(&position) };
         if let Some(most) = most.filter(|most| *most < LONGEST_CONSTANT) {
             return Some((most, position, Term::int(most + 1)));
         }
-        let upper = bounds_of(&(position.clone() + 1), domain, &|symbol| stage.can_compute(symbol))?.1;
+        let upper =
+            bounds_of(&(position.clone() + 1), domain, &|symbol| symbol != index && stage.can_compute(symbol))?.1;
         let lengths = upper.iter().filter(|bound| bound.constant.abs() < LONGEST_CONSTANT).filter_map(spelled);
         Some((i128::MAX, position, Term::fold(BinOp::Min, lengths)?))
     });
@@ -234,7 +240,7 @@ fn spanning(stage: &Stage, uses: &[Use], values: &[Poly]) -> Option<Dimension> {
     }
     let union = Condition::any(sets);
     let starts = bounds.iter().filter(|bound| bound.coefficient(&symbol) == 1).cloned();
-    let (position, length) = shortest(stage, starts, &union)?;
+    let (position, length) = shortest(stage, starts, &symbol, &union)?;
     let has_end = bounds.iter().any(|bound| bound.coefficient(&symbol) == -1);
     has_end.then(|| Dimension { axes: vec![name.into()], index, step: 1, bounds, by: 1, position, length })
 }
