@@ -58,6 +58,8 @@ pub struct Run {
     pub lead: Option<Span>,
     /// The notes that `lead` holds for the previous statement.
     pub previous_notes: Vec<Span>,
+    /// For a `while` loop that became a counted one, the statement before it, without which its bytes lack a start.
+    pub initialisation: Option<Term>,
 }
 
 pub fn bytes(span: &Span) -> Range<usize> {

@@ -57,11 +57,19 @@ pub(super) struct Block {
     /// The first token and first statement of the run that is not complete yet, and the bytes before it.
     open: Option<(usize, usize, Option<Span>)>,
     runs: Vec<(Range<usize>, Span, Option<Span>)>,
+    /// The positions of the loops that take their start from the previous statement.
+    counted: Vec<usize>,
+}
+
+impl Block {
+    pub fn after(token: usize) -> Self {
+        Self { previous: Some(token), ..Self::default() }
+    }
 }
 
 impl Lowerer<'_> {
     pub(super) fn braced(&mut self, items: &[Node<BlockItem>], tokens: &Range<usize>) -> Term {
-        let mut block = Block { previous: Some(tokens.start), ..Block::default() };
+        let mut block = Block::after(tokens.start);
         for item in items {
             let terms = self.block_item(item);
             self.append(&mut block, terms, self.item_tokens(item));
@@ -94,6 +102,15 @@ impl Lowerer<'_> {
     pub(super) fn append(&mut self, block: &mut Block, mut terms: Vec<Term>, tokens: Range<usize>) {
         let Some(first) = terms.first_mut() else { return };
         let (before, pragmas, lead) = self.cross_gap(block, tokens.start);
+        if let Some(counted) = block
+            .statements
+            .last()
+            .filter(|_| pragmas.is_empty())
+            .and_then(|last| super::idioms::counted_after(last, first))
+        {
+            *first = counted;
+            block.counted.push(block.statements.len());
+        }
         if !before.is_empty() || !pragmas.is_empty() {
             *first = first.with_notes(|notes| (notes.before, notes.pragmas) = (before, pragmas));
         }
@@ -117,9 +134,10 @@ impl Lowerer<'_> {
         for (members, span, lead) in block.runs {
             let previous = members.start.checked_sub(1).map(|previous| &block.statements[previous]);
             let previous_notes = previous.map_or(&[][..], trailing_notes).to_vec();
+            let initialisation = previous.filter(|_| block.counted.contains(&members.start)).cloned();
             let members = block.statements[members].to_vec();
             if let Some(key) = members[0].span().map(Into::into) {
-                self.layout.runs.insert(key, Run { members, span, lead, previous_notes });
+                self.layout.runs.insert(key, Run { members, span, lead, previous_notes, initialisation });
             }
         }
         block.statements

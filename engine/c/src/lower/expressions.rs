@@ -112,9 +112,10 @@ impl Lowerer<'_> {
                 let ty = self.type_name(&argument.node.type_name);
                 Some(self.opaque("`va_arg`", tokens, ty))
             }
-            Expression::Statement(block) => {
-                Some(self.check(block).unwrap_or_else(|| self.opaque("a statement expression", tokens, unknown_type())))
-            }
+            Expression::Statement(block) => Some(
+                self.statement_expression(block)
+                    .unwrap_or_else(|| self.opaque("a statement expression", tokens, unknown_type())),
+            ),
             _ => None,
         };
         lowered.unwrap_or_else(|| self.opaque("an expression beyond the tool", tokens, unknown_type()))
@@ -199,6 +200,12 @@ impl Lowerer<'_> {
             } else {
                 self.opaque("a built-in", tokens, ty)
             };
+        }
+        let special = ["inf", "inff", "nan", "nanf", "huge_val", "huge_valf"];
+        let constant =
+            name.strip_prefix("__builtin_").filter(|stem| special.contains(stem) && self.mentions(tokens).is_empty());
+        if let Some(stem) = constant {
+            return self.inert("a literal", tokens, built_in_result(stem));
         }
         let callee = match is_undeclared && (self.outer.is_none() || name.starts_with("__builtin_")) {
             true => {
@@ -324,18 +331,6 @@ impl Lowerer<'_> {
             () => yes.ty().common(no.ty()),
         };
         Term::new(Kind::Conditional(condition, yes, no), ty)
-    }
-
-    /// `({ if (condition) ; else fail(); })`, which is how glibc spells `assert`.
-    fn check(&mut self, block: &Node<Statement>) -> Option<Term> {
-        let Statement::Compound(items) = &block.node else { return None };
-        let [Node { node: BlockItem::Statement(Node { node: Statement::If(branch), .. }), .. }] = &items[..] else {
-            return None;
-        };
-        let branches = (&branch.node.then_statement.node, &branch.node.else_statement.as_ref()?.node);
-        let (Statement::Expression(None), Statement::Expression(Some(failure))) = branches else { return None };
-        let (condition, failure) = (self.value(&branch.node.condition), self.value(failure));
-        Some(Term::conditional(condition, Term::int(0).cast(&Type::void()), failure.converted(&Type::void())))
     }
 }
 

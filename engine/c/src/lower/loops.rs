@@ -1,6 +1,6 @@
 //! Loops, and the many spellings of a counted one.
 
-use super::Lowerer;
+use super::{Lowerer, idioms};
 use lang_c::ast::{DoWhileStatement, ForInitializer, ForStatement, WhileStatement};
 use optitrust_ast::{BinOp, Kind, Loop, Repeat, Term, Type, UnOp, Var};
 use std::ops::Range;
@@ -20,6 +20,14 @@ impl Lowerer<'_> {
         let advance = node.step.as_ref().map_or_else(nothing, |step| self.value(step));
         let body = self.body(&node.statement);
         let repeat = Repeat { init: Term::seq(init), condition, advance, body, tests_first: true };
+        let has_pragma = self.stream.pragmas.contains_key(&tokens.start);
+        if let Some(header) = idioms::counting_down(&repeat).filter(|_| !has_pragma) {
+            return header.into();
+        }
+        if let Some((mut statements, header)) = idioms::with_several_initialisations(&repeat).filter(|_| !has_pragma) {
+            statements.push(Term::from(header).with_span(self.span(tokens), false));
+            return Term::seq(statements);
+        }
         let term = counted(&repeat).map_or_else(|| Term::statement(Kind::Repeat(repeat)), Term::from);
         self.headed(term, tokens, &node.statement)
     }
@@ -59,7 +67,7 @@ pub fn has_effects(term: &Term) -> bool {
     })
 }
 
-fn counted(repeat: &Repeat) -> Option<Loop> {
+pub fn counted(repeat: &Repeat) -> Option<Loop> {
     let [init] = repeat.init.statements() else { return None };
     let (index, start, declares) = match init.kind() {
         Kind::Let(index, Some(start)) => (index, start, true),

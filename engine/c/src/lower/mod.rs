@@ -3,6 +3,7 @@
 mod blocks;
 mod declarations;
 mod expressions;
+mod idioms;
 mod items;
 mod literals;
 mod loops;

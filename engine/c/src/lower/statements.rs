@@ -50,7 +50,7 @@ impl Lowerer<'_> {
             return Some(term.with_notes(|notes| notes.marks.insert(0, name)));
         }
         let tokens = self.statement_tokens(node);
-        let opaque = |what| self.opaque(what, &tokens, Type::void());
+
         let term = match &node.node {
             Statement::Expression(expression) => return expression.as_ref().map(|expression| self.value(expression)),
             Statement::Compound(items) => return Some(self.scoped(|this| this.braced(items, &this.tokens(node)))),
@@ -61,10 +61,12 @@ impl Lowerer<'_> {
             Statement::Break => Term::statement(Kind::Break),
             Statement::Continue => Term::statement(Kind::Continue),
             Statement::Return(value) => Term::statement(Kind::Return(value.as_ref().map(|value| self.value(value)))),
-            Statement::Labeled(_) => opaque("a label"),
-            Statement::Switch(_) => opaque("a `switch`"),
-            Statement::Goto(_) => opaque("a `goto`"),
-            Statement::Asm(_) => opaque("inline assembly"),
+            Statement::Labeled(_) => self.opaque("a label", &tokens, Type::void()),
+            Statement::Switch(switch) => {
+                self.switch(&switch.node).unwrap_or_else(|| self.opaque("a `switch`", &tokens, Type::void()))
+            }
+            Statement::Goto(_) => self.opaque("a `goto`", &tokens, Type::void()),
+            Statement::Asm(_) => self.opaque("inline assembly", &tokens, Type::void()),
         };
         Some(self.placed(term, &tokens))
     }

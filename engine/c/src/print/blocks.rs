@@ -164,7 +164,7 @@ impl<'a> Printer<'a> {
     }
 
     fn statements<'t>(&mut self, mut rest: &[&'t Term], frame: &mut Frame<'t>) {
-        let (mut is_first, outer_typedefs) = (true, self.site.typedefs.len());
+        let (mut last, outer_typedefs) = (None::<&Term>, self.site.typedefs.len());
         while let Some(&first) = rest.first() {
             let run = self.unit.zip(first.span()).and_then(|(unit, span)| unit.layout.runs.get(&span.into()));
             let is_copy = |run: &&Run| {
@@ -173,15 +173,19 @@ impl<'a> Printer<'a> {
                         && (position + 1 == run.members.len() || new.notes().after.is_empty());
                     let takes_pragma = run.members.len() == 1
                         && new.as_loop().is_some_and(|it| it.stop.span().is_some())
-                        && run.span.bytes().starts_with(b"for");
+                        && run.span.bytes().starts_with(b"for")
+                        && run.initialisation.is_none();
                     same_between && is_unchanged(new, old) && (takes_pragma || mode_pragma(new).is_none())
                 };
-                rest.len() >= run.members.len()
+                let has_start =
+                    run.initialisation.as_ref().is_none_or(|old| last.is_some_and(|last| is_unchanged(last, old)));
+                has_start
+                    && rest.len() >= run.members.len()
                     && rest.iter().zip(&run.members).enumerate().all(same)
                     && self.can_copy(&run.span)
             };
             let copied = run.filter(is_copy);
-            self.lead(first, run, copied.is_some(), is_first, frame);
+            self.lead(first, run, copied.is_some(), last.is_none(), frame);
             let count = match copied {
                 Some(run) => {
                     self.copy(&run.span, &self.out.shift_for(&run.span));
@@ -191,7 +195,7 @@ impl<'a> Printer<'a> {
             };
             frame.previous = run.map(|run| run.span.clone());
             frame.pending = trailing_notes(rest[count - 1]);
-            (rest, is_first) = (&rest[count..], false);
+            (last, rest) = (Some(rest[count - 1]), &rest[count..]);
             if let Kind::Opaque(opaque) = first.kind()
                 && opaque.text.starts_with("typedef")
             {
@@ -212,7 +216,7 @@ impl<'a> Printer<'a> {
             });
             run.members.len() == 1
                 && (is_macro || matches!(first.kind(), Kind::Let(..)))
-                && mode_pragma(first).is_none()
+                && first.as_loop().is_none()
                 && self.can_copy(&run.span)
         };
         if let Some(text) =

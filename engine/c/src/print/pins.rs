@@ -11,7 +11,7 @@ use crate::{
         stream::{Conditional, File, encloses},
     },
 };
-use optitrust_ast::{IntType, Kind, Term, Type, TypeKind};
+use optitrust_ast::{IntType, Kind, Term, Type, TypeKind, fresh_name};
 use std::{
     collections::{BTreeSet, HashSet},
     ops::Range,
@@ -149,9 +149,9 @@ impl<'a> Pins<'a> {
                     let same = format!(
                         "sizeof({name}) == sizeof({}) && {operand} == {}",
                         show_type(&plain(value.ty())),
-                        lex_text(unit, name, epoch)
+                        expansion(unit, name, epoch)
                     );
-                    // A comparison of floats is no integer constant expression, but an array of fixed size may fold it.
+                    // A comparison of floats is no integer constant expression, but both compilers fold it in this form.
                     self.assert(format!("__builtin_constant_p({name}) ? {same} : 0"), "value", is_later);
                 }
                 return;
@@ -166,9 +166,27 @@ impl<'a> Pins<'a> {
                 }
             }
         }
+        let mut is_overridable = definition.author == Author::CommandLine;
         if let Author::File(file, offset) = definition.author {
-            self.conditions_around(&unit.stream.files[file], &(offset..offset + 1));
+            let file = &unit.stream.files[file];
+            self.conditions_around(file, &(offset..offset + 1));
+            is_overridable =
+                file.conditionals.iter().any(|it| it.bytes().contains(&offset) && lex::has_word(&differs(it), name));
         }
+        if is_overridable && epoch == Some(self.epoch) {
+            self.same_text(definition);
+        }
+    }
+
+    /// A macro that `-D` can replace and that is no constant is pinned by the text that it expands to.
+    fn same_text(&mut self, definition: &Macro) {
+        let params = definition.params.as_ref().map(|params| format!("({})", params.join(", ")));
+        let example = format!("{}{}", definition.name, params.unwrap_or_default());
+        let Some(text) = self.unit.stream.macros.quoted(&lex::tokens(example.as_bytes()), self.epoch) else { return };
+        let [quote, expansion] =
+            ["QUOTE", "EXPANSION"].map(|stem| fresh_name(stem, |name| self.unit.is_name_taken(name)));
+        let pin = self.assertion(format!("!__builtin_strcmp({expansion}({example}), \"{text}\")"), "macro");
+        self.add(format!("#define {quote}(...) #__VA_ARGS__\n#define {expansion}(...) {quote}(__VA_ARGS__)\n{pin}\n#undef {quote}\n#undef {expansion}"), false);
     }
 
     /// The conditions that chose one definition among several, other than those about the compiler.
@@ -215,11 +233,12 @@ impl<'a> Pins<'a> {
     }
 
     fn assert(&mut self, condition: String, what: &str, is_later: bool) {
+        self.add(self.assertion(condition, what), is_later);
+    }
+
+    fn assertion(&self, condition: String, what: &str) -> String {
         let extension = if self.unit.standard() < 201112 { "__extension__ " } else { "" };
-        self.add(
-            format!("{extension}_Static_assert({condition}, \"{} was optimised for this {what}\");", self.name),
-            is_later,
-        );
+        format!("{extension}_Static_assert({condition}, \"{} was optimised for this {what}\");", self.name)
     }
 
     fn add(&mut self, pin: String, is_later: bool) {
@@ -233,7 +252,7 @@ fn plain(ty: &Type) -> Type {
     ty.kind().clone().into()
 }
 
-fn lex_text(unit: &Unit, name: &str, epoch: Epoch) -> String {
+fn expansion(unit: &Unit, name: &str, epoch: Epoch) -> String {
     let tokens = unit.stream.macros.expand(&lex::tokens(name.as_bytes()), epoch).unwrap_or_default();
     let text = tokens.iter().map(|token| &*token.text).collect::<Vec<_>>().join(" ");
     if tokens.len() == 1 { text } else { format!("({text})") }

@@ -94,7 +94,9 @@ struct Hole<'t> {
 /// Matches the terms down to the holes of `old`, which are what a macro's arguments and an operator's operands are.
 fn find_holes<'t>(new: &'t Term, old: &'t Term, whole: &Span, holes: &mut Vec<Hole<'t>>) -> bool {
     let mut parts = new.children().into_iter().zip(old.children()).enumerate();
-    same_head(new, old)
+    // A counted loop may be written in a way that its parts do not show.
+    new.as_loop().is_none()
+        && same_head(new, old)
         && parts.all(|(position, (new_part, old_part))| {
             // A hole is filled with an expression, which a braced initialiser is not.
             if matches!(new.kind(), Kind::Let(..) | Kind::Aggregate(_))
@@ -106,10 +108,7 @@ fn find_holes<'t>(new: &'t Term, old: &'t Term, whole: &Span, holes: &mut Vec<Ho
             let is_hole =
                 |span: &&Span| old_part.is_verbatim() && *span != whole && super::statements::is_expression(old_part);
             let Some(span) = old_part.span().filter(is_hole) else {
-                let is_plain = new_part.as_loop().is_none_or(|header| header.mode == Default::default());
-                return is_plain
-                    && same_leading_notes(new_part, old_part)
-                    && find_holes(new_part, old_part, whole, holes);
+                return same_leading_notes(new_part, old_part) && find_holes(new_part, old_part, whole, holes);
             };
             // The operands of `->` and of `index[array]` stand where only a postfix expression can.
             let is_postfix = matches!(new.kind(), Kind::Deref(_) | Kind::Index(..));

@@ -86,6 +86,24 @@ impl Macros {
         self.at(name, self.now)?.body.first()?.text.trim_end_matches('L').parse().ok()
     }
 
+    /// What `#` makes of the expansion of `words`, where all compilers agree on that.
+    pub fn quoted(&self, words: &[Lexeme], epoch: Epoch) -> Option<String> {
+        let mut expander = Expander::new(self, epoch);
+        let tokens = expander.all(words.iter().map(Token::spelled).collect(), 0)?;
+        let is_portable = |used: &Arc<Macro>| {
+            used.author != Author::System && !used.is_variadic && (tokens.is_empty() || !used.body.is_empty())
+        };
+        let is_plain =
+            |token: &Token| !matches!(token.class, Class::String | Class::Character) && !token.text.starts_with('_');
+        let text: String =
+            tokens.iter().flat_map(|token| [if token.is_spaced { " " } else { "" }, &token.text]).collect();
+        (!expander.is_irregular
+            && expander.used.iter().all(is_portable)
+            && tokens.iter().all(is_plain)
+            && text.is_ascii())
+        .then_some(text)
+    }
+
     /// `words` with all macros expanded.
     pub fn expand(&self, words: &[Lexeme], epoch: Epoch) -> Option<Vec<Token>> {
         Expander::new(self, epoch).all(words.iter().map(Token::spelled).collect(), 0)
@@ -108,13 +126,15 @@ pub struct Token {
     pub bytes: Option<Range<usize>>,
     /// Outermost first.
     pub frames: Vec<Arc<Frame>>,
+    /// Whether space stands before it in the macro that it comes from.
+    is_spaced: bool,
     /// The macros that must not expand this token again.
     hidden: Vec<Name>,
 }
 
 impl Token {
     pub fn new(class: Class, text: Name) -> Self {
-        Self { class, text, bytes: None, frames: vec![], hidden: vec![] }
+        Self { class, text, bytes: None, frames: vec![], is_spaced: false, hidden: vec![] }
     }
 
     pub fn spelled(lexeme: &Lexeme) -> Self {
@@ -253,6 +273,10 @@ impl<'a> Expander<'a> {
                 }
             };
             let is_empty = tokens.is_empty();
+            if let Some(first) = tokens.first_mut() {
+                first.is_spaced =
+                    if index == 0 { name.is_spaced } else { body[index - 1].bytes.end < word.bytes.start };
+            }
             if is_pasted && !left_is_empty {
                 let left = output.pop()?;
                 if left.is(",") {

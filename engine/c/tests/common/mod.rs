@@ -1,5 +1,7 @@
 //! Compiles and runs C.
 
+#![allow(dead_code, reason = "each test binary uses a part")]
+
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},

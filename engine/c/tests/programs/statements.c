@@ -84,8 +84,56 @@ rows:
     printf("%d %d %d %g\n", total, k, ++calls, a[1][0] + a[2][n - 1]);
 }
 
+#define MAX(a, b) ({ __typeof__(a) a_ = (a); __typeof__(b) b_ = (b); a_ > b_ ? a_ : b_; })
+
+static void idioms(int n, unsigned char mode)
+{
+    int sum = 0, k;
+    for (unsigned i = n; i-- > 0;) sum = sum * 3 + i;
+    for (unsigned long i = n; i--;) sum = sum * 3 + i;
+    for (k = n; --k >= 0;) sum = sum * 2 - k;
+    sum += k;
+    for (k = -2; k-- > 0;) sum++;
+    sum += k;
+    for (int i = 0, half = n / 2; i < half; i++) sum += MAX(i, MAX(half - 2, 0.5));
+    for (sum++, k = sum % 2; k < n; k++) sum ^= k;
+    k = 1;
+    while (k < n)
+    {
+        sum += k;
+        k += 2; // odd numbers
+    }
+    int j = k - n;
+    for (; j < 4; j++)
+    {
+        switch (mode + j)
+        {
+        default:
+            sum--;
+            break;
+        case 1:
+        case 'a':
+        {
+            sum += 7;
+            break;
+        }
+        case 2:
+            continue;
+        case 3:
+            sum *= 2;
+        }
+        switch (j)
+        {
+        case 1: if (sum > 0) break; sum = 0; break;
+        case 2: sum += 100;
+        }
+    }
+    printf("%d %d %d\n", sum, k, j);
+}
+
 int main(void)
 {
+    idioms(5, 0), idioms(6, 1), idioms(0, 96);
     float c = 2;
     double a[4][4] = {{0}};
     printf("%d %d %d\n", old_style(7, 1.5, &c), jumps(3, 1, 2), hides(4));

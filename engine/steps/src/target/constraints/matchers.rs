@@ -71,10 +71,15 @@ pub fn for_loop(args: &Args) -> Result<Meaning> {
 
 pub fn while_loop(args: &Args) -> Result<Meaning> {
     let (condition, body) = (part(args, "cond"), part(args, "body"));
-    search(
-        "while",
-        move |term, _| matches!(term.kind(), Kind::Repeat(repeat) if condition.occurs_in(&repeat.condition) && body.occurs_in(&repeat.body)),
-    )
+    search("while", move |term, _| match term.kind() {
+        Kind::Repeat(repeat) => condition.occurs_in(&repeat.condition) && body.occurs_in(&repeat.body),
+        // A `while` that counts is read as a counted loop.
+        Kind::For(header) if term.span().is_some_and(|span| span.bytes().starts_with(b"while")) => {
+            condition.occurs_in(&Term::binary(header.comparison, Term::read(&header.index), header.stop.clone()))
+                && body.occurs_in(&header.body)
+        }
+        _ => false,
+    })
 }
 
 pub fn branch(args: &Args) -> Result<Meaning> {
