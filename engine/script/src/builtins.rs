@@ -29,7 +29,9 @@ pub fn globals() -> &'static Globals {
         for step in catalog::steps() {
             let module = step.name.split('.').next().unwrap_or_default();
             builder.set(module, StepModule(module));
-            for constant in step.params.iter().flat_map(|param| param.ty.constants()) {
+            // Other choices, such as "max", are written as strings, and must not hide Starlark's own names.
+            let choices = step.params.iter().flat_map(|param| param.ty.constants());
+            for constant in choices.filter(|name| name.starts_with(char::is_uppercase)) {
                 builder.set(constant, Constant(constant));
             }
         }
