@@ -59,6 +59,9 @@ fn a_line_without_a_step_names_the_nearest() {
     let sandbox = Sandbox::with(&[("in.c", CODE), ("s.star", "Marks.add('m', [cFor()])\n\nshow([cMark('m')])")]);
     sandbox.run("replay s.star in.c --diff 2").exits(2).says("(?s)no step runs on line 2.*line 1.*line 3");
     sandbox.run("replay s.star in.c --diff 1").exits(0).prints("the code does not change");
+    assert!(
+        sandbox.run("replay s.star in.c --diff 3 --json").exits(0).json()["diff"].as_str().unwrap().contains("1 match")
+    );
     diff(10).exits(1).says("^s.star:2:5: .*matches nothing");
 }
 

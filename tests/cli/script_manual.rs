@@ -34,7 +34,7 @@ fn the_tutorial_runs() {
                 (said, commands) = (ran.stdout + &ran.stderr, commands + 1);
             }
         } else {
-            assert!(said.contains(text), "{text}is not in\n{said}");
+            assert!(said.contains(text.trim_end_matches("...\n")), "{text}is not in\n{said}");
         }
     }
     assert!(commands >= 6);

@@ -142,6 +142,35 @@ fn a_saved_script_gives_the_same_bytes_without_flags() {
 }
 
 #[test]
+fn a_search_is_a_step_and_is_saved_as_the_steps_it_chose() {
+    let code = format!("{CODE}{}", CODE.replace("kernel", "other"));
+    let script =
+        "explore('for i by 4 { for i { ... } }', [cFunDef('other')])\nVariable.rename([cFor('bi')], into='block')";
+    let sandbox = Sandbox::with(&[
+        ("in.c", &code),
+        ("s.star", script),
+        ("wrong.star", "\nexplore('for z { ... }', [cFunDef('other')])"),
+    ]);
+    let searched = sandbox.run("replay s.star in.c --script saved.star").exits(0).prints(r"block \+= 4").stdout;
+    assert!(searched.contains(CODE) && !sandbox.read("saved.star").contains("explore"));
+    assert_eq!(sandbox.run("replay saved.star in.c").exits(0).stdout, searched);
+    sandbox.run("replay wrong.star in.c").exits(1).says("^wrong.star:2:10: error: .*`z`");
+}
+
+#[test]
+fn a_sketch_takes_a_target_as_scripts_write_it() {
+    let code = format!("{CODE}{}", CODE.replace("kernel", "other"));
+    let sketch = |target: &str| format!("at {target}\nfor i by 4 {{ for i {{ ... }} }}\n");
+    let sandbox = Sandbox::with(&[
+        ("in.c", &code),
+        ("a.txt", &sketch("[cFunDef(\"other\")]")),
+        ("b.txt", &sketch("[cFore(\"i\")]")),
+    ]);
+    assert!(sandbox.run("explore a.txt in.c").exits(0).prints(r"bi \+= 4").stdout.contains(CODE));
+    sandbox.run("explore b.txt in.c").exits(2).says("^b.txt:1:4: error: .*cFore");
+}
+
+#[test]
 fn runaway_scripts_are_refused_at_their_line() {
     let cases = [
         format!("x = {}1{}", "(".repeat(5000), ")".repeat(5000)),

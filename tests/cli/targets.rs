@@ -134,6 +134,15 @@ fn marks_follow_their_terms_and_leave_the_bytes_alone() {
 }
 
 #[test]
+fn positions_lie_between_statements() {
+    let places = ["tFirst, cFor('j')", "tLast, cFor('j')", "tBefore, cReadVar('cY')", "tAfter, cVarDef('sum')"];
+    let script: String =
+        places.iter().zip(1..).map(|(place, n)| format!("Instr.insert('int p{n};', [{place}])\n")).collect();
+    let list = "for block in Target.resolve([nbMulti, cForBody('')]):\n    print(*[s.name or s.kind for s in block.statements])";
+    replay(&format!("{script}{list}")).exits(0).says("^sum p4 j if\np1 sum p2\np3 rows\n");
+}
+
+#[test]
 fn show_highlights_each_match() {
     replay("show([cArrayRead('rows')])")
         .exits(0)

@@ -77,6 +77,18 @@ fn after_a_refusal_the_page_opens_at_that_step() {
 }
 
 #[test]
+fn a_search_shows_its_sketch_its_graph_and_its_runners_up() {
+    let sandbox =
+        Sandbox::with(&[("in.c", CODE), ("s.txt", "function kernel\nfor i by {8, 16} { simd for i { ... } }")]);
+    sandbox.run("explore s.txt in.c --trace trace.html").exits(0);
+    let Some(page) = shown(&sandbox, &["j"]) else { return };
+    let parts = ["by {8, 16}", "e-nodes in", "Chosen, cost", "Runner-up, cost", "omp simd"];
+    assert!(parts.iter().all(|part| text(&page).contains(part)), "{page}");
+    let simd = text(&shown(&sandbox, &["End", "k"]).unwrap());
+    assert!(simd.contains("Omp.simd") && simd.contains("Resources"), "{simd}");
+}
+
+#[test]
 fn the_page_grows_with_the_changes_and_not_with_the_file() {
     let others: String = (0..300).map(|n| format!("int other{n}(int x) {{\n  return x + {n};\n}}\n")).collect();
     let script = "for n in range(300):\n    Variable.rename([cFunDef('kernel'), cVarDef()], into='t%d' % n)";

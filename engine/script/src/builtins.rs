@@ -8,7 +8,7 @@ use crate::{
 };
 use optitrust_ast::{Diagnostic, NodeId, Result};
 use optitrust_search::Cpu;
-use optitrust_steps::{Args, Call, FromValue, Param, ParamType, Program, Target, catalog, target::FORMS};
+use optitrust_steps::{Args, Call, FromValue, Param, ParamType, Program, Session, Target, catalog, target::FORMS};
 use starlark::{
     environment::{Globals, GlobalsBuilder, LibraryExtension},
     eval::{Arguments, Evaluator},
@@ -76,8 +76,14 @@ fn functions(builder: &mut GlobalsBuilder) {
         let context = Context::of(eval);
         let place = eval.call_stack_top_location().and_then(|place| context.span(&place));
         let cpu = if context.settings.is_for_another_cpu { Cpu::typical } else { Cpu::host };
-        native(context.step(eval, call, |session, call| crate::explore::explore(session, call, place, cpu)))
-            .map(|()| NoneType)
+        let search = |session: &mut Session, call| {
+            let at = place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
+            if crate::explore::explore(session, call, place, cpu)? {
+                context.host.inspect(|host| host.print(&format!("note: {at}the code already has this shape")));
+            }
+            Ok(())
+        };
+        native(context.step(eval, call, search)).map(|()| NoneType)
     }
 
     fn show<'v>(target: Value<'v>, eval: &mut Evaluator<'v, '_, '_>) -> starlark::Result<NoneType> {

@@ -189,6 +189,10 @@ impl<'a> Context<'a> {
         if places.is_empty() {
             places.extend(self.watchdog.last_statement());
         }
+        let holds = |outer: &Span, inner: &Span| {
+            Arc::ptr_eq(&outer.file, &inner.file) && (outer.start..outer.end).contains(&inner.start)
+        };
+        places.retain(|place| !diagnostic.labels.iter().any(|label| holds(place, &label.span)));
         // An error inside a loaded file or a sketch has its own place, which stays first.
         let is_located = diagnostic.labels.first().is_some_and(|label| self.is_script_text(&label.span));
         for (depth, place) in places.iter().enumerate().take(1 + MOST_CALLERS_SHOWN).rev() {

@@ -48,7 +48,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, report: &mut Report) -> Result<()> {
-    args.output.check(report, &args.input, &[&args.script], None)?;
+    if !args.wants_only_the_diff() {
+        args.output.check(report, &args.input, &[&args.script], None)?;
+    }
     args.steps.start_jobs()?;
     if args.watch {
         return watch::run(&args, report.is_json());

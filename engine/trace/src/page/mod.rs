@@ -154,7 +154,10 @@ impl Builder {
             StepKind::Show => "show",
         };
         let [before, after] = [&record.before, &record.after].map(|program| self.code.of_program(program));
-        let entry = self.entry(kind, &record.line(), before, after);
+        // A search's sketch is shown below its title, with its line breaks.
+        let has_sketch = record.search.as_ref().is_some_and(|search| !search.sketch.is_empty());
+        let title = if has_sketch { record.call.name.clone() } else { record.line() };
+        let entry = self.entry(kind, &title, before, after);
         if record.kind == StepKind::Show {
             let (text, ranges) = matches::highlighted(record);
             let (version, matched) = self.code.of_matches(matches::by_line(&text, &ranges));
@@ -175,15 +178,22 @@ impl Builder {
 }
 
 impl Entry {
-    /// A group is correct for the reasons of its parts.
+    /// A group is correct for the reasons of its parts, and starts from the resources of the first.
     fn with_children(mut self, children: Vec<Self>) -> Self {
         self.has_trusted_part = self.trusted.is_some() || children.iter().any(|child| child.has_trusted_part);
-        for reason in children.iter().flat_map(|child| &child.reasons) {
-            if self.kind == "combined" && !self.reasons.contains(reason) {
-                self.reasons.push(reason.clone());
-            }
+        if self.kind == "combined" {
+            gather(&mut self.reasons, children.iter().flat_map(|child| &child.reasons));
+            gather(&mut self.resources, children.iter().take(1).flat_map(|child| &child.resources));
         }
         Self { children, ..self }
+    }
+}
+
+fn gather<'a>(all: &mut Vec<String>, lines: impl Iterator<Item = &'a String>) {
+    for line in lines {
+        if !all.contains(line) {
+            all.push(line.clone());
+        }
     }
 }
 
