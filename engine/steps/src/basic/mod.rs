@@ -1,6 +1,6 @@
 //! The steps that check and edit. They are trusted code: each file has an example, the check, then the edit.
 
-mod copying;
+pub(crate) mod copying;
 mod count;
 mod edit;
 mod effects;

@@ -48,15 +48,13 @@ impl Work<'_> {
         if site::is_unchanged(old, new) {
             return Ok(new.clone());
         }
-        let restored = site::with_declarations(old, new);
-        let sites = site::sites(old, &restored);
-        let missing =
-            |site| Guard::new(&baseline, old, &restored, site).map(|mut guard| guard.missing(&self.assumptions));
+        let sites = site::sites(old, new);
+        let missing = |site| Guard::new(&baseline, old, new, site).map(|mut guard| guard.missing(&self.assumptions));
         let least = missing(&sites[0])?;
         let lifted = sites[1..].iter().rev().filter(|site| missing(site).is_ok_and(|missing| missing == least));
-        let guarded = match lifted.into_iter().find_map(|site| self.at(&baseline, old, &restored, site).ok()) {
+        let guarded = match lifted.into_iter().find_map(|site| self.at(&baseline, old, new, site).ok()) {
             Some(guarded) => guarded,
-            None => self.at(&baseline, old, &restored, &sites[0])?,
+            None => self.at(&baseline, old, new, &sites[0])?,
         };
         Ok(guarded.unwrap_or_else(|| new.clone()))
     }

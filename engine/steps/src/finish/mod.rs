@@ -1,15 +1,20 @@
 //! The last pass: from the program that the steps left to the bytes of the output.
+//!
+//! For each changed function it proves the parallel and `simd` loops again, lowers full tiles to vectors, places the
+//! buffers, and puts the new statements behind one guard.
 
 mod fallback;
 mod guard;
 mod helpers;
 mod scratch;
 mod site;
+mod tiles;
 
-use crate::Program;
+use crate::{Program, basic::omp};
 use helpers::Helpers;
-use optitrust_ast::{Result, Term, restore_hygiene};
+use optitrust_ast::{NodeId, Path, Result, Term, restore_hygiene};
 use optitrust_rules::arith::{Reach, Scope, tidy};
+use site::Site;
 
 pub(crate) use scratch::scratch_declared;
 
@@ -17,15 +22,54 @@ pub fn finish(program: &Program) -> Result<Vec<u8>> {
     let helpers = Helpers::new(program);
     let mut root = program.root.clone();
     for (position, function) in program.root.statements().iter().enumerate() {
-        let is_original = program.unit.root.statements().iter().any(|old| site::is_unchanged(old, function));
-        if function.as_function().is_none() || is_original {
+        let old = program.unit.root.statements().iter().find(|old| old.id() == function.id());
+        if function.as_function().is_none() || old.is_some_and(|old| old.same_as(function)) {
             continue;
         }
-        let guarded = fallback::guarded(program, &tidied(function), &helpers)?;
-        let finished = restore_hygiene(&tidied(&guarded), &|name| program.unit.is_name_taken(name))?;
-        root = root.replace_at(&optitrust_ast::Path(vec![position]), finished);
+        let program = with_loops_proved(program, function)?;
+        let function = program.term(function.id())?;
+        let site = old.map_or_else(|| Site::whole(&function), |old| site::sites(old, &function).swap_remove(0));
+        let lowered = tiles::lower(&program, &function, site).and_then(|(lowered, proof)| {
+            let mut program = program.clone();
+            program.assume(proof.assumptions, function.id())?;
+            completed(&program, &lowered, &helpers)
+        });
+        // Lowering is optional, and may need more of the guard than the steps did.
+        let finished = lowered.or_else(|_| completed(&program, &function, &helpers))?;
+        root = root.replace_at(&Path(vec![position]), finished);
     }
     program.unit.print(&root, &helpers.prelude(&root))
+}
+
+/// Later steps may have given a parallel or `simd` loop new dependences or reductions.
+fn with_loops_proved(program: &Program, function: &Term) -> Result<Program> {
+    let is_concurrent =
+        |term: &&Term| term.as_loop().is_some_and(|header| header.mode.simd || header.mode.parallel.is_some());
+    let loops: Vec<NodeId> = function.descendants().filter(is_concurrent).map(Term::id).collect();
+    let mut program = program.clone();
+    for id in loops {
+        let (term, header) = program.for_loop(id)?;
+        let context = |error: optitrust_ast::Diagnostic| {
+            error.context(format!("after the last step, the iterations over `{}` cannot run at once", header.index))
+        };
+        if header.mode.trusted {
+            omp::check_shape(&program, id).map_err(context)?;
+            continue;
+        }
+        let (proof, mut reductions) = omp::check_independent(&program, id).map_err(context)?;
+        reductions.sort();
+        program.assume(proof.assumptions, id)?;
+        if reductions != header.mode.reductions {
+            program.replace(id, term.with_loop(|header| header.mode.reductions = reductions))?;
+        }
+    }
+    Ok(program)
+}
+
+fn completed(program: &Program, function: &Term, helpers: &Helpers) -> Result<Term> {
+    let hygienic = |function: &Term| restore_hygiene(function, &|name| program.unit.is_name_taken(name));
+    let guarded = fallback::guarded(program, &hygienic(&tidied(function))?, helpers)?;
+    hygienic(&tidied(&guarded))
 }
 
 fn tidied(function: &Term) -> Term {

@@ -84,7 +84,7 @@ fn length_at(
     let (path, probe) = (function.path_to(declaration.id())?, length.duplicate());
     let (block, position) = path.split_last()?;
     let mut statements = function.at(&block).statements().to_vec();
-    statements.insert(position, probe.clone());
+    statements.insert(position, Term::declare(&Var::local("length", probe.ty().clone()), Some(probe.clone())));
     let function = function.replace_at(&block, function.at(&block).with_statements(statements));
     let (first, count) = match site {
         Some(site) => (site.block.child(site.start), site.new_end - site.start + usize::from(site.block == block)),

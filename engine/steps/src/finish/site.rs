@@ -14,6 +14,11 @@ pub struct Site {
 }
 
 impl Site {
+    /// The body of a function that a step made.
+    pub fn whole(function: &Term) -> Self {
+        Self { block: Path(vec![0]), start: 0, old_end: 0, new_end: function.child(0).statements().len() }
+    }
+
     pub fn old<'a>(&self, function: &'a Term) -> &'a [Term] {
         &function.at(&self.block).statements()[self.start..self.old_end]
     }
@@ -124,49 +129,4 @@ fn differing(block: Path, old: &[Term], new: &[Term]) -> Site {
             None => return Site { block, start, old_end, new_end },
         }
     }
-}
-
-/// `new` with the plain declarations of `old` that steps moved into loops, so that the guard need not reach back to
-/// them. The fallback uses them.
-pub fn with_declarations(old: &Term, new: &Term) -> Term {
-    let in_use: BTreeSet<Var> = new.descendants().flat_map(Term::declared).cloned().collect();
-    restore(old, new, &in_use)
-}
-
-fn restore(old: &Term, new: &Term, in_use: &BTreeSet<Var>) -> Term {
-    if old.is(new) || old.id() != new.id() {
-        return new.clone();
-    }
-    let (Kind::Seq(before), Kind::Seq(after)) = (old.kind(), new.kind()) else {
-        let mut olds = old.children().into_iter();
-        return new.map_children(|child| olds.next().map_or(child.clone(), |old| restore(old, child, in_use)));
-    };
-    let is_dropped = |term: &Term| match term.kind() {
-        Kind::Let(var, init) => {
-            let is_literal = |value: &Term| matches!(value.kind(), Kind::Int(_) | Kind::Float(_));
-            var.is_automatic() && !in_use.contains(var) && !var.ty().is_array() && init.iter().all(is_literal)
-        }
-        _ => false,
-    };
-    let (mut statements, mut rest) = (vec![], after.to_vec());
-    for statement in before {
-        match rest.first().cloned() {
-            Some(next) if is_dropped(statement) => {
-                let moved = &statement.notes().before;
-                let is_moved =
-                    |span: &optitrust_ast::Span| moved.contains(span) || statement.notes().after.contains(span);
-                rest[0] = next.with_notes(|notes| notes.before.retain(|span| !is_moved(span)));
-                statements.push(statement.clone());
-            }
-            Some(next) if next.id() == statement.id() => {
-                statements.push(restore(statement, &rest.remove(0), in_use));
-                if !is_unchanged(statement, &next) {
-                    break;
-                }
-            }
-            _ => break,
-        }
-    }
-    statements.extend(rest);
-    new.with_statements(statements)
 }

@@ -143,7 +143,7 @@ pub fn prune(program: &mut Program, id: NodeId, proof: &mut Proof) -> Result<()>
     Ok(())
 }
 
-fn prune_in(region: &Region, term: &Term) -> Term {
+pub(crate) fn prune_in(region: &Region, term: &Term) -> Term {
     let (Kind::Binary(op @ (BinOp::Min | BinOp::Max), ..), true) = (term.kind(), region.contains(term)) else {
         let pruned = term.map_children(|child| prune_in(region, child));
         // A whole bound is only compared or assigned, so it need not stay a `long`.
