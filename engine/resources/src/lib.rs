@@ -32,7 +32,7 @@ pub use range::{Level, Range};
 pub use region::{Environment, Exit, Point, Region};
 pub use scan::{Variables, Writes, owner};
 pub use symbol::{Meaning, Symbol, defined};
-pub use terms::{affine_term, bounds_of, condition_term, is_speculable};
+pub use terms::{affine_term, bits_needed, bounds_of, condition_term, is_speculable};
 pub use usage::usage;
 pub use walk::calls::is_pure_function;
 

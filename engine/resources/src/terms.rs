@@ -148,7 +148,7 @@ pub fn is_speculable(term: &Term) -> bool {
 }
 
 /// A number of bits that holds the magnitude of an integer expression.
-fn bits_needed(term: &Term) -> u32 {
+pub fn bits_needed(term: &Term) -> u32 {
     let of_type = term.ty().as_int().map_or(128, |int| u32::from(int.bits));
     match term.kind() {
         _ if let Some(value) = term.constant_value() => 128 - value.unsigned_abs().leading_zeros(),

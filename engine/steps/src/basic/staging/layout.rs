@@ -7,6 +7,8 @@ use std::{collections::BTreeMap, sync::Arc};
 
 /// A constant past this comes from the range of a type.
 const LONGEST_CONSTANT: i128 = 1 << 28;
+/// A length up to this is taken as it is, even if the arguments may need less.
+const SHORT: i128 = 1 << 12;
 /// A smaller constant stride is taken for interleaving, and not for a row.
 const SHORTEST_ROW: i128 = 8;
 
@@ -197,13 +199,13 @@ fn shortest(
 ) -> Option<(Affine, Term)> {
     let sized = positions.filter_map(|position| {
         let most = if domain.is_impossible() { Some(0) } else { domain.maximum(&position) };
-        if let Some(most) = most.filter(|most| *most < LONGEST_CONSTANT) {
+        if let Some(most) = most.filter(|most| *most < SHORT) {
             return Some((most, position, Term::int(most + 1)));
         }
         let upper =
             bounds_of(&(position.clone() + 1), domain, &|symbol| symbol != index && stage.can_compute(symbol))?.1;
         let lengths = upper.iter().filter(|bound| bound.constant.abs() < LONGEST_CONSTANT).filter_map(spelled);
-        Some((i128::MAX, position, Term::fold(BinOp::Min, lengths)?))
+        Some((most.unwrap_or(i128::MAX), position, Term::fold(BinOp::Min, lengths)?))
     });
     sized.min_by_key(|(most, ..)| *most).map(|(_, position, length)| (position, length))
 }

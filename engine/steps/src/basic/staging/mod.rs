@@ -5,8 +5,9 @@ mod layout;
 
 pub use layout::{Layout, Use};
 
-use optitrust_ast::{Kind, Term, Type};
-use optitrust_resources::{Affine, Condition, Region, Symbol, affine_term, defined, is_speculable};
+use optitrust_ast::{BinOp, Kind, Term, Type};
+use optitrust_isl::Atom;
+use optitrust_resources::{Affine, Condition, Meaning, Region, Symbol, affine_term, defined, is_speculable};
 
 /// The statements that work on the copy, and what is known just before them.
 pub struct Stage<'a> {
@@ -28,7 +29,7 @@ impl<'a> Stage<'a> {
 
     /// Whether code just before the statements may compute the symbol.
     fn can_compute(&self, symbol: &Symbol) -> bool {
-        let is_product = matches!(symbol.meaning(), optitrust_resources::Meaning::Product(_));
+        let is_product = matches!(symbol.meaning(), Meaning::Product(_));
         symbol.depth() == 0
             && match is_product {
                 true => symbol.inputs().iter().all(|factor| self.can_compute(factor)),
@@ -51,7 +52,7 @@ impl<'a> Stage<'a> {
         defined(self.context.clone(), about.symbols())
     }
 
-    /// The clauses for the copies, which are parallel if they stand next to a parallel loop.
+    /// A copy is parallel if it stands next to a parallel loop.
     fn is_parallel(statement: &Term) -> bool {
         statement.as_loop().is_some_and(|header| header.mode.parallel.is_some())
     }
@@ -59,6 +60,16 @@ impl<'a> Stage<'a> {
 
 /// C for an index or a bound, as a signed number.
 pub fn spelled(value: &Affine) -> Option<Term> {
+    let is_row = |(atom, k): &(&Atom<Symbol>, i128)| {
+        *k > 0 && matches!(atom, Atom::Symbol(symbol) if matches!(symbol.meaning(), Meaning::Product(_)))
+    };
+    let rows =
+        value.terms().filter(is_row).fold(Affine::from(0), |sum, (atom, k)| sum + Affine::atom(atom.clone()) * k);
+    let column = value.clone() - &rows;
+    // `k * n + j` reads better than `j + k * n`.
+    if rows.as_constant().is_none() && column.as_constant().is_none() {
+        return Some(Term::binary(BinOp::Add, spelled(&rows)?, spelled(&column)?));
+    }
     let term = affine_term(value, &Type::long())?;
     let is_unsigned = term.ty().promoted().as_int().is_some_and(|int| !int.signed);
     Some(if is_unsigned { term.cast(&Type::long()) } else { term })

@@ -2,6 +2,7 @@
 
 use super::Guard;
 use optitrust_ast::BinOp;
+use optitrust_isl::{Atom, Constraint};
 use optitrust_resources::{Affine, Condition, Poly, Symbol, bounds_of, defined};
 
 /// A bound this far out comes from the range of a type, and says nothing.
@@ -35,6 +36,8 @@ impl Guard<'_> {
         let (mut low, mut high) = (fixed.clone(), fixed);
         for (stride, subscript) in rows.into_iter().filter(|(_, subscript)| subscript.as_constant() != Some(0)) {
             let (lower, upper) = bounds_of(&subscript, &domain, &|symbol| self.is_input(symbol)).ok_or(&unknown)?;
+            let lower = lower.iter().map(|low| -reached(&-low.clone(), &-subscript.clone(), &domain)).collect();
+            let upper = upper.iter().map(|high| reached(high, &subscript, &domain)).collect();
             let first = self.closest(lower, BinOp::Max, &context).map_err(too_large)?.ok_or(&unknown)?;
             let last = self.closest(upper, BinOp::Min, &context).map_err(too_large)?.ok_or(&unknown)?;
             if !is_natural(&stride, &context) {
@@ -66,6 +69,30 @@ impl Guard<'_> {
         let first = self.polynomial(&first)?;
         kept.iter().try_fold(first, |closest, bound| self.operation(op, &closest.affine(), bound)).map(Some)
     }
+}
+
+/// An upper bound on `value` that is lowered to what the steps of the loops can reach, which a hull ignores.
+/// Arrays that lie end to end pass the guard only if the bound is exact.
+fn reached(bound: &Affine, value: &Affine, domain: &Condition) -> Affine {
+    let steps = domain.conjuncts().iter().filter_map(|part| match part {
+        Condition::Holds(Constraint::Zero(side)) => side.terms().find_map(|(atom, _)| match atom {
+            Atom::Floor(_, step) => Some(*step),
+            Atom::Symbol(_) => None,
+        }),
+        _ => None,
+    });
+    let mut steps: Vec<i128> = steps.collect();
+    if steps.is_empty() || bound.constant.abs() >= UNBOUNDED {
+        return bound.clone();
+    }
+    let bound = bound.clone() - domain.minimum(&(bound.clone() - value)).unwrap_or(0);
+    steps.sort_by_key(|step| -step);
+    let on_grid = steps.into_iter().filter(|_| bound.as_constant().is_none()).find_map(|step| {
+        let residue = domain.maximum(&value.modulo(step))?;
+        let is_on_grid = |number: &Affine| domain.implies(&number.modulo(step).equals(residue));
+        (is_on_grid(value) && !is_on_grid(&bound)).then(|| (bound.clone() - residue).floor_div(step) * step + residue)
+    });
+    on_grid.unwrap_or(bound)
 }
 
 impl Extent {

@@ -62,6 +62,8 @@ impl Guard<'_> {
         let needs = Needs::default();
         self.stand_ins.push(StandIn { var: var.clone(), source: source.clone(), value: None, needs, magnitude: None });
         let (value, needs) = self.made_safe(source)?;
+        self.stand_ins[position].magnitude =
+            Some(optitrust_resources::bits_needed(&value)).filter(|bits| *bits < 60).map(|bits| (1u64 << bits) as f64);
         (self.stand_ins[position].value, self.stand_ins[position].needs) = (Some(value), needs);
         Some(var)
     }

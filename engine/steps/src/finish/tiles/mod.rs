@@ -11,8 +11,8 @@ mod versions;
 
 use super::{site::Site, tidied};
 use crate::{Program, basic::loops::bounds};
-use optitrust_ast::{Path, Result, Term};
-use optitrust_resources::{Proof, Region};
+use optitrust_ast::{BinOp, Kind, Path, Result, Term, Type};
+use optitrust_resources::{Condition, Proof, Region, condition_term};
 
 /// The statements under way, and what the analysis of them assumes.
 struct Lowering<'a> {
@@ -69,7 +69,7 @@ impl Lowering<'_> {
 /// The term with each statement of its blocks, innermost first, replaced by those that `expand` gives, if any.
 fn expand_statements(term: &Term, expand: &mut dyn FnMut(&Term) -> Option<Vec<Term>>) -> Term {
     let term = term.map_children(|child| expand_statements(child, expand));
-    if !matches!(term.kind(), optitrust_ast::Kind::Seq(_)) {
+    if !matches!(term.kind(), Kind::Seq(_)) {
         return term;
     }
     let (mut statements, mut has_changed) = (vec![], false);
@@ -93,6 +93,17 @@ fn expand_statements(term: &Term, expand: &mut dyn FnMut(&Term) -> Option<Vec<Te
         statements.extend(new);
     }
     if has_changed { term.with_statements(statements) } else { term }
+}
+
+/// C for a test of indices, which stand on the left: `j < n`.
+fn test_term(test: &Condition) -> Option<Term> {
+    let mut mirrored = |part: &Term| match part.kind() {
+        Kind::Binary(op @ (BinOp::Gt | BinOp::Ge), left, right) if right.constant_value().is_none() => {
+            Some(Term::binary(if *op == BinOp::Gt { BinOp::Lt } else { BinOp::Le }, right.clone(), left.clone()))
+        }
+        _ => None,
+    };
+    Some(condition_term(test, &Type::long())?.rewrite(&mut mirrored))
 }
 
 /// A copy that repeats none of the comments.

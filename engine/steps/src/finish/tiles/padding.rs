@@ -7,7 +7,7 @@ use super::{index, is_flagged, versions::when_full};
 use crate::basic::loops::bounds;
 use optitrust_ast::{BinOp, Kind, NodeId, Storage, Term, Type, UnOp, Var};
 use optitrust_resources::{
-    Access, Affine, Base, Condition, Mode, Poly, Proof, Range, Region, Selector, Symbol, condition_term, defined,
+    Access, Affine, Base, Condition, Mode, Poly, Proof, Range, Region, Selector, Symbol, defined,
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -226,7 +226,7 @@ fn apply(term: &Term, plan: &Plan, masks: &mut Masks) -> Term {
     let term = term.map_children(|child| apply(child, plan, masks));
     let (Some(padded), Some(header)) = (plan.get(&term.id()), term.as_loop()) else { return term };
     let mut body = header.body.clone();
-    if let Some(is_real) = condition_term(&Condition::all(&padded.ends), &Type::long()).filter(|_| padded.is_masked) {
+    if let Some(is_real) = super::test_term(&Condition::all(&padded.ends)).filter(|_| padded.is_masked) {
         masks.loops.insert(term.id(), when_full(padded.range, padded.count));
         body = body.rewrite(&mut |part| {
             let Kind::Set { place, op, value } = part.kind() else { return None };

@@ -21,7 +21,13 @@ pub fn counts(region: &Region, block: &Term) -> BTreeMap<NodeId, i128> {
 
 pub fn unroll(program: &Program, block: &Term, counts: &BTreeMap<NodeId, i128>) -> Term {
     expand_statements(block, &mut |term| {
-        let (header, count) = (term.as_loop()?, *counts.get(&term.id())?);
+        let header = term.as_loop()?;
+        let Some(&count) = counts.get(&term.id()) else {
+            let rolled = term
+                .with_loop(|header| header.mode.unroll = false)
+                .with_notes(|notes| (notes.before, notes.after) = (vec![], vec![]));
+            return header.mode.unroll.then(|| vec![rolled]);
+        };
         let is_short_copy = term.span().is_none()
             && count <= SHORT_COPY
             && program.options.vector_bytes > 0

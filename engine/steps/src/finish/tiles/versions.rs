@@ -3,7 +3,7 @@
 use super::{padding::Masks, silent_copy};
 use crate::{basic::copying::check_copyable, finish::scratch_declared};
 use optitrust_ast::{Kind, NodeId, Term, Type, Var};
-use optitrust_resources::{Condition, Proof, Range, Region, Symbol, condition_term, defined, is_speculable};
+use optitrust_resources::{Condition, Proof, Range, Region, Symbol, defined, is_speculable};
 use std::collections::BTreeMap;
 
 /// A longer `simd` loop gains nothing from a constant count.
@@ -72,7 +72,7 @@ impl Versions<'_> {
         }
         let (mut statements, mut position) = (Vec::<Term>::new(), 0);
         while position < all.len() {
-            let spelled = tests[position].as_ref().and_then(|test| condition_term(test, &Type::long()));
+            let spelled = tests[position].as_ref().and_then(|test| super::test_term(test));
             let Some(test) = spelled else {
                 statements.push(self.inside(&all[position]));
                 position += 1;
