@@ -7,6 +7,7 @@ mod replay_verify;
 mod sandbox;
 mod script_manual;
 mod scripts;
+mod search;
 mod targets;
 mod trace;
 mod usage;

@@ -154,6 +154,10 @@ impl Builder<'_> {
     fn walk(&mut self, term: &Term, region: NodeId, loops: &mut Vec<usize>, found: &mut Vec<usize>) {
         match term.kind() {
             Kind::Seq(statements) => statements.iter().for_each(|inner| self.walk(inner, region, loops, found)),
+            // The test that a fusion of different ranges has put round a body.
+            Kind::If(_, yes, no) if term.span().is_none() && no.statements().is_empty() => {
+                self.walk(yes, region, loops, found)
+            }
             Kind::For(header) if !self.floats(&header.body) => {
                 loops.push(self.model.loops.len());
                 self.model.loops.push(term.clone());

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 /// The largest sum of factors, and the largest shift between two loops, that are tried.
 const MOST_SLOPE: i128 = 8;
 const MOST_SHIFT: i128 = 16;
+const MOST_OUTER_LOOPS: usize = 4;
 
 /// What to add to one loop's index.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,8 +49,8 @@ impl Prepared {
             statements.iter().all(|&statement| space.depth(statement, *axis) < space.depth(statement, planned.axis))
         };
         let outer: Vec<Axis> = space.common_axes(&planned.block).into_iter().filter(encloses_all).collect();
-        let mut slopes = (0..=MOST_SLOPE).flat_map(|sum| factors_summing_to(sum, outer.len()));
-        let (factors, shifts) = slopes.find_map(|factors| {
+        let outer = &outer[outer.len().saturating_sub(MOST_OUTER_LOOPS)..];
+        let (factors, shifts) = slopes(outer.len(), MOST_SLOPE).into_iter().find_map(|factors| {
             let factors: Vec<_> = outer.iter().copied().zip(factors).filter(|&(_, factor)| factor > 0).collect();
             self.shifts(planned, space, &factors).map(|shifts| (factors, shifts))
         })?;
@@ -116,12 +117,12 @@ impl Prepared {
     }
 }
 
-/// Those with more weight on the outer loops come first.
-fn factors_summing_to(sum: i128, count: usize) -> Vec<Vec<i128>> {
+/// The factors for so many loops that add up to at most `most`. A factor for an inner loop bends the tiles more, and
+/// brings in that loop's own skew, so those that spare the inner loops come first.
+fn slopes(count: usize, most: i128) -> Vec<Vec<i128>> {
     if count == 0 {
-        return Vec::from_iter((sum == 0).then(Vec::new));
+        return vec![vec![]];
     }
-    let with_first =
-        |first| factors_summing_to(sum - first, count - 1).into_iter().map(move |rest| [vec![first], rest].concat());
-    (0..=sum).rev().flat_map(with_first).collect()
+    let with_last = |last| slopes(count - 1, most - last).into_iter().map(move |outer| [outer, vec![last]].concat());
+    (0..=most).flat_map(with_last).collect()
 }

@@ -42,12 +42,7 @@ pub struct Layout<'a> {
 impl Layout<'_> {
     /// Gives the program the plan's loops. Its words and stages are left for [`apply_requests`].
     pub fn realise(&self, session: &mut Session) -> Result<Vec<Request>, Refusal> {
-        let mut trial = session.clone();
-        if self.take_shortcut(&mut trial) {
-            *session = trial;
-        } else {
-            self.restructure(session, false)?;
-        }
+        self.restructure(session)?;
         Ok(self.requests(session.program()))
     }
 

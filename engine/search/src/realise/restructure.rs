@@ -3,7 +3,7 @@
 //! When a loop may be outermost, it may also pass each loop above it in turn, and when a block may be cut, so may each
 //! loop in it from the innermost. So if the plan is legal, so is every step on the way.
 
-use super::{Layout, Refusal};
+use super::{Layout, Refusal, shortcut::Shortcut};
 use crate::plan::{Plan, PlannedLoop, all_parts};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
 use optitrust_steps::{Call, Position, Session};
@@ -18,13 +18,22 @@ struct Piece {
 struct Builder<'a> {
     layout: &'a Layout<'a>,
     session: &'a mut Session,
-    /// Each statement has its loops in the planned order already, so only fissions are left.
-    is_ordered: bool,
+    pace: Pace,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    /// Each nest is first offered to the shortcut.
+    Hasty,
+    /// A step has refused the shortcut. Going loop by loop tells which item is to blame.
+    Careful,
+    /// The shortcut has put each statement's loops in order, so only fissions are left.
+    Ordered,
 }
 
 impl Layout<'_> {
-    pub(super) fn restructure(&self, session: &mut Session, is_ordered: bool) -> std::result::Result<(), Refusal> {
-        Builder { layout: self, session, is_ordered }.block(self.plans, 0)
+    pub(super) fn restructure(&self, session: &mut Session) -> std::result::Result<(), Refusal> {
+        Builder { layout: self, session, pace: Pace::Hasty }.block(self.plans, 0)
     }
 }
 
@@ -53,6 +62,7 @@ impl Builder<'_> {
         }
         for plan in groups {
             match plan {
+                Plan::Loop(_) if self.takes_shortcut(plan, depth) => {}
                 Plan::Loop(planned) => {
                     self.lead(planned, depth).map_err(|error| self.layout.refusal(error, plan))?;
                     self.block(&planned.body, depth + 1)?;
@@ -61,6 +71,23 @@ impl Builder<'_> {
             }
         }
         Ok(())
+    }
+
+    fn takes_shortcut(&mut self, nest: &Plan, depth: usize) -> bool {
+        let Some(shortcut) = Shortcut::to(nest, self.layout, depth).filter(|_| self.pace == Pace::Hasty) else {
+            return false;
+        };
+        let mut trial = self.session.clone();
+        let is_reached = shortcut.take(&mut trial).is_some()
+            && Builder { layout: self.layout, session: &mut trial, pace: Pace::Ordered }
+                .block(std::slice::from_ref(nest), depth)
+                .is_ok();
+        if is_reached {
+            *self.session = trial;
+        } else {
+            self.pace = Pace::Careful;
+        }
+        is_reached
     }
 
     /// The loops or statements at this depth that hold the statements, in the program's order.
@@ -98,18 +125,20 @@ impl Builder<'_> {
                 self.separate(&piece.statements, first, depth + 1)?;
                 let inner = self.pieces(&piece.statements, depth + 1);
                 let Some(last) = inner.iter().rfind(|piece| is_first(piece)) else { continue };
-                self.unwrap_blocks(last.term.id())?;
+                let end = self.expose(last.term.id(), is_last)?;
                 if matches!(last.term.kind(), Kind::Let(..)) && self.is_listed(last.statements[0]) {
                     self.session.call(Call::new("Loop.hoist_alloc").arg(last.term.id()))?;
                 }
-                self.session.call(Call::new("Loop.fission").arg(Position::After(last.term.id())))?;
+                self.session.call(Call::new("Loop.fission").arg(Position::After(end)))?;
             }
         }
         // Statements move down, so none passes a declaration that it needs.
         let pieces = self.pieces(statements, depth);
         let Some(last) = pieces.iter().rposition(is_first) else { return Ok(()) };
         for early in pieces[..last].iter().rev().filter(|piece| !is_first(piece)) {
-            self.move_to(early.term.id(), Position::After(pieces[last].term.id()))?;
+            let (moved, passed) =
+                (self.expose(early.term.id(), is_alone)?, self.expose(pieces[last].term.id(), is_last)?);
+            self.session.call(Call::new("Instr.move").arg(moved).named("dest", Position::After(passed)))?;
         }
         Ok(())
     }
@@ -122,7 +151,7 @@ impl Builder<'_> {
 
     fn lead(&mut self, planned: &PlannedLoop, depth: usize) -> Result<()> {
         let statements = planned.block.statements();
-        if !self.is_ordered {
+        if self.pace != Pace::Ordered {
             return self.raise(planned, statements, depth, 0);
         }
         match self.pieces(statements, depth).len() {
@@ -141,8 +170,7 @@ impl Builder<'_> {
                 .is_some_and(|level| level.axis == planned.axis)
         };
         let pieces = self.pieces(statements, depth + below);
-        if pieces.iter().all(is_along) {
-            // Loops with different bounds would get different tiles, so fusion comes first.
+        if pieces.iter().all(is_along) && (pieces.len() == 1 || !self.has_tiles_of_its_own(planned, &pieces)) {
             self.fuse(statements, depth + below)?;
             let fused = self.pieces(statements, depth + below);
             return fused
@@ -161,9 +189,27 @@ impl Builder<'_> {
         self.fuse(statements, depth + below)
     }
 
+    /// Whether the loops are apart inside a tile, and can be tiled one by one since their tiles will line up. Otherwise
+    /// they are fused first.
+    fn has_tiles_of_its_own(&self, planned: &PlannedLoop, loops: &[Piece]) -> bool {
+        let shares = |inner: &PlannedLoop| {
+            inner.axis == planned.axis
+                && loops.iter().all(|piece| inner.block.statements().contains(&piece.statements[0]))
+        };
+        let starts: Vec<&Term> = loops.iter().filter_map(|piece| Some(&piece.term.as_loop()?.start)).collect();
+        let around = self.session.program().loops_around(loops[0].term.id()).unwrap_or_default();
+        // Tiles of a loop that starts where another index says are on a fixed grid.
+        let moves = |start: &&Term| {
+            around.iter().filter_map(Term::as_loop).any(|outer| outer.by == 1 && start.mentions(&outer.index))
+        };
+        planned.stride > 1
+            && !all_parts(&planned.body).any(|part| matches!(part, Plan::Loop(inner) if shares(inner)))
+            && (starts.iter().all(|start| start.same_as(starts[0])) || starts.iter().all(moves))
+    }
+
     fn swap(&mut self, statements: &[usize], depth: usize) -> Result<()> {
         for inner in self.pieces(statements, depth + 1) {
-            self.unwrap_blocks(inner.term.id())?;
+            self.expose_loop(&inner.term)?;
         }
         self.pieces(statements, depth)
             .iter()
@@ -173,34 +219,52 @@ impl Builder<'_> {
     fn fuse(&mut self, statements: &[usize], depth: usize) -> Result<()> {
         let pieces = self.pieces(statements, depth);
         let [first, .., last] = &pieces[..] else { return Ok(()) };
-        pieces.iter().try_for_each(|piece| self.unwrap_blocks(piece.term.id()))?;
+        pieces.iter().try_for_each(|piece| self.expose_loop(&piece.term))?;
         let program = self.session.program();
         let ((block, start), (_, end)) =
             (program.block_around(first.term.id())?, program.block_around(last.term.id())?);
         for between in block.statements().get(start..end).unwrap_or_default() {
             if pieces.iter().all(|piece| piece.term.id() != between.id()) {
-                self.move_to(between.id(), Position::Before(first.term.id()))?;
+                self.session
+                    .call(Call::new("Instr.move").arg(between.id()).named("dest", Position::Before(first.term.id())))?;
             }
         }
         self.session
             .call(Call::new("Loop.fusion").arg(first.term.id()).named("nb", (pieces.len() > 2).then_some(pieces.len())))
     }
 
-    fn move_to(&mut self, statement: NodeId, destination: Position) -> Result<()> {
-        self.unwrap_blocks(statement)?;
-        self.unwrap_blocks(destination.anchor())?;
-        self.session.call(Call::new("Instr.move").arg(statement).named("dest", destination))
+    /// Frees a statement of bare braces, and of the tests that a fusion of different ranges put round it. Where
+    /// `may_keep` holds for the statements under a test and its own position there, the test stays and is returned.
+    fn expose(&mut self, mut statement: NodeId, may_keep: fn(&[Term], usize) -> bool) -> Result<NodeId> {
+        loop {
+            let program = self.session.program();
+            let (block, position) = program.block_around(statement)?;
+            let parent = program.parent(block.id())?;
+            let step = match parent.kind() {
+                _ if self.layout.model.statements.iter().any(|statement| statement.region == block.id()) => None,
+                Kind::Seq(_) => Some(Call::new("Sequence.elim").arg(block.id())),
+                Kind::If(..) if may_keep(block.statements(), position) => {
+                    statement = parent.id();
+                    continue;
+                }
+                Kind::If(..) => Some(Call::new("Instr.sink_if").arg(parent.id())),
+                _ => None,
+            };
+            let Some(step) = step else { return Ok(statement) };
+            self.session.call(step)?;
+        }
     }
 
-    /// Removes the bare braces round a statement.
-    fn unwrap_blocks(&mut self, statement: NodeId) -> Result<()> {
-        let ancestors = self.session.program().ancestors(statement)?;
-        let is_region =
-            |block: &Term| self.layout.model.statements.iter().any(|statement| statement.region == block.id());
-        let bare = ancestors
-            .windows(2)
-            .rev()
-            .take_while(|pair| pair.iter().all(|term| matches!(term.kind(), Kind::Seq(_))) && !is_region(&pair[1]));
-        bare.into_iter().try_for_each(|pair| self.session.call(Call::new("Sequence.elim").arg(pair[1].id())))
+    /// [`Self::expose`] for a loop, which must end up directly in its parent.
+    fn expose_loop(&mut self, term: &Term) -> Result<()> {
+        self.expose(term.id(), |statements, position| statements[position].as_loop().is_none()).map(drop)
     }
+}
+
+fn is_alone(statements: &[Term], _: usize) -> bool {
+    statements.len() == 1
+}
+
+fn is_last(statements: &[Term], position: usize) -> bool {
+    position + 1 == statements.len()
 }

@@ -1,4 +1,4 @@
-//! Reaches most plans as a person would: all the tilings, then one `Loop.reorder_at` for each nest.
+//! Reaches most nests as a person would: all the tilings, then one `Loop.reorder_at`.
 
 use super::{Layout, restructure::tile};
 use crate::plan::{Plan, PlannedLoop, all_parts, unfolded};
@@ -6,84 +6,84 @@ use optitrust_rules::loops::Rule;
 use optitrust_steps::{Call, Session};
 use std::{cmp::Reverse, collections::BTreeMap};
 
-/// For each statement, its planned loops from the outermost, as a loop of the source and a stride.
-type Orders = BTreeMap<usize, Vec<(usize, u64)>>;
+pub(super) struct Shortcut<'a> {
+    layout: &'a Layout<'a>,
+    /// How many loops are round the nest.
+    depth: usize,
+    /// For each statement, its planned loops from the outermost, each as a loop of the source and a stride.
+    orders: BTreeMap<usize, Vec<(usize, u64)>>,
+    /// For each loop of the source, its strides.
+    strides: BTreeMap<usize, Vec<u64>>,
+}
 
-impl Layout<'_> {
-    /// False if the plan does not suit, or a step refuses; the session is then of no use.
-    pub(super) fn take_shortcut(&self, session: &mut Session) -> bool {
-        let loops =
-            all_parts(self.plans).filter_map(|plan| if let Plan::Loop(planned) = plan { Some(planned) } else { None });
-        let changes: Vec<_> = loops
-            .filter_map(|planned| {
-                Rule::Lead { axis: planned.axis, stride: planned.stride }.change(self.space, &planned.block)
-            })
-            .collect();
-        let swaps: usize = changes.iter().map(|change| change.crossed).sum();
-        if swaps < 2 || changes.iter().any(|change| change.fused > 0) {
-            return false;
+impl<'a> Shortcut<'a> {
+    /// `None` if the nest needs a fusion or fewer than two swaps, or the statements of a loop want different tiles.
+    pub fn to(nest: &Plan, layout: &'a Layout<'a>, depth: usize) -> Option<Self> {
+        let mut shortcut = Self { layout, depth, orders: BTreeMap::new(), strides: BTreeMap::new() };
+        let plans = unfolded(std::slice::from_ref(nest), layout.model, layout.space);
+        let changes = all_parts(&plans).filter_map(|plan| match plan {
+            Plan::Loop(planned) if nest.statements().contains(&plan.statements()[0]) => {
+                Rule::Lead { axis: planned.axis, stride: planned.stride }.change(layout.space, &planned.block)
+            }
+            _ => None,
+        });
+        let (swaps, fusions) =
+            changes.fold((0, 0), |(swaps, fusions), change| (swaps + change.crossed, fusions + change.fused));
+        let enters_branch = all_parts(&plans).any(|plan| {
+            plan.item().is_some() && plan.statements().iter().any(|inner| !nest.statements().contains(inner))
+        });
+        if swaps < 2 || fusions > 0 || enters_branch {
+            return None;
         }
-        let mut orders = Orders::new();
-        self.collect_orders(&unfolded(self.plans, self.model, self.space), &mut vec![], &mut orders);
-        self.tile_all(session, &orders).and_then(|()| self.reorder_all(session, &orders)).is_some()
-            && self.restructure(session, true).is_ok()
+        shortcut.collect_orders(&plans, &mut vec![]);
+        for order in shortcut.orders.values() {
+            for &(source, _) in order {
+                let own: Vec<u64> = order.iter().filter(|level| level.0 == source).map(|level| level.1).collect();
+                if *shortcut.strides.entry(source).or_insert_with(|| own.clone()) != own {
+                    return None;
+                }
+            }
+        }
+        Some(shortcut)
     }
 
-    fn collect_orders<'a>(&self, plans: &'a [Plan], around: &mut Vec<&'a PlannedLoop>, orders: &mut Orders) {
+    fn collect_orders<'p>(&mut self, plans: &'p [Plan], around: &mut Vec<&'p PlannedLoop>) {
         for plan in plans {
             if let Plan::Loop(planned) = plan {
                 around.push(planned);
-                self.collect_orders(&planned.body, around, orders);
+                self.collect_orders(&planned.body, around);
                 around.pop();
             } else if let &[statement] = plan.statements() {
-                orders.insert(
-                    statement,
-                    around.iter().map(|planned| (planned.source(self.space, statement), planned.stride)).collect(),
-                );
-                plan.blocks().into_iter().for_each(|branch| self.collect_orders(branch, &mut vec![], orders));
+                let order = around.iter().map(|planned| (planned.source(self.layout.space, statement), planned.stride));
+                self.orders.insert(statement, order.collect());
             }
         }
     }
 
-    /// Fails if the statements of a loop want different tiles.
-    fn tile_all(&self, session: &mut Session, orders: &Orders) -> Option<()> {
-        for source in 0..self.model.loops.len() {
-            let strides = |order: &Vec<(usize, u64)>| {
-                order.iter().filter(|level| level.0 == source).map(|level| level.1).collect::<Vec<_>>()
-            };
-            let inside: Vec<_> = orders
-                .iter()
-                .map(|(&statement, order)| (statement, strides(order)))
-                .filter(|(_, strides)| !strides.is_empty())
-                .collect();
-            let Some((_, sizes)) = inside.first() else { continue };
-            if inside.iter().any(|(_, other)| other != sizes) {
-                return None;
-            }
-            for (done, &size) in sizes.iter().enumerate().filter(|(_, size)| **size > 1) {
-                let point_loop = inside.iter().find_map(|(statement, _)| {
-                    let depth = orders[statement].iter().filter(|level| level.0 < source).count() + done;
-                    self.path(session.program(), *statement)?.into_iter().nth(depth)
+    /// `None` if a step refuses; the session is then of no use.
+    pub fn take(&self, session: &mut Session) -> Option<()> {
+        for (&source, strides) in &self.strides {
+            for (done, &size) in strides.iter().enumerate().filter(|(_, size)| **size > 1) {
+                let mut inside = self.orders.iter().filter(|(_, order)| order.iter().any(|level| level.0 == source));
+                let point_loop = inside.find_map(|(&statement, order)| {
+                    let outside = order.iter().filter(|level| level.0 < source).count();
+                    self.layout.path(session.program(), statement)?.into_iter().nth(self.depth + outside + done)
                 });
                 tile(session, size, &point_loop?).ok()?;
             }
         }
-        Some(())
+        self.reorder_all(session)
     }
 
     /// Takes the deepest statements first, since they bring those beside them into order too.
-    fn reorder_all(&self, session: &mut Session, orders: &Orders) -> Option<()> {
+    fn reorder_all(&self, session: &mut Session) -> Option<()> {
         let names = |session: &Session, statement: usize| -> Option<Vec<String>> {
-            let path = self.path(session.program(), statement)?;
-            Some(
-                path[..path.len() - 1]
-                    .iter()
-                    .filter_map(|term| Some(term.as_loop()?.index.name().to_owned()))
-                    .collect(),
-            )
+            let path = self.layout.path(session.program(), statement)?;
+            let loops = path.get(self.depth..path.len() - 1)?.iter();
+            Some(loops.filter_map(|term| Some(term.as_loop()?.index.name().to_owned())).collect())
         };
         let mut wanted = vec![];
-        for (&statement, order) in orders.iter().filter(|(_, order)| !order.is_sorted_by_key(|level| level.0)) {
+        for (&statement, order) in &self.orders {
             let Some(tiled) = names(session, statement) else { continue };
             let rank = |level: &(usize, u64)| {
                 order.iter().filter(|other| (other.0, Reverse(other.1)) < (level.0, Reverse(level.1))).count()
@@ -93,12 +93,18 @@ impl Layout<'_> {
                 order.iter().map(|level| tiled.get(rank(level)).cloned()).collect::<Option<Vec<_>>>()?,
             ));
         }
-        wanted.sort_by_key(|(statement, order)| (Reverse(order.len()), self.model.statements[*statement].is_silent));
+        let statements = &self.layout.model.statements;
+        wanted.sort_by_key(|(statement, order)| (Reverse(order.len()), statements[*statement].is_silent));
         for (statement, order) in &wanted {
-            let Some(present) = names(session, *statement).filter(|present| present != order) else { continue };
-            let same = present.iter().zip(order).take_while(|(a, b)| a == b).count();
-            let target = self.model.statements[*statement].term.id();
-            session.call(Call::new("Loop.reorder_at").arg(target).named("order", order[same..].to_vec())).ok()?;
+            if names(session, *statement).is_some_and(|present| present != *order) {
+                session
+                    .call(
+                        Call::new("Loop.reorder_at")
+                            .arg(statements[*statement].term.id())
+                            .named("order", order.clone()),
+                    )
+                    .ok()?;
+            }
         }
         wanted
             .iter()

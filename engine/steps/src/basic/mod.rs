@@ -17,6 +17,7 @@ pub mod cleanup_std;
 pub mod function_inline;
 pub mod instr_delete;
 pub mod instr_move;
+pub mod instr_sink_if;
 pub mod loop_collapse;
 pub mod loop_color;
 pub mod loop_extend_range;
@@ -74,6 +75,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &sequence_elim::STEP,
     &instr_delete::STEP,
     &instr_move::STEP,
+    &instr_sink_if::STEP,
 
     // Loop
     &loop_hoist_expr::STEP,
