@@ -1,30 +1,18 @@
 //! Reading inputs, and replacing outputs all together or not at all.
 
-use optitrust_ast::{Diagnostic, Result, SourceFile};
+use optitrust_ast::{Diagnostic, Result};
 use std::{
     fs::{self, File, Permissions},
-    io::{self, Read, Write},
+    io::{self, Write},
     os::unix::fs::{MetadataExt, PermissionsExt},
     path::{Path, PathBuf},
-    sync::Arc,
 };
 use tempfile::NamedTempFile;
 
-const MAX_INPUT_BYTES: u64 = 64 << 20;
+pub use optitrust_c::read_source;
+
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
-
-pub fn read_source(path: &Path) -> Result<Arc<SourceFile>> {
-    let mut bytes = vec![];
-    File::open(path)
-        .and_then(|file| file.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| Diagnostic::unusable(format!("cannot read {}: {error}", path.display())))?;
-    if bytes.len() as u64 > MAX_INPUT_BYTES {
-        let limit = MAX_INPUT_BYTES >> 20;
-        return Err(Diagnostic::refused(format!("{} is larger than the limit of {limit} MB", path.display())));
-    }
-    Ok(SourceFile::new(path.to_string_lossy(), bytes))
-}
 
 /// Whether writing to one path would replace the contents of the other. Neither needs to exist.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {

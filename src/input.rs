@@ -47,8 +47,8 @@ impl Input {
 
     /// Compiles this file and its variants as it was preprocessed.
     pub fn compiler(&self) -> Compiler {
-        let Preprocessor { cc, includes, defines, flags, with } = &self.preprocessor;
-        let cc = shlex::split(cc).filter(|words| !words.is_empty()).unwrap_or(vec!["cc".into()]);
+        let Preprocessor { includes, defines, flags, with, .. } = &self.preprocessor;
+        let cc = self.preprocessor.compiler_words();
         let mut command: Vec<OsString> = cc.iter().chain(flags).map(OsString::from).collect();
         command.extend(includes.iter().flat_map(|folder| ["-I".into(), folder.into()]));
         command.extend(defines.iter().map(|define| format!("-D{define}").into()));

@@ -3,6 +3,7 @@
 mod bench;
 mod diff;
 mod outputs;
+mod properties;
 mod replay_verify;
 mod sandbox;
 mod script_manual;
@@ -10,5 +11,6 @@ mod scripts;
 mod search;
 mod targets;
 mod trace;
+mod tune;
 mod usage;
 mod verify;

@@ -162,3 +162,17 @@ fn finds_headers_and_helpers_under_awkward_names() {
     let sandbox = Sandbox::with(&[("s p/a\";$x.c", code), ("s p/k.h", header), ("-b.c", code), ("h.c", helper)]);
     sandbox.run("verify -DL=3 --with h.c -- 's p/a\";$x.c' -b.c").exits(0);
 }
+
+#[test]
+fn a_pointer_that_ends_a_range_points_into_its_buffer() {
+    let code = "void f(const double *p, const double *end, double *out) { while (p != end) *out++ = *p++; }";
+    mutated(code, "p != end", "p < end", "--sanitize --overlap").exits(0);
+    mutated(code, "p != end", "p + 1 < end", "--arg end=p+9").exits(1).says(r"`out\[8\]`.*end=p\+9");
+}
+
+#[test]
+fn sizes_meet_the_contract() {
+    let code = format!("#include <optitrust.h>\n{}", SCALE.replace("{ for", "{ __requires(\"n % 8 == 0\"); for"));
+    mutated(&code, "i < n", "i < n / 8 * 8", "").exits(0);
+    mutated(&code, "i < n", "i < n / 16 * 16", "").exits(1);
+}

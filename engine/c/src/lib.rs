@@ -10,14 +10,13 @@ mod print;
 mod read;
 
 pub use print::{show, show_type};
-pub use read::compiler::Preprocessor;
+pub use read::compiler::{Preprocessor, read_source};
 
 use layout::Layout;
 use lower::{Binding, Fragment, Globals, Linker};
 use optitrust_ast::{Diagnostic, Name, Result, SourceFile, Term, Type, Var};
 use print::Mode;
 use read::{
-    compiler::read_source,
     lex::{self, Lexeme},
     macros::Epoch,
     stream::{INPUT, Stream},

@@ -20,6 +20,8 @@ pub(crate) struct Object {
     pub cells: Cells,
     /// An integer that multiplies something and bounds no loop, as the `ld` of `a[i * ld + j]`.
     pub is_stride: bool,
+    /// For a pointer that only marks where another's cells end, that other argument.
+    pub end_of: Option<usize>,
 }
 
 pub struct Kernel {
@@ -65,7 +67,8 @@ impl Kernel {
             .map(|(origin, var)| {
                 let place = matches!(origin, Origin::Global | Origin::Preset).then(|| var.name().into());
                 let (cells, is_stride) = (layout.describe(var.ty(), place), strides.contains(var.name()));
-                Object { var, origin, cells, is_stride }
+                let end_of = end_of(&var, &params, &code);
+                Object { var, origin, cells, is_stride, end_of }
             })
             .collect();
         let requirements = definition.map_or(vec![], |definition| requirements(reference, definition, &params));
@@ -179,6 +182,22 @@ fn strides(code: &[&Term]) -> BTreeSet<String> {
         }
     }
     &factors - &bounds
+}
+
+/// The nearest earlier pointer of the same type, if `pointer` is only compared with and subtracted from pointers.
+fn end_of(pointer: &Var, params: &[Var], code: &[&Term]) -> Option<usize> {
+    let (position, cell) = (params.iter().position(|param| param == pointer)?, pointer.ty().element()?);
+    let terms = || code.iter().flat_map(|term| term.descendants());
+    let as_bound = terms().filter(|term| match term.kind() {
+        Kind::Binary(op, a, b) if op.is_comparison() || *op == BinOp::Sub => {
+            [a, b].iter().all(|side| side.root_var().is_some() && side.ty().is_pointer())
+                && [a, b].iter().any(|side| side.root_var() == Some(pointer))
+        }
+        _ => false,
+    });
+    let uses = terms().filter(|term| term.named().contains(pointer)).count();
+    let is_start = |param: &Var| param.ty().element().is_some_and(|other| other.same_as(cell));
+    params[..position].iter().rposition(is_start).filter(|_| uses > 0 && as_bound.count() == uses)
 }
 
 /// The formulas of `__requires` that are C conditions on the arguments.

@@ -61,6 +61,8 @@ pub struct Finished {
 #[derive(Clone, Debug)]
 pub enum Failure {
     Hang(Duration),
+    /// It goes on and on through the buffer of this pointer.
+    Runaway(String),
     Other(String),
 }
 
@@ -68,6 +70,7 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Hang(time) => write!(f, "hangs (timed out after {:.0} s)", time.as_secs_f64()),
+            Self::Runaway(pointer) => write!(f, "touches too much memory through `{pointer}`"),
             Self::Other(what) => f.write_str(what),
         }
     }

@@ -13,7 +13,8 @@ use crate::{
 use optitrust_ast::{Diagnostic, Result};
 use std::{fs, path::Path, time::Duration};
 
-const MAX_MEMORY: i64 = 8 << 30;
+/// For buffers at the sizes that the user gave, and at those that we chose.
+const MAX_MEMORY: (i64, i64) = (8 << 30, 1 << 30);
 /// Room round each buffer, in which a stray write shows as a difference.
 const MARGIN: i64 = 4096;
 const MAX_OVERLAPS: usize = 6;
@@ -107,16 +108,15 @@ impl<'a> RandomData<'a> {
         let snapshot = Snapshot::decode(&bytes, call.values.len(), std::mem::take(&mut finished.stdout));
         let Some(snapshot) = snapshot.filter(|_| finished.succeeded()) else { return Ok(Err(finished.failure())) };
         let namer = Namer { kernel: self.kernel, call, snapshot: &snapshot };
-        Ok(Err(Failure::Other(match snapshot.ending {
+        Ok(Err(match snapshot.ending {
             Ending::Returned => return Ok(Ok(snapshot)),
-            Ending::Outside(buffer, offset) => {
-                format!("goes out of bounds, at `{}`", namer.scalar(Block::Buffer(buffer), offset, None).0)
-            }
-            Ending::TooLarge(buffer) if buffer < snapshot.buffers.len() => {
-                format!("touches too much memory through `{}`", namer.buffer(buffer))
-            }
-            Ending::TooLarge(_) => "runs out of memory".into(),
-        })))
+            Ending::Outside(buffer, offset) => Failure::Other(format!(
+                "goes out of bounds, at `{}`",
+                namer.scalar(Block::Buffer(buffer), offset, None).0
+            )),
+            Ending::TooLarge(buffer) if buffer < snapshot.buffers.len() => Failure::Runaway(namer.buffer(buffer)),
+            Ending::TooLarge(_) => Failure::Other("runs out of memory".into()),
+        }))
     }
 
     /// Once one call has worked, the others are optional, and one that runs away is cut short.
@@ -124,7 +124,8 @@ impl<'a> RandomData<'a> {
         let limit = self.trials.iter().map(|trial| trial.allowance(Duration::from_secs(2))).max();
         let memory = self.trials.iter().map(|trial| (16 << 20) + 16 * trial.expected.memory).max();
         let margin = if self.checks.sanitize { 0 } else { MARGIN };
-        let mode = Mode::Probe { memory: memory.unwrap_or(MAX_MEMORY).min(MAX_MEMORY), margin };
+        let most = if self.arguments.fixes_any() { MAX_MEMORY.0 } else { MAX_MEMORY.1 };
+        let mode = Mode::Probe { memory: memory.unwrap_or(most).min(most), margin };
         self.run(&[], &reference.program, call, mode, Some(1), limit.unwrap_or(self.timeout).min(self.timeout))
     }
 
@@ -138,17 +139,20 @@ impl<'a> RandomData<'a> {
                     return Ok(self.trials.last());
                 }
                 Err(failure) => {
-                    let hangs = matches!(failure, Failure::Hang(_));
+                    let is_costly = matches!(failure, Failure::Hang(_) | Failure::Runaway(_));
                     first_failure.get_or_insert((call.describe(self.kernel), failure));
-                    if hangs {
+                    if is_costly {
                         break;
                     }
                 }
             }
         }
         self.skipped.extend(first_failure);
-        match self.skipped.last() {
-            Some((_, Failure::Hang(_))) if self.trials.is_empty() => Err(self.no_usable_call(reference)),
+        // A size that is too small may wrap round, so a runaway gets a second chance.
+        match self.skipped[..] {
+            [.., (_, Failure::Hang(_))] | [_, .., (_, Failure::Runaway(_))] if self.trials.is_empty() => {
+                Err(self.no_usable_call(reference))
+            }
             _ => Ok(None),
         }
     }
@@ -244,12 +248,10 @@ impl Workload for RandomData<'_> {
     fn record(&mut self, reference: &Reference, checks: Checks) -> Result<Coverage> {
         (self.checks, self.reference) = (checks, Some(reference.clone()));
         self.add_all_scales(reference)?;
-        // Calls that do nothing prove nothing.
-        if self.trials.iter().all(|trial| trial.call.values.contains(&Value::Integer(0)))
-            && !self.arguments.free_sizes().is_empty()
-            && !self.skipped.is_empty()
-            || self.trials.is_empty()
-        {
+        // If only empty calls are left, they prove nothing.
+        let is_empty =
+            |trial: &Trial| self.arguments.free_sizes().iter().any(|&n| trial.call.values[n] == Value::Integer(0));
+        if self.trials.iter().all(is_empty) {
             return Err(self.no_usable_call(reference));
         }
         let mut notes = vec![];

@@ -46,15 +46,19 @@ impl<'a> Arguments<'a> {
         Ok(Self { kernel, fixed })
     }
 
-    /// The integers that are ours to choose, other than strides.
+    /// The integers, other than strides, and the ends of ranges that are ours to choose.
     pub fn free_sizes(&self) -> Vec<usize> {
         (0..self.fixed.len()).filter(|&n| self.is_free(n) && !self.kernel.objects[n].is_stride).collect()
     }
 
     fn is_free(&self, number: usize) -> bool {
         let object = &self.kernel.objects[number];
-        let is_count = object.var.ty().as_int().is_some_and(|int| int.bits > 1);
+        let is_count = object.end_of.is_some() || object.var.ty().as_int().is_some_and(|int| int.bits > 1);
         self.fixed[number].is_none() && is_count && matches!(object.origin, Origin::Argument | Origin::Global)
+    }
+
+    pub fn fixes_any(&self) -> bool {
+        self.fixed.iter().any(Option::is_some)
     }
 
     /// A call at this scale that meets the contract, with data in each kind of range, the one for `seed` first.
@@ -92,8 +96,9 @@ impl<'a> Arguments<'a> {
             let of_role = objects.iter().zip(values).filter(|(object, _)| object.is_stride == strides);
             of_role.filter_map(|(_, value)| if let Value::Integer(n) = value { Some(*n) } else { None }).collect()
         };
-        let fitted = |number: usize, size: i64| {
-            Value::Integer(objects[number].var.ty().as_int().map_or(size, |int| int.max().min(size.into()) as i64))
+        let fitted = |number: usize, size: i64| match (objects[number].end_of, objects[number].var.ty().as_int()) {
+            (Some(object), _) => Value::Alias { object, cell: size },
+            (None, int) => Value::Integer(int.map_or(size, |int| int.max().min(size.into()) as i64)),
         };
         let row = integers(&values, true).into_iter().filter(|&stride| stride > 1).min().unwrap_or(i64::MAX);
         for (position, number) in self.free_sizes().into_iter().enumerate() {
@@ -118,7 +123,7 @@ impl<'a> Arguments<'a> {
         let target = |number: usize| {
             let (object, ty) = (&objects[number], objects[number].var.ty());
             let may_overlap =
-                object.origin == Origin::Argument && !ty.qualifiers.restrict && self.fixed[number].is_none();
+                object.origin == Origin::Argument && !ty.qualifiers.restrict && call.values[number] == Value::Random;
             let Shape::Pointer(cells) = self.kernel.shape(object) else { return None };
             may_overlap.then_some((cells.ty, !ty.element()?.cell().qualifiers.constant))
         };
@@ -135,16 +140,27 @@ impl<'a> Arguments<'a> {
 
 fn parse(kernel: &Kernel, object: &Object, text: &str) -> std::result::Result<Value, String> {
     let ty = object.var.ty();
+    let alias = text.split_once('+').and_then(|(start, cell)| {
+        let mut earlier = kernel.objects.iter().take_while(|other| other.var != object.var);
+        let object = earlier.position(|other| other.var.name() == start.trim() && other.var.ty().is_pointer())?;
+        Some(Value::Alias { object, cell: cell.trim().parse::<i32>().ok()?.into() })
+    });
     match (kernel.shape(object), ty.as_int()) {
         (_, Some(int)) => (text.parse::<i128>().ok())
             .filter(|&value| int.holds(value))
             .map(|value| Value::Integer(value as i64))
             .ok_or(format!("expected an integer from {} to {}", int.min(), int.max())),
         _ if ty.as_float().is_some() => text.parse().map(Value::Real).map_err(|_| "expected a number".into()),
+        (Shape::Pointer(_), _)
+            if ty.is_pointer()
+                && let Some(alias) = alias =>
+        {
+            Ok(alias)
+        }
         (Shape::Pointer(_), _) if ty.is_pointer() => text
             .parse::<u32>()
             .map(|cells| Value::Length(cells.into()))
-            .map_err(|_| "expected a number of cells".into()),
+            .map_err(|_| "expected a number of cells, or an earlier pointer and an offset, as in a+10".into()),
         _ => Err("only numbers and the lengths of buffers can be set; use --driver for other data".into()),
     }
 }

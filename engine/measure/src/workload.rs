@@ -64,7 +64,7 @@ impl Fault {
         match self.symptom {
             Ok(_) => "differs",
             Err(Failure::Hang(_)) => "hangs",
-            Err(Failure::Other(_)) => "crashes",
+            Err(_) => "crashes",
         }
     }
 }

@@ -85,10 +85,15 @@ impl Preprocessor {
         if self.cc.trim().is_empty() { "cc" } else { &self.cc }
     }
 
-    fn command(&self) -> Command {
+    /// The compiler, and then its own arguments.
+    pub fn compiler_words(&self) -> Vec<String> {
         let whole = vec![self.program().to_owned()];
         let split = shlex::split(self.program()).filter(|words| !words.is_empty() && !Path::new(&self.cc).is_file());
-        let words = split.unwrap_or(whole);
+        split.unwrap_or(whole)
+    }
+
+    fn command(&self) -> Command {
+        let words = self.compiler_words();
         let anchored = std::path::absolute(&words[0]).ok().filter(|_| words[0].contains('/'));
         let mut command = Command::new(anchored.unwrap_or_else(|| words[0].clone().into()));
         // The output is compiled with OpenMP, so that is the configuration to prove.

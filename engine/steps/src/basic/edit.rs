@@ -75,6 +75,9 @@ impl Session {
     pub(in crate::basic) fn basic<T>(&mut self, call: Call, run: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
         self.record(call, StepKind::Basic, |session| {
             let is_trusted = session.current().trusted.is_some();
+            #[cfg(feature = "mutants")]
+            let is_trusted = is_trusted
+                || std::env::var("OPTITRUST_SKIP_PROOF").is_ok_and(|name| name == *session.current().call.name);
             let mut edit = Edit {
                 program: session.program().clone(),
                 is_trusted,

@@ -1,0 +1,115 @@
+# Random steps at random places in KERNEL. Most are refused; the name of each that changes the code is printed.
+
+state = [0]
+
+def pick(choices):
+    if not choices:
+        fail("nothing to pick")
+    state[0] = (state[0] * 48271 + 11) % 2147483647
+    return choices[state[0] // 7 % len(choices)]
+
+def among(*constraints):
+    return pick(Target.resolve([nbAny, KERNEL] + list(constraints)))
+
+def loop():
+    return among(cFor(""))
+
+def statement():
+    return pick(loop().statements)
+
+def name(stem):
+    return fresh_name(stem, [KERNEL, dBody])
+
+def size():
+    return pick([2, 2, 3, 4, 4, 8])
+
+def nest_order(outer):
+    nest = [outer]
+    for _ in range(3):
+        inner = nest[-1].statements
+        if len(inner) == 1 and inner[0].kind == "for":
+            nest.append(inner[0])
+    return shuffled([each.name for each in nest])
+
+def loops_around(term):
+    names = []
+    for _ in range(30):
+        term = term.parent
+        if term.kind == "function":
+            break
+        if term.kind == "for":
+            names.append(term.name)
+    return names
+
+def shuffled(items):
+    return sorted(items, key=lambda _: pick(range(100)))
+
+def with_one(choose, step):
+    return lambda: step(choose())
+
+def array(scope):
+    return among(scope, cOr([[cArrayRead("")], [cArrayWrite("")]])).name
+
+def hoist_read(outer):
+    read = among(outer, cArrayRead(""))
+    between = loops_around(read)[:len(loops_around(read)) - len(loops_around(outer))]
+    indep = [index for index in between if index not in read.text.split("[", 1)[-1]]
+    Loop.hoist_expr(name("kept"), read, dest=[tBefore, outer], indep=pick([[], indep]))
+
+MOVES = [
+    ("Loop.tile", lambda: Loop.tile(size(), loop(), index=name("tile"))),
+    ("Loop.swap", lambda: Loop.swap(loop())),
+    ("Loop.reorder", with_one(loop, lambda it: Loop.reorder(it, order=nest_order(it)))),
+    ("Loop.reorder_at", with_one(statement, lambda it: Loop.reorder_at(it, order=shuffled(loops_around(it))))),
+    ("Loop.fission", lambda: Loop.fission([tAfter, statement()])),
+    ("Loop.fusion", lambda: Loop.fusion(loop())),
+    ("Loop.hoist_alloc", lambda: Loop.hoist_alloc(among(loop(), cVarDef("")))),
+    ("Omp.parallel_for", lambda: Omp.parallel_for(loop())),
+    ("Variable.localize", lambda: Variable.localize(loop())),
+    ("Arith.simpl", lambda: Arith.simpl(loop())),
+    ("Cleanup.std", lambda: Cleanup.std()),
+    ("Loop.tile", lambda: Loop.tile(size(), loop(), index=name("tile"), bound=TileDivides)),
+    ("Loop.fusion", lambda: Loop.fusion(loop(), nest_of=2)),
+    ("Loop.collapse", lambda: Loop.collapse(loop())),
+    ("Loop.color", lambda: Loop.color(size(), loop())),
+    ("Loop.extend_range", lambda: Loop.extend_range(loop(), start=pick([None, 0, -2]), stop=pick(["n + m + 9", "n"]))),
+    ("Loop.hoist_expr", with_one(loop, hoist_read)),
+    ("Loop.move_out", lambda: Loop.move_out(statement())),
+    ("Loop.reverse", lambda: Loop.reverse(loop())),
+    ("Loop.shift", lambda: Loop.shift(pick([-1, 3, "n"]), loop())),
+    ("Loop.skew", lambda: Loop.skew(pick([1, 2, -1]), among(cFor(""), cFor("")))),
+    ("Loop.split_range", lambda: Loop.split_range(loop(), cut=pick([1, 5, "m", "n - 2"]))),
+    ("Loop.unroll", lambda: Loop.unroll(loop())),
+    ("Loop.unswitch", lambda: Loop.unswitch(among(cFor(""), cStrict, cIf()))),
+    ("Instr.delete", lambda: Instr.delete(statement())),
+    ("Instr.move", with_one(loop, lambda it: Instr.move(pick(it.statements), dest=[tAfter, pick(it.statements)]))),
+    ("Instr.move", with_one(loop, lambda it: Instr.move(pick(it.statements), dest=[tBefore, pick(it.statements)]))),
+    ("Function.inline", lambda: Function.inline(among(cCall("")))),
+    ("Matrix.stage", with_one(loop, lambda it: Matrix.stage(it, var=array(it), into=name("copy")))),
+    ("Matrix.local_name", with_one(loop, lambda it: Matrix.local_name(it, var=array(it), into=name("own")))),
+    ("Matrix.store_in", with_one(loop, lambda it: Matrix.store_in(it, var=among(it, cVarDef("")).name, into=array(it)))),
+]
+
+# These come last, since a later step that breaks one makes the last pass refuse the whole script.
+MARKS = [
+    ("Omp.parallel_for", lambda: Omp.parallel_for(loop(), collapse=pick([1, 1, 2]))),
+    ("Omp.simd", lambda: Omp.simd(loop())),
+    ("Omp.simd", lambda: Omp.simd(pick([it for it in Target.resolve([nbAny, KERNEL, cFor("")]) if it.text.count("for (") == 1]))),
+]
+
+def run(label, step):
+    before = Target.one([KERNEL]).text
+    # Longer code only makes the test slow.
+    if len(before) < 5000 and attempt(step) and Target.one([KERNEL]).text != before:
+        print("accepted: " + label)
+
+def move(seed):
+    state[0] = seed
+    run(*pick(MOVES))
+
+def mark(seed):
+    state[0] = seed
+    run(*pick(MARKS))
+
+def sketch(text):
+    run("explore", lambda: explore(text, [KERNEL]))
