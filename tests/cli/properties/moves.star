@@ -100,7 +100,7 @@ MARKS = [
 def run(label, step):
     before = Target.one([KERNEL]).text
     # Longer code only makes the test slow.
-    if len(before) < 5000 and attempt(step) and Target.one([KERNEL]).text != before:
+    if len(before) < 4000 and attempt(step) and Target.one([KERNEL]).text != before:
         print("accepted: " + label)
 
 def move(seed):

@@ -5,7 +5,7 @@ use crate::sandbox::{Ran, Sandbox};
 use fastrand::Rng;
 use std::{env, process::Command};
 
-const MOVES: usize = 24;
+const MOVES: usize = 44;
 const MARKS: usize = 4;
 const SKETCHES: usize = 4;
 const CFLAGS: &str = "-O0 -w -pipe -fopenmp -ffp-contract=off -fsanitize=address,undefined -fno-sanitize-recover=all";
@@ -31,7 +31,7 @@ impl Trial {
     pub fn random(seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
         let kernel = Kernel::random(seed, &mut random);
-        let moves = match seed.is_multiple_of(3) {
+        let moves = match seed.is_multiple_of(5) {
             true => (0..SKETCHES).map(|_| format!("sketch({:?})", kernel.random_sketch(&mut random))).collect(),
             false => [&["move"; MOVES][..], &["mark"; MARKS]]
                 .concat()
