@@ -21,6 +21,20 @@ impl Pair<'_> {
         value.map(&|symbol| Affine::symbol(self.second_symbol(symbol)))
     }
 
+    /// Both instances exist.
+    pub fn domain(&self) -> Condition {
+        self.second.domain.map(&|symbol| Affine::symbol(self.second_symbol(symbol))) & &self.first.domain
+    }
+
+    /// Holds whenever both instances exist and touch one cell of their common base. The caller assumes the premises.
+    pub fn overlap(&self, proof: &mut Proof) -> Condition {
+        let domain = self.domain();
+        let mut overlap = Overlap { pair: self, domain: &domain, proof: Proof::default(), splits_constants: false };
+        let same_cell = overlap.condition();
+        proof.assume(overlap.proof.assumptions);
+        same_cell & domain
+    }
+
     /// How much later the second instance is in its loop at `level` (from 0) than the first is in its own.
     pub fn distance(&self, level: usize) -> Affine {
         self.in_second(&self.second.loops[level].time) - &self.first.loops[level].time
@@ -167,7 +181,7 @@ impl Region {
         if when == Condition::FALSE {
             return Ok(());
         }
-        let domain = second.domain.map(&|symbol| Affine::symbol(pair.second_symbol(symbol))) & &first.domain;
+        let domain = pair.domain();
         let found =
             |is_by_overlap| Box::new(Dependence { first: first.clone(), second: second.clone(), is_by_overlap });
         if is_same_base {

@@ -122,7 +122,7 @@ impl Poly {
     }
 
     /// A number, and this polynomial divided by it, which has no common factor and leads with a positive coefficient.
-    pub(crate) fn primitive(&self) -> (i128, Self) {
+    pub fn primitive(&self) -> (i128, Self) {
         let sign = self.leading().map_or(1, |(_, coefficient)| coefficient.signum());
         let factor = sign * self.0.values().fold(0, |common, coefficient| gcd(common, coefficient.abs())).max(1);
         (factor, Self(self.0.iter().map(|(factors, coefficient)| (factors.clone(), coefficient / factor)).collect()))

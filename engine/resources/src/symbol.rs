@@ -46,6 +46,8 @@ impl Symbol {
     /// `depth` is raised to that of the inputs. `term` must give the value wherever its variables are in scope.
     pub(crate) fn new(meaning: Meaning, depth: usize, ty: &Type, term: Option<Term>, inputs: Vec<Self>) -> Self {
         let depth = inputs.iter().map(Self::depth).fold(depth, usize::max);
+        // C that repeats an unknown value, such as a call's, would not give the same one.
+        let term = term.filter(|_| matches!(meaning, Meaning::Var(_)) || inputs.iter().all(Self::has_term));
         Self { info: Arc::new(Info { meaning, depth, ty: ty.clone(), term, inputs }), is_second: false }
     }
 

@@ -177,6 +177,9 @@ impl Explorer<'_> {
 
     /// Realises the guide's alternatives from the cheapest, until enough have passed the steps.
     fn follow(&mut self, guide: &Guide, place: NodeId, state: &State) -> Result<Vec<State>> {
+        if crate::pipeline::is_directed(&guide.items) {
+            return self.follow_pipeline(guide, place, state);
+        }
         let source = Prepared::new(
             &state.plain,
             Scope::of(state.plain.program(), place, &guide.items)?,
@@ -231,6 +234,30 @@ impl Explorer<'_> {
             refusals.into_values().filter_map(|refused| refused.into_iter().next()).unzip();
         self.refused = sessions.into_iter().next();
         Err(first_of(errors.into_iter().chain(ranking.mismatches)))
+    }
+
+    fn follow_pipeline(&mut self, guide: &Guide, place: NodeId, state: &State) -> Result<Vec<State>> {
+        let scope = Scope::of(state.finished.program(), place, &[])?;
+        let schedules = crate::pipeline::schedules(&state.finished, scope.block, &guide.items, self.settings.wanted)
+            .map_err(|refused| {
+                self.refused = Some(refused.1);
+                refused.0
+            })?;
+        let states = schedules.into_iter().map(|schedule| {
+            let guide = Guide { at: guide.at.clone(), items: schedule.items };
+            let (shape, cost) = (text_of(guide.clone()), schedule.cost);
+            self.report.candidates.push(Candidate { shape, cost, seconds: None, chosen: false });
+            State {
+                plain: schedule.session.clone(),
+                requests: vec![],
+                finished: schedule.session,
+                names: state.names.clone(),
+                function: scope.function_name.clone(),
+                guides: [&state.guides[..], &[guide]].concat(),
+                cycles: cost,
+            }
+        });
+        Ok(states.collect())
     }
 
     /// When a step refuses some statements for an item, the item may still suit others.

@@ -9,6 +9,7 @@
 //! | `model` | number the statements, align the loops, and answer questions on dependences |
 //! | `extract` | match the guide against the e-graph, which yields a `plan`; `explain` says why there is none |
 //! | `realise` | turn the plan into calls of checked steps |
+//! | `pipeline` | in place of the above, place the stages of a stencil pipeline as a guide directs |
 
 mod choices;
 mod cost;
@@ -16,6 +17,7 @@ mod explain;
 mod explore;
 mod extract;
 mod model;
+mod pipeline;
 mod plan;
 mod prepare;
 mod rank;
@@ -25,6 +27,7 @@ pub mod sketch;
 
 pub use cost::{Cpu, Sizes};
 pub use explore::explore;
+pub use pipeline::propose_pipeline;
 
 use optitrust_ast::{Result, Span};
 use optitrust_steps::{Session, Target};

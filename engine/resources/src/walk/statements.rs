@@ -74,7 +74,7 @@ impl Walker<'_> {
         self.forget(var, false);
         let Some(init) = init else { return };
         let value = self.value(init);
-        let value = self.convert(value, init, var.ty(), Some(Term::read(var)));
+        let value = self.convert(value, init, var.ty(), None);
         self.bind(var, value);
         self.record(self.object(var), Mode::Write, var.ty(), term);
     }

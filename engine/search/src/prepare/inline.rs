@@ -39,8 +39,10 @@ impl Prepared {
             is_mention(item, part, &self.model.names)
                 || (item.as_statement().is_some() && matches!(part.kind(), Kind::Set { .. }) && !is_found(item))
         };
-        !items().any(|item| item.as_statement().is_some_and(|pattern| pattern.calls(function.name())))
-            && reached.iter().flat_map(Term::descendants).any(|part| items().any(|item| could_be(item, part)))
+        let names_call = |index: &str| index.split_once(['.', '[']).is_some_and(|(call, _)| call == function.name());
+        items().any(|item| item.as_for().and_then(|header| header.index.as_deref()).is_some_and(names_call))
+            || !items().any(|item| item.as_statement().is_some_and(|pattern| pattern.calls(function.name())))
+                && reached.iter().flat_map(Term::descendants).any(|part| items().any(|item| could_be(item, part)))
     }
 
     pub(super) fn inline(&self, calls: &[NodeId], draft: &mut Draft) -> Result<()> {

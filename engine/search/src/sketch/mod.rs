@@ -45,6 +45,8 @@ pub enum Form {
         var: Name,
         array: Name,
     },
+    /// What to do with the stages of a pipeline that fill these temporaries.
+    Stages(Verb, Vec<Name>),
     Statement(Pattern),
     /// Without `else`, the branch must have none.
     If {
@@ -60,6 +62,18 @@ pub enum Form {
     Open,
     Contains(Vec<Item>),
     Either(Vec<Vec<Item>>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Verb {
+    /// Each read computes its cell again.
+    Inline,
+    /// The box sum goes by columns, which are a new stage of this name.
+    Separate(Name),
+    /// The cells are kept for one iteration of the loop around.
+    Store,
+    /// The stages run here, fused, in these loops.
+    Compute(Vec<Item>),
 }
 
 #[derive(Clone, Debug)]
@@ -128,7 +142,8 @@ impl Item {
             Form::For(For { body, .. }) | Form::Contains(body) | Form::While { body, .. } => vec![body],
             Form::If { yes, no, .. } => vec![yes, no],
             Form::Either(branches) => branches.iter().map(Vec::as_slice).collect(),
-            Form::Stage { .. } | Form::Store { .. } | Form::Statement(_) | Form::Open => vec![],
+            Form::Stages(Verb::Compute(body), _) => vec![body],
+            Form::Stage { .. } | Form::Store { .. } | Form::Stages(..) | Form::Statement(_) | Form::Open => vec![],
         }
     }
 
@@ -137,7 +152,8 @@ impl Item {
             Form::For(For { body, .. }) | Form::Contains(body) | Form::While { body, .. } => vec![body],
             Form::If { yes, no, .. } => vec![yes, no],
             Form::Either(branches) => branches.iter_mut().collect(),
-            Form::Stage { .. } | Form::Store { .. } | Form::Statement(_) | Form::Open => vec![],
+            Form::Stages(Verb::Compute(body), _) => vec![body],
+            Form::Stage { .. } | Form::Store { .. } | Form::Stages(..) | Form::Statement(_) | Form::Open => vec![],
         }
     }
 

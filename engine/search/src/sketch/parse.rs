@@ -1,7 +1,7 @@
 //! The grammar of sketches, but for statement patterns.
 
 use super::{
-    By, For, Form, Guide, Item, Sketch, Words,
+    By, For, Form, Guide, Item, Sketch, Verb, Words,
     lex::{Class, Token, tokens},
 };
 use optitrust_ast::{Diagnostic, Name, Result, SourceFile, Span};
@@ -222,6 +222,11 @@ impl Reader {
         } else if self.sees_keyword("contains") {
             head = Some(self.take().span);
             Form::Contains(self.block()?)
+        } else if self.sees_keyword("compute") {
+            self.take();
+            let arrays = self.names()?;
+            head = Some(self.span_from(first));
+            Form::Stages(Verb::Compute(if self.sees("{") { self.block()? } else { vec![] }), arrays)
         } else if self.sees_keyword("either") {
             head = Some(self.take().span);
             let mut branches = vec![self.block()?];
@@ -248,12 +253,45 @@ impl Reader {
             Ok(Form::Stage { var, copy: renames.then(|| self.name("a name for the copy")).transpose()? })
         } else if self.sees_keyword("store") {
             self.take();
-            let var = self.name("the name of a variable")?;
-            self.expect("in")?;
-            Ok(Form::Store { var, array: self.name("the name of an array")? })
+            match &self.names()?[..] {
+                [var] if self.eat("in") => {
+                    Ok(Form::Store { var: var.clone(), array: self.name("the name of an array")? })
+                }
+                arrays => Ok(Form::Stages(Verb::Store, arrays.to_vec())),
+            }
+        } else if self.sees_keyword("inline") {
+            self.take();
+            Ok(Form::Stages(Verb::Inline, self.names()?))
+        } else if self.sees_keyword("separate") {
+            self.take();
+            let array = self.name("the name of an array")?;
+            self.expect("as")?;
+            Ok(Form::Stages(Verb::Separate(self.name("a name for the column sums")?), vec![array]))
         } else {
             self.statement().map(Form::Statement)
         }
+    }
+
+    fn names(&mut self) -> Result<Vec<Name>> {
+        let mut names = vec![self.name("the name of a variable")?];
+        while self.eat(",") {
+            names.push(self.name("the name of a variable")?);
+        }
+        Ok(names)
+    }
+
+    /// `i`; or `f.i` for a loop that comes from a call of `f`, and `f[2].i` from its second call.
+    fn index(&mut self) -> Result<Name> {
+        let mut index = self.name("an index or `_`")?.to_string();
+        if self.eat("[") {
+            index += &format!("[{}]", self.size()?);
+            self.expect("]")?;
+        }
+        if index.ends_with(']') || self.sees(".") {
+            self.expect(".")?;
+            index += &format!(".{}", self.name("an index")?);
+        }
+        Ok(index.into())
     }
 
     fn header(&mut self) -> Result<For> {
@@ -276,7 +314,7 @@ impl Reader {
             let error = Diagnostic::unusable("a loop cannot be both `parallel` and `unroll`");
             return Err(error.label(&self.span_from(first), "unrolling leaves no loop to share out"));
         }
-        let index = self.name("an index or `_`").map_err(|error| error.help("a loop is written `for i { ... }`"))?;
+        let index = self.index().map_err(|error| error.help("a loop is written `for i { ... }`"))?;
         let by = if self.eat("by") { self.by()? } else { By::Size(1) };
         Ok(For { index: (&*index != "_").then_some(index), by, words, body: vec![] })
     }

@@ -1,7 +1,7 @@
 //! Sketches as text that parses to the same sketch.
 
 use super::{
-    By, For, Form, Item, Pattern, Sketch,
+    By, For, Form, Item, Pattern, Sketch, Verb,
     parse_pattern::{LEVELS, PREFIXES},
 };
 use std::fmt::{Display, Formatter, Result};
@@ -60,6 +60,10 @@ impl Display for Form {
             Self::Stage { var, copy: None } => write!(f, "stage {var}"),
             Self::Stage { var, copy: Some(copy) } => write!(f, "stage {var} as {copy}"),
             Self::Store { var, array } => write!(f, "store {var} in {array}"),
+            Self::Stages(Verb::Inline, arrays) => write!(f, "inline {}", joined(arrays)),
+            Self::Stages(Verb::Separate(columns), arrays) => write!(f, "separate {} as {columns}", joined(arrays)),
+            Self::Stages(Verb::Store, arrays) => write!(f, "store {}", joined(arrays)),
+            Self::Stages(Verb::Compute(_), arrays) => write!(f, "compute {}", joined(arrays)),
             Self::Statement(pattern) => write!(f, "{pattern};"),
             Self::If { condition, .. } => write!(f, "if ({condition})"),
             Self::While { condition, .. } => write!(f, "while ({condition})"),

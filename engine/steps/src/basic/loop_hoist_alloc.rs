@@ -3,8 +3,10 @@ use crate::{Call, Example, Param, ParamType, Position, Session, Step, Target};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term, Type, TypeKind};
 use optitrust_resources::{Affine, Proof, Range, Symbol, affine_term, bounds_of, defined, is_speculable};
 
-/// A constant length past this is taken for a limit of a type, and the symbolic one is used.
-const LONGEST_CONSTANT: i128 = 1 << 28;
+/// A constant length past this is taken for the limit of a type.
+const LONGEST_CONSTANT: i128 = 1 << 24;
+/// Past this, a symbolic length is preferred to a constant one.
+const SHORT: i128 = 4096;
 
 pub const STEP: Step = Step {
     name: "Loop.hoist_alloc",
@@ -132,13 +134,18 @@ fn spelled(value: &Affine) -> Option<Term> {
 
 /// C for a bound of `value` that the loop's surroundings fix: a constant if there is one.
 fn largest(value: &Affine, domain: &optitrust_resources::Condition) -> Option<Term> {
-    if let Some(constant) = domain.maximum(value).filter(|constant| *constant < LONGEST_CONSTANT) {
-        return Some(Term::int(constant.max(1)));
+    let constant = domain.maximum(value).filter(|constant| *constant < LONGEST_CONSTANT).map(|most| most.max(1));
+    if let Some(short @ ..=SHORT) = constant {
+        return Some(Term::int(short));
     }
     let is_fixed = |symbol: &Symbol| symbol.depth() == 0 && spelled(&Affine::symbol(symbol.clone())).is_some();
     let mut upper = bounds_of(value, domain, &is_fixed)?.1;
     upper.retain(|bound| bound.constant.abs() < LONGEST_CONSTANT);
-    upper.iter().min_by_key(|bound| bound.terms().count()).and_then(spelled)
+    upper
+        .iter()
+        .min_by_key(|bound| (bound.as_constant().is_some(), bound.terms().count()))
+        .and_then(spelled)
+        .or(constant.map(Term::int))
 }
 
 /// A subscript that differs in each iteration and is never negative, and a length above it.

@@ -13,8 +13,10 @@ pub use edit::Edit;
 pub(crate) use edit::Permit;
 
 pub mod accesses;
+pub mod buffers;
 pub mod cleanup_std;
 pub mod function_inline;
+pub mod instr_accumulate;
 pub mod instr_delete;
 pub mod instr_move;
 pub mod instr_sink_if;
@@ -38,15 +40,22 @@ pub mod loop_unswitch;
 pub mod loops;
 pub mod marks;
 pub mod matrix_biject;
+pub mod matrix_elim;
+pub mod matrix_inline_constant;
+pub mod matrix_recover_dims;
+pub mod matrix_shrink;
 pub mod matrix_stage;
+pub mod matrix_storage_folding;
 pub mod matrix_store_in;
 pub mod matrix_tile;
 pub mod omp;
 pub mod omp_adopt;
+pub mod reduce_split;
 pub mod rewrite_chain;
 pub mod rewrite_equiv_at;
 pub mod sequence_elim;
 mod staging;
+pub mod stencil_compute_at;
 pub mod struct_reveal_field;
 pub mod struct_set_explicit;
 pub mod struct_to_variables;
@@ -72,6 +81,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &function_inline::STEP,
 
     // Instr
+    &instr_accumulate::STEP,
     &sequence_elim::STEP,
     &instr_delete::STEP,
     &instr_move::STEP,
@@ -101,6 +111,11 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &marks::REMOVE,
 
     // Matrix
+    &matrix_elim::STEP,
+    &matrix_inline_constant::STEP,
+    &matrix_recover_dims::STEP,
+    &matrix_shrink::STEP,
+    &matrix_storage_folding::STEP,
     &matrix_stage::STAGE,
     &matrix_stage::STACK_COPY,
     &matrix_stage::LOCAL_NAME,
@@ -113,6 +128,10 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &omp::PARALLEL_FOR,
     &omp::SIMD,
     &omp_adopt::STEP,
+
+    // Reduce, Stencil
+    &reduce_split::STEP,
+    &stencil_compute_at::STEP,
 
     // Variable
     &variable_localize::STEP,

@@ -64,7 +64,8 @@ pub fn inline(session: &mut Session, id: NodeId, mark: Option<&str>) -> Result<V
 
         let ordinal = format!("{function}#{}", ordinal(edit, &call, &function));
         let marks: Vec<Name> = [function.name(), &ordinal].into_iter().chain(mark).map(Name::from).collect();
-        let instance = Instance::new(edit, &call, &definition)?;
+        let mut instance = Instance::new(edit, &call, &definition)?;
+        instance.body = with_call_in_axes(&instance.body, &[function.to_string(), ordinal.replace('#', "[") + "]"]);
         match expression(edit, &call, &instance)? {
             Some(value) => {
                 let own = call.notes().clone();
@@ -77,6 +78,14 @@ pub fn inline(session: &mut Session, id: NodeId, mark: Option<&str>) -> Result<V
         }
         Ok(function)
     })
+}
+
+/// Lets sketches tell the loops of different calls apart, as `f.i` and `f[2].i`.
+fn with_call_in_axes(term: &Term, calls: &[String]) -> Term {
+    let new = term.map_children(|child| with_call_in_axes(child, calls)).with_loop(|header| {
+        header.axes.extend(calls.iter().map(|call| Name::from(format!("{call}.{}", header.index.source_name()))));
+    });
+    if new.is(term) { new } else { new.spelled_as(term) }
 }
 
 /// The call as one expression, if its parts may be interleaved with the rest of the statement.

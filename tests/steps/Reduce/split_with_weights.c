@@ -1,0 +1,12 @@
+// script: Reduce.split([cPlusEq()])
+// expect: refuse
+// says: does not slide
+void kernel(int h, int w, const int *restrict a, unsigned *restrict b) {
+  for (int y = 0; y < h; y++)
+    for (int x = 0; x < w; x++) {
+      unsigned total = 0;
+      for (int dy = 0; dy < 3; dy++)
+        for (int dx = 0; dx < 3; dx++) total += a[(y + dy) * (w + 2) + x + dx] & dx;
+      b[y * w + x] = total;
+    }
+}
