@@ -9,7 +9,7 @@ pub use oracle::{Dependences, distance};
 pub use order::orders;
 
 use crate::sketch::{Form, Item, Names, all_items};
-use optitrust_ast::{Kind, Loop, NodeId, Span, Term, Var};
+use optitrust_ast::{Kind, Loop, NodeId, Term, Var};
 use std::collections::BTreeSet;
 
 pub struct Model {
@@ -43,8 +43,24 @@ pub struct Outline<'a> {
     pub statements: &'a [Term],
     pub items: &'a [Item],
     pub names: &'a Names,
-    /// Where the source declares variables. Steps turn some of these declarations into assignments.
-    pub declarations: &'a [Span],
+    pub declarations: &'a Declarations,
+}
+
+/// Where the source declares variables. Steps turn some of these declarations into assignments.
+pub struct Declarations(BTreeSet<(usize, usize)>);
+
+impl Declarations {
+    pub fn of(source: &Term) -> Self {
+        let places = |is_wanted: fn(&Kind) -> bool| -> BTreeSet<_> {
+            let spans = source.descendants().filter(|term| is_wanted(term.kind())).filter_map(Term::span);
+            spans.map(|span| (span.start, span.end)).collect()
+        };
+        // All the statements of a macro have one span.
+        Self(
+            &places(|kind| matches!(kind, Kind::Let(_, Some(_))))
+                - &places(|kind| matches!(kind, Kind::Set { .. } | Kind::Call(..))),
+        )
+    }
 }
 
 impl Model {
@@ -111,7 +127,10 @@ impl Outline<'_> {
             {
                 true
             }
-            _ => calls(term, &["free"]) || term.span().is_none_or(|span| self.declarations.contains(span)),
+            _ => {
+                calls(term, &["free"])
+                    || term.span().is_none_or(|span| self.declarations.0.contains(&(span.start, span.end)))
+            }
         }
     }
 }

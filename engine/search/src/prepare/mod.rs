@@ -11,10 +11,10 @@ pub use skew::Skew;
 use crate::{
     cost::{Profile, Sizes},
     explain::unreachable,
-    model::{Dependences, Model, Outline},
+    model::{Declarations, Dependences, Model, Outline},
     sketch::{Form, Item, Names, Pattern},
 };
-use optitrust_ast::{Diagnostic, Kind, Name, NodeId, Result, Span, Term, Var};
+use optitrust_ast::{Diagnostic, Kind, Name, NodeId, Result, Term, Var};
 use optitrust_steps::{Call, Session};
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -50,7 +50,7 @@ pub struct Prepared {
     gone: Vec<Term>,
     /// All the guide's alternatives, so that they share one model.
     guide: Arc<[Item]>,
-    declarations: Arc<[Span]>,
+    declarations: Arc<Declarations>,
     profile: OnceLock<Profile>,
     successors: Mutex<BTreeMap<Preparation, Arc<Successor>>>,
 }
@@ -68,15 +68,18 @@ struct Draft {
 
 impl Prepared {
     pub fn new(session: &Session, scope: Scope, guide: &[Item], names: &Names) -> Result<Arc<Self>> {
-        let lets =
-            session.program().unit.root.descendants().filter(|term| matches!(term.kind(), Kind::Let(_, Some(_))));
-        let declarations = lets.filter_map(|term| term.span().cloned()).collect();
+        let declarations = Arc::new(Declarations::of(&session.program().unit.root));
         let draft =
             Draft { session: session.clone(), names: names.clone(), inlined: vec![], obstacle: None, gone: vec![] };
         Self::from_draft(draft, scope, guide.into(), declarations)
     }
 
-    fn from_draft(draft: Draft, scope: Scope, guide: Arc<[Item]>, declarations: Arc<[Span]>) -> Result<Arc<Self>> {
+    fn from_draft(
+        draft: Draft,
+        scope: Scope,
+        guide: Arc<[Item]>,
+        declarations: Arc<Declarations>,
+    ) -> Result<Arc<Self>> {
         let Draft { session, names, inlined, obstacle, gone } = draft;
         let (function, statements) = (session.program().term(scope.function)?, scope.statements(session.program())?);
         let outline = Outline {

@@ -6,13 +6,22 @@
 use super::{Layout, Refusal, shortcut::Shortcut};
 use crate::plan::{Plan, PlannedLoop, all_parts};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
-use optitrust_steps::{Call, Position, Session};
+use optitrust_steps::{Call, Position, Session, Value};
 use std::collections::HashMap;
 
 /// A statement of a block, and the model's statements that it holds.
 struct Piece {
     term: Term,
     statements: Vec<usize>,
+}
+
+/// A planned loop on its way out to its depth.
+#[derive(Clone, Copy)]
+struct Rise<'a> {
+    planned: &'a PlannedLoop,
+    depth: usize,
+    /// Several loops are tiled one by one, and their tiles would not line up by themselves.
+    aligns: bool,
 }
 
 struct Builder<'a> {
@@ -38,10 +47,12 @@ impl Layout<'_> {
 }
 
 /// Tiles a loop, with an index named after the source's.
-pub(super) fn tile(session: &mut Session, size: u64, term: &Term) -> Result<()> {
+pub(super) fn tile(session: &mut Session, size: u64, term: &Term, aligns: bool) -> Result<()> {
     let stem = term.as_loop().and_then(|header| header.axes.first()).map_or("b".into(), |axis| format!("b{axis}"));
     let index = session.program().fresh_name(&stem, term.id());
-    session.call(Call::new("Loop.tile").arg(size).arg(term.id()).named("index", index))
+    let is_off_grid = term.as_loop().is_some_and(|header| header.start.constant_value() != Some(0));
+    let bound = (aligns && is_off_grid).then_some(Value::Constant("TileAligned"));
+    session.call(Call::new("Loop.tile").arg(size).arg(term.id()).named("index", index).named("bound", bound))
 }
 
 impl Builder<'_> {
@@ -152,7 +163,7 @@ impl Builder<'_> {
     fn lead(&mut self, planned: &PlannedLoop, depth: usize) -> Result<()> {
         let statements = planned.block.statements();
         if self.pace != Pace::Ordered {
-            return self.raise(planned, statements, depth, 0);
+            return self.raise(Rise { planned, depth, aligns: self.starts_differ(planned, depth) }, statements, 0);
         }
         match self.pieces(statements, depth).len() {
             0 | 1 => Ok(()),
@@ -160,51 +171,50 @@ impl Builder<'_> {
         }
     }
 
+    /// Whether the loops that are to become the planned one start at different values.
+    fn starts_differ(&self, planned: &PlannedLoop, depth: usize) -> bool {
+        let start = |&statement: &usize| {
+            let below =
+                self.layout.space.remaining(&planned.block, statement).position(|level| level.axis == planned.axis)?;
+            Some(self.layout.path(self.session.program(), statement)?.get(depth + below)?.as_loop()?.start.clone())
+        };
+        let starts: Vec<Term> =
+            planned.block.statements().iter().filter(|_| planned.stride > 1).filter_map(start).collect();
+        starts.iter().any(|start| !start.same_as(&starts[0]))
+    }
+
     /// Makes the planned loop the only one round the statements, `below` loops under its final depth.
-    fn raise(&mut self, planned: &PlannedLoop, statements: &[usize], depth: usize, below: usize) -> Result<()> {
-        let space = self.layout.space;
+    fn raise(&mut self, rise: Rise, statements: &[usize], below: usize) -> Result<()> {
+        let (Rise { planned, depth, aligns }, space) = (rise, self.layout.space);
         let is_along = |piece: &Piece| {
             space
                 .remaining(&planned.block, piece.statements[0])
                 .nth(below)
                 .is_some_and(|level| level.axis == planned.axis)
         };
+        let shares = |inner: &PlannedLoop| {
+            inner.axis == planned.axis && inner.stride == 1 && inner.block.statements() == planned.block.statements()
+        };
+        let stays_fused = all_parts(&planned.body).any(|part| matches!(part, Plan::Loop(inner) if shares(inner)));
         let pieces = self.pieces(statements, depth + below);
-        if pieces.iter().all(is_along) && (pieces.len() == 1 || !self.has_tiles_of_its_own(planned, &pieces)) {
+        if stays_fused && pieces.len() > 1 && pieces.iter().all(is_along) {
+            // One tiling then serves them all.
             self.fuse(statements, depth + below)?;
-            let fused = self.pieces(statements, depth + below);
-            return fused
-                .iter()
-                .filter(|_| planned.stride > 1)
-                .try_for_each(|piece| tile(self.session, planned.stride, &piece.term));
+            return self.raise(
+                Rise { aligns: aligns && statements.len() < planned.block.statements().len(), ..rise },
+                statements,
+                below,
+            );
         }
-        for piece in &pieces {
-            if is_along(piece) {
-                self.raise(planned, &piece.statements, depth, below)?;
-            } else if piece.term.as_loop().is_some() {
-                self.raise(planned, &piece.statements, depth, below + 1)?;
+        for piece in pieces.iter().filter(|piece| piece.term.as_loop().is_some()) {
+            if !is_along(piece) {
+                self.raise(rise, &piece.statements, below + 1)?;
                 self.swap(&piece.statements, depth + below)?;
+            } else if planned.stride > 1 {
+                tile(self.session, planned.stride, &piece.term, aligns)?;
             }
         }
         self.fuse(statements, depth + below)
-    }
-
-    /// Whether the loops are apart inside a tile, and can be tiled one by one since their tiles will line up. Otherwise
-    /// they are fused first.
-    fn has_tiles_of_its_own(&self, planned: &PlannedLoop, loops: &[Piece]) -> bool {
-        let shares = |inner: &PlannedLoop| {
-            inner.axis == planned.axis
-                && loops.iter().all(|piece| inner.block.statements().contains(&piece.statements[0]))
-        };
-        let starts: Vec<&Term> = loops.iter().filter_map(|piece| Some(&piece.term.as_loop()?.start)).collect();
-        let around = self.session.program().loops_around(loops[0].term.id()).unwrap_or_default();
-        // Tiles of a loop that starts where another index says are on a fixed grid.
-        let moves = |start: &&Term| {
-            around.iter().filter_map(Term::as_loop).any(|outer| outer.by == 1 && start.mentions(&outer.index))
-        };
-        planned.stride > 1
-            && !all_parts(&planned.body).any(|part| matches!(part, Plan::Loop(inner) if shares(inner)))
-            && (starts.iter().all(|start| start.same_as(starts[0])) || starts.iter().all(moves))
     }
 
     fn swap(&mut self, statements: &[usize], depth: usize) -> Result<()> {

@@ -69,7 +69,7 @@ impl<'a> Shortcut<'a> {
                     let outside = order.iter().filter(|level| level.0 < source).count();
                     self.layout.path(session.program(), statement)?.into_iter().nth(self.depth + outside + done)
                 });
-                tile(session, size, &point_loop?).ok()?;
+                tile(session, size, &point_loop?, false).ok()?;
             }
         }
         self.reorder_all(session)

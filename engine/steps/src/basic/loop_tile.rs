@@ -3,7 +3,7 @@ use crate::{Call, Example, Param, ParamType, Program, Session, Step};
 use optitrust_ast::{BinOp, Diagnostic, Loop, LoopMode, NodeId, Notes, Result, Storage, Term, Type};
 use optitrust_resources::{Affine, Meaning, Proof, Range, Symbol, defined};
 
-const BOUNDS: &[&str] = &["TileBoundMin", "TileDivides", "TileBoundDivides"];
+const BOUNDS: &[&str] = &["TileBoundMin", "TileDivides", "TileBoundDivides", "TileAligned"];
 const LARGEST_TILE: i128 = 1 << 30;
 
 pub const STEP: Step = Step {
@@ -15,7 +15,8 @@ pub const STEP: Step = Step {
         Param::optional("bound", ParamType::Choice(BOUNDS), "TileBoundMin"),
     ],
     summary: "Splits a loop into a loop over tiles of `size` iterations, whose `index` is the tile's first, and a loop \
-              over one tile. The last tile may be partial.",
+              over one tile. The last tile may be partial. With `TileAligned`, tiles start at multiples of their span, \
+              so that those of different loops line up, and the first may be partial too.",
     condition: "The iterations are known when the loop starts. With `TileDivides`, no tile is partial.",
     example: Example {
         c: "\
@@ -37,16 +38,29 @@ void kernel(int n, double *a) {
             let size =
                 size.constant_value().ok_or_else(|| Diagnostic::refused("the size of a tile must be a constant"))?;
             let index = index_for(session, id)?;
-            tile(session, id, size, index.as_deref(), bound != BOUNDS[0]).map(drop)
+            let (divides, aligns) = (BOUNDS[1..3].contains(&&*bound), bound == BOUNDS[3]);
+            split(session, id, size, index.as_deref(), divides, aligns).map(drop)
         })
     },
 };
 
 /// Returns the loop over the tiles. The loop over one tile keeps `id`.
 pub fn tile(session: &mut Session, id: NodeId, size: i128, index: Option<&str>, divides: bool) -> Result<NodeId> {
+    split(session, id, size, index, divides, false)
+}
+
+fn split(
+    session: &mut Session,
+    id: NodeId,
+    size: i128,
+    index: Option<&str>,
+    divides: bool,
+    aligns: bool,
+) -> Result<NodeId> {
     loops::prepare(session, id)?;
     let call = Call::new(STEP.name).arg(size).arg(id).named("index", index);
-    session.basic(call.named("bound", divides.then_some(crate::Value::Constant(BOUNDS[1]))), |edit| {
+    let bound = divides.then_some(BOUNDS[1]).or(aligns.then_some(BOUNDS[3]));
+    session.basic(call.named("bound", bound.map(crate::Value::Constant)), |edit| {
         let term = edit.term(id)?;
         let header = loops::plain_header(&term)?;
         let (region, mut proof) = (edit.region(id)?, Proof::default());
@@ -67,7 +81,7 @@ pub fn tile(session: &mut Session, id: NodeId, size: i128, index: Option<&str>, 
         let (later, earlier) = if sign > 0 { (BinOp::Max, BinOp::Min) } else { (BinOp::Min, BinOp::Max) };
         let (start, stop) = (bounds::start_of(header), bounds::stop_of(header));
         let (first_tile, first) = match !divides
-            && needs_grid(edit, &term, range)?
+            && needs_grid(edit, &term, range, aligns)?
             && loops::is_repeatable(&region, &header.start, &mut proof)
         {
             true => {
@@ -109,13 +123,14 @@ pub fn tile(session: &mut Session, id: NodeId, size: i128, index: Option<&str>, 
 }
 
 /// Tiles that start where another loop's index says could never leave that loop, so they are put on a fixed grid.
-fn needs_grid(program: &Program, term: &Term, range: &Range) -> Result<bool> {
+fn needs_grid(program: &Program, term: &Term, range: &Range, is_asked: bool) -> Result<bool> {
     let axes = term.as_loop().map(|header| &header.axes);
     let others: Vec<Term> = program.loops_around(term.id())?;
     let others: Vec<_> = others.iter().filter_map(Term::as_loop).filter(|outer| Some(&outer.axes) != axes).collect();
     let is_other = |symbol: &Symbol| matches!(symbol.meaning(), Meaning::Index(var) if others.iter().any(|outer| outer.index == *var));
     let is_off_grid = !range.start.modulo(range.step.abs()).equals(0) & &range.context;
-    Ok(Symbol::sources(range.start.symbols()).iter().any(is_other) && defined(is_off_grid, []).is_impossible())
+    Ok((is_asked || Symbol::sources(range.start.symbols()).iter().any(is_other))
+        && defined(is_off_grid, []).is_impossible())
 }
 
 fn require_divides(term: &Term, range: &Range, size: i128) -> Result<()> {
