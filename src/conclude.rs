@@ -1,7 +1,7 @@
 //! The end of every command that runs steps: the last pass, the trusted steps, the trace and the output.
 
 use crate::{options::OutputOptions, report::Report};
-use optitrust_ast::Result;
+use optitrust_ast::{Result, Var};
 use optitrust_steps::{Session, StepKind, StepRecord};
 use optitrust_trace::{Speed, Trace};
 use serde_json::json;
@@ -25,6 +25,17 @@ pub fn deliver(
     saved
 }
 
+/// Lists the contracts that are taken on trust.
+pub fn report_admitted<'a>(functions: impl IntoIterator<Item = &'a Var>, report: &mut Report) {
+    let mut names = vec![];
+    for function in functions {
+        let at = function.span().map(|span| format!("{span}: ")).unwrap_or_default();
+        report.note(format!("{at}the contract of `{function}` is trusted: it is admitted, not checked"));
+        names.push(function.name());
+    }
+    report.field("trusted_contracts", names);
+}
+
 fn report_steps(session: &Session, report: &mut Report) {
     let place = |record: &StepRecord| record.spans.first().map(ToString::to_string);
     let mut trusted = vec![];
@@ -35,6 +46,7 @@ fn report_steps(session: &Session, report: &mut Report) {
         trusted.push(json!({ "step": record.call.name, "at": place(record), "argument": argument }));
     }
     report.field("trusted", trusted);
+    report_admitted(&session.program().contracts.trusted(), report);
     if report.is_json() {
         let outermost = session.records().iter().flat_map(StepRecord::outermost_steps);
         let steps = outermost.flat_map(|record| match record.kind {

@@ -99,6 +99,24 @@ impl Unit {
         self.linker.definitions.get(function).filter(|_| !self.linker.weak.contains(function))
     }
 
+    /// A `Function` term whose statements are the clauses that `__contract(...)` gives on a prototype.
+    pub fn prototype_contract(&self, function: &Var) -> Option<&Term> {
+        self.linker.contracts.get(function)
+    }
+
+    /// Another text of this file, read with the same options.
+    pub fn reload(&self, text: &[u8]) -> Result<Self> {
+        let file = tempfile::Builder::new()
+            .suffix(".c")
+            .tempfile()
+            .and_then(|file| std::fs::write(&file, text).map(|()| file));
+        let file = file.map_err(|error| Diagnostic::unusable(format!("cannot write a temporary file: {error}")))?;
+        let mut preprocessor = self.preprocessor.clone();
+        let folder = Path::new(".").join(&self.path).with_file_name("");
+        preprocessor.flags.splice(0..0, ["-iquote".into(), folder.to_string_lossy().into()]);
+        load(file.path(), &preprocessor)
+    }
+
     /// Why a function that has a body has no term, if that is so.
     pub fn why_opaque(&self, name: &str) -> Option<&Diagnostic> {
         self.linker.refusals.get(name)

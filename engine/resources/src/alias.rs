@@ -1,6 +1,6 @@
 //! Whether two different bases may be the same memory.
 
-use crate::{Access, Base, Selector, Variables};
+use crate::{Access, Base, Selector, Variables, contracts::Owner};
 use optitrust_ast::{Storage, Type, TypeKind, Var};
 use std::collections::BTreeSet;
 
@@ -9,12 +9,23 @@ pub(crate) struct Aliases {
     pub variables: Variables,
     /// The `restrict` pointers whose blocks hold the whole region.
     pub restricted: BTreeSet<Var>,
+    /// The blocks that the function's contract lists.
+    pub separate: BTreeSet<Owner>,
+    /// The allocations that the contract checker follows.
+    pub fresh: BTreeSet<Base>,
 }
 
 impl Aliases {
     /// Whether C's rules, or the way the pointers were made, keep the bases apart whenever one of them is written.
     pub fn are_apart(&self, a: &Base, b: &Base) -> bool {
-        self.excludes(a, b) || self.excludes(b, a)
+        self.excludes(a, b) || self.excludes(b, a) || self.are_separate(a, b)
+    }
+
+    fn are_separate(&self, a: &Base, b: &Base) -> bool {
+        let listed = |base| Owner::of(base).filter(|owner| self.separate.contains(owner));
+        let is_older = |base| self.fresh.contains(base) || Owner::of(base).is_some();
+        !self.separate.is_empty() && listed(a).zip(listed(b)).is_some_and(|(x, y)| x != y)
+            || a != b && (self.fresh.contains(a) && is_older(b) || self.fresh.contains(b) && is_older(a))
     }
 
     fn excludes(&self, a: &Base, b: &Base) -> bool {

@@ -1,8 +1,11 @@
 //! The result of analysing some neighbouring statements.
 
 use crate::{
-    Access, Assumption, Base, Condition, Level, Meaning, Poly, Proof, Range, Symbol, Variables, Writes, alias::Aliases,
-    dependence::are_distinct_pointers, walk::Walker,
+    Access, Assumption, Base, Condition, Level, Meaning, Poly, Proof, Range, Symbol, Variables, Writes,
+    alias::Aliases,
+    contracts::{Contract, journal::Journal},
+    dependence::are_distinct_pointers,
+    walk::Walker,
 };
 use optitrust_ast::{Diagnostic, Kind, NodeId, Path, Result, Term, Var};
 use std::{
@@ -17,6 +20,10 @@ pub struct Environment<'a> {
     pub definition: &'a dyn Fn(&Var) -> Option<Term>,
     /// Whether a function is the C library's.
     pub is_library: &'a dyn Fn(&Var) -> bool,
+    /// The contract of a function. Steps are given only those that have been checked or admitted.
+    pub contract: &'a dyn Fn(&Var) -> Option<Arc<Contract>>,
+    /// The analysis is for the contract checker.
+    pub keeps_journal: bool,
     /// Floating-point reductions may be reordered.
     pub relaxed: bool,
     pub assume_no_alias: bool,
@@ -54,6 +61,7 @@ pub struct Region {
     pub(crate) load_premises: Vec<Assumption>,
     pub(crate) aliases: Aliases,
     pub(crate) writes: Writes,
+    pub(crate) journal: Option<Journal>,
     pub(crate) relaxed: bool,
     pub(crate) assume_no_alias: bool,
 }
@@ -77,9 +85,11 @@ impl Region {
             let (mut region, loads) = Walker::run(function, first, statements, environment, &changing)?;
             let before = changing.len();
             let used = region.used_symbols();
-            for (symbol, access) in loads.iter().filter(|(symbol, _)| used.contains(symbol)) {
+            let is_checked = environment.keeps_journal;
+            let matters = |symbol: &Symbol| used.contains(symbol) || is_checked && symbol.ty().as_float().is_none();
+            for (symbol, access) in loads.iter().filter(|(symbol, _)| matters(symbol)) {
                 let mut proof = Proof::default();
-                if !region.is_unchanged(&region.accesses[*access], symbol.is_parameter(), &mut proof) {
+                if !region.is_unchanged(&region.accesses[*access], symbol.is_parameter() && !is_checked, &mut proof) {
                     changing.insert(region.accesses[*access].term.id());
                 }
                 region.load_premises.extend(proof.assumptions);

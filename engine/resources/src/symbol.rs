@@ -87,6 +87,10 @@ impl Symbol {
         &self.info.inputs
     }
 
+    pub(crate) fn is_second(&self) -> bool {
+        self.is_second
+    }
+
     pub fn is_index(&self) -> bool {
         matches!(self.meaning(), Meaning::Index(_))
     }

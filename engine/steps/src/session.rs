@@ -58,6 +58,10 @@ impl Session {
         self.allows_trust = false;
     }
 
+    pub fn allows_trust(&self) -> bool {
+        self.allows_trust
+    }
+
     /// Says where the script calls the next step: see [`StepRecord::spans`].
     pub fn locate_next(&mut self, spans: Vec<Span>) {
         self.spans = spans;

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::read::syntax::attributes;
 use lang_c::{ast::*, span::Node};
-use optitrust_ast::{Kind, Name, Opaque, Storage, Term, Type, TypeDef, TypeKind, Var};
+use optitrust_ast::{Function, Kind, Name, Opaque, Storage, Term, Type, TypeDef, TypeKind, Var};
 use std::ops::Range;
 
 /// The most zeros that are spelled out to put designated initialisers in order.
@@ -59,6 +59,9 @@ impl Lowerer<'_> {
                 false => self.local(&name, token, ty.clone(), &node.specifiers, tokens),
             };
             self.bind(name, Binding::Var(var.clone()));
+            if is_function && attributes.contains(&"optitrust_contract") {
+                self.prototype_contract(&var, declared.params, token..tokens.end);
+            }
             let initialiser = initialiser.map(|initialiser| self.initialiser(initialiser, &ty));
             terms.push(Term::declare(&var, initialiser));
         }
@@ -69,6 +72,31 @@ impl Lowerer<'_> {
         let place =
             |term: Term| if is_alone { self.placed(term, tokens) } else { term.with_span(self.span(tokens), false) };
         terms.into_iter().map(place).collect()
+    }
+
+    /// Keeps the clauses of the first `__contract(...)` in `tokens`, unless another declarator comes before it.
+    fn prototype_contract(&mut self, function: &Var, params: Vec<Var>, tokens: Range<usize>) {
+        let (stream, mut depth, mut clauses, mut is_inside) = (self.stream, 0, vec![], false);
+        for at in tokens.clone() {
+            match &*stream.tokens[at].text {
+                "(" => depth += 1,
+                ")" => depth -= 1,
+                "," if depth == 0 => break,
+                "optitrust_contract" => is_inside = true,
+                name if let Some(Binding::Var(clause)) =
+                    self.lookup(name).filter(|_| is_inside && stream.is(at + 1, "(")) =>
+                {
+                    let end = (at + 2..tokens.end).find(|&end| stream.is(end, ")")).unwrap_or(at + 2);
+                    let text = (end > at + 2).then(|| self.placed(self.string(&(at + 2..end)), &(at + 2..end)));
+                    clauses.push(self.placed(Term::call(Term::var(clause), Vec::from_iter(text)), &(at..end + 1)));
+                }
+                _ => {}
+            }
+        }
+        let stub = Function { var: function.clone(), params, body: Term::seq(clauses), is_static: false };
+        if is_inside {
+            self.linker.contracts.entry(function.clone()).or_insert(Term::statement(Kind::Function(stub)));
+        }
     }
 
     fn opaque_declaration(&self, terms: &[Term], tokens: &Range<usize>) -> Term {

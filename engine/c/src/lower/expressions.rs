@@ -156,7 +156,7 @@ impl Lowerer<'_> {
         term.unwrap_or_else(|ty| self.inert("a literal", tokens, ty.unwrap_or_else(unknown_type)))
     }
 
-    fn string(&self, tokens: &Range<usize>) -> Term {
+    pub(super) fn string(&self, tokens: &Range<usize>) -> Term {
         let parts = &self.stream.tokens[tokens.clone()];
         let inside = |text: &str| {
             unescape(text.split_once('"').and_then(|(_, rest)| rest.strip_suffix('"')).unwrap_or_default())

@@ -26,6 +26,8 @@ pub struct Linker {
     pub undeclared: HashMap<Name, Var>,
     pub records: HashMap<String, Arc<Record>>,
     pub definitions: HashMap<Var, Term>,
+    /// The clauses on prototypes, as functions.
+    pub contracts: HashMap<Var, Term>,
     pub library: HashSet<Var>,
     /// Functions that another file may define otherwise.
     pub weak: HashSet<Var>,

@@ -18,6 +18,10 @@ use std::{
     sync::Arc,
 };
 
+/// The clauses of a function's contract that hold formulas.
+const CLAUSES: [&str; 8] =
+    ["__requires", "__ensures", "__reads", "__modifies", "__preserves", "__writes", "__consumes", "__produces"];
+
 fn is_simple(condition: &str) -> bool {
     !condition.contains([' ', '|', '&', '?', '<', '>', '=', '+', '-', '^', '*', '%', '/'])
 }
@@ -106,22 +110,38 @@ impl<'a> Pins<'a> {
             self.condition(conditional, tokens == self.tokens);
         }
         self.conditions_around(file, &bytes(&span));
-        for token in stream.tokens[tokens].iter().filter(|token| token.class == Class::Word) {
-            let Some(declarations) =
-                globals.declarations.get(&token.text).filter(|_| self.seen.insert(token.text.to_string()))
+        // Proofs rely on contracts, whose strings may name macros and enumerators.
+        let is_formula = |at: &usize| {
+            let opening = (tokens.start + 1..*at).rfind(|&before| !stream.tokens[before].text.starts_with('"'));
+            stream.tokens[*at].text.starts_with('"')
+                && opening.is_some_and(|opening| CLAUSES.iter().any(|clause| stream.is(opening - 1, clause)))
+        };
+        let formulas =
+            tokens.clone().filter(is_formula).map(|at| stream.tokens[at].text.trim_matches('"').replace("..", " "));
+        let named: Vec<_> =
+            formulas.flat_map(|formula| lex::tokens(formula.as_bytes())).map(|word| word.text).collect();
+        let epoch = self.epoch;
+        for definition in named.iter().filter_map(|name| stream.macros.at(name, epoch)) {
+            if definition.author != Author::System && self.seen.insert(format!("#{}", definition.name)) {
+                self.macro_definition(definition);
+            }
+        }
+        let words = stream.tokens[tokens].iter().filter(|token| token.class == Class::Word).map(|token| &token.text);
+        for name in words.chain(&named) {
+            let Some(declarations) = globals.declarations.get(name).filter(|_| self.seen.insert(name.to_string()))
             else {
                 continue;
             };
-            let is_later = !self.unit.declares_before(&token.text, self.tokens.start);
-            match globals.scope.names.get(&token.text) {
+            let is_later = !self.unit.declares_before(name, self.tokens.start);
+            match globals.scope.names.get(name) {
                 Some(Binding::Enumerator(Some(value))) => {
-                    self.assert(format!("{} == {value}", token.text), "value", is_later)
+                    self.assert(format!("{} == {value}", name), "value", is_later)
                 }
                 Some(Binding::Type(ty))
                     if ty.is_arithmetic()
                         && !declarations.iter().any(|it| it.clone().any(|at| stream.is(at, "enum"))) =>
                 {
-                    self.same_type(&token.text, ty, is_later);
+                    self.same_type(name, ty, is_later);
                 }
                 _ => pending.extend(declarations.iter().cloned()),
             }

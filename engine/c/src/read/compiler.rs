@@ -97,7 +97,8 @@ impl Preprocessor {
         let anchored = std::path::absolute(&words[0]).ok().filter(|_| words[0].contains('/'));
         let mut command = Command::new(anchored.unwrap_or_else(|| words[0].clone().into()));
         // The output is compiled with OpenMP, so that is the configuration to prove.
-        command.args(&words[1..]).args(["-fopenmp", "-ftabstop=1"]).args(&self.flags);
+        // With `__OPTITRUST__`, the clauses of `optitrust.h` are calls.
+        command.args(&words[1..]).args(["-fopenmp", "-ftabstop=1", "-D__OPTITRUST__"]).args(&self.flags);
         for folder in &self.includes {
             command.arg("-I").arg(folder);
         }

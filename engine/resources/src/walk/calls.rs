@@ -1,8 +1,8 @@
 //! Calls: followed into a definition, known from the C library, or else able to do anything.
 
 use super::{Frame, Value, Walker};
-use crate::{Base, Condition, Location, Mode, scan::ALLOCATORS};
-use optitrust_ast::{Function, Kind, Storage, Term, Type, Var};
+use crate::{Base, Condition, Location, Mode, contracts::is_annotation, scan::ALLOCATORS};
+use optitrust_ast::{BinOp, Function, IntType, Kind, Storage, Term, Type, Var};
 
 /// How deep calls are followed. A deeper or recursive one is unknown.
 const MAX_CALL_DEPTH: usize = 16;
@@ -15,7 +15,7 @@ const PURE: &str = "abs labs llabs acos acosh asin asinh atan atan2 atanh cbrt c
     nearbyint nextafter pow remainder rint round scalbn sin sinh sqrt tan tanh tgamma trunc isnan isinf isinf_sign \
     isfinite signbit inf huge_val expect popcount popcountll clz clzll ctz ctzll";
 /// Functions that change only the library's own state, and read what their arguments point to.
-const OUTPUT: [&str; 12] =
+pub(super) const OUTPUT: [&str; 12] =
     ["printf", "fprintf", "puts", "fputs", "putchar", "fputc", "fflush", "rand", "srand", "drand48", "random", "clock"];
 
 /// Whether the C library's function of this name has no effect and reads no memory.
@@ -26,33 +26,76 @@ pub fn is_pure_function(name: &str) -> bool {
 
 impl Walker<'_> {
     pub(super) fn call(&mut self, term: &Term, callee: &Term, arguments: &[Term]) -> Value {
+        if is_annotation(term) {
+            return self.unknown(term.ty());
+        }
         self.value(callee);
         let values: Vec<Value> = arguments.iter().map(|argument| self.value(argument)).collect();
         let function = callee.as_var().filter(|var| var.storage() == Storage::Function);
         let definition = function.and_then(self.environment.definition).filter(|found| found.as_function().is_some());
+        // A body says more than a contract, but the checker takes each function by itself.
+        if let Some(contract) = function.filter(|_| self.is_in_region).and_then(self.environment.contract) {
+            let stands_alone = contract.clauses.lists_resources();
+            if self.is_checking() && !stands_alone && !contract.clauses.is_empty() {
+                return self.call_with_facts(term, &contract, arguments, &values, |walker| {
+                    walker.call_without_contract(term, function, definition, arguments, &values)
+                });
+            }
+            if stands_alone
+                && (self.is_checking() || contract.clauses.is_admitted)
+                && let Some(result) = self.call_by_contract(term, &contract, arguments, &values)
+            {
+                return result;
+            }
+            if stands_alone && self.is_checking() {
+                return self.call_without_contract(term, None, None, arguments, &values);
+            }
+        }
+        self.call_without_contract(term, function, definition, arguments, &values)
+    }
+
+    fn call_without_contract(
+        &mut self,
+        term: &Term,
+        function: Option<&Var>,
+        definition: Option<Term>,
+        arguments: &[Term],
+        values: &[Value],
+    ) -> Value {
         if let (Some(function), Some(definition)) = (function, &definition)
             && self.is_in_region
             && self.callees.len() < MAX_CALL_DEPTH
             && self.unknowns < MAX_VALUES
             && !self.callees.contains(function)
-            && let Some(result) = self.follow_call(term, definition, arguments, &values)
+            && let Some(result) = self.follow_call(term, definition, arguments, values)
         {
             return result;
         }
         let is_library = |var: &&Var| {
-            definition.is_none() && ((self.environment.is_library)(var) || var.name().starts_with("__builtin_"))
+            let is_ours = var.span().is_some_and(|span| span.file.name.ends_with("optitrust.h"));
+            definition.is_none()
+                && (is_ours || (self.environment.is_library)(var) || var.name().starts_with("__builtin_"))
         };
         match function.filter(is_library).map_or("", Var::name) {
-            name if is_pure_function(name) => return self.computed(term, &values),
+            name if is_pure_function(name) => return self.computed(term, values),
+            "ANY" if let [Value::Number(count)] = values => {
+                let choice = self.unknown_symbol(&IntType::UNSIGNED.into(), self.depth(), None, vec![]);
+                return self.operation(term, BinOp::Rem, choice.into(), count.clone());
+            }
+            "" => {
+                values.iter().for_each(|value| self.note_escape(term, value));
+                self.touch_everything(term);
+            }
+            name if self.is_checking() => return self.call_library(term, name, arguments, values),
             name if ALLOCATORS.contains(&name) => {}
-            "free" => self.touch(term, &values, arguments, &[Mode::Write]),
-            "memset" => self.touch(term, &values, arguments, &[Mode::Write]),
-            "memcpy" | "memmove" => self.touch(term, &values, arguments, &[Mode::Write, Mode::Read]),
+            "free" => self.touch(term, values, arguments, &[Mode::Write]),
+            "memset" => self.touch(term, values, arguments, &[Mode::Write]),
+            "memcpy" | "memmove" => self.touch(term, values, arguments, &[Mode::Write, Mode::Read]),
             name if OUTPUT.contains(&name) => {
                 let is_text =
                     |argument: &Term| argument.ty().element().is_some_and(|pointee| pointee.size() == Some(1));
                 let mode = |argument: &Term| if is_text(argument) { Mode::Read } else { Mode::Update };
-                self.touch(term, &values, arguments, &arguments.iter().map(mode).collect::<Vec<_>>());
+                self.touch(term, values, arguments, &arguments.iter().map(mode).collect::<Vec<_>>());
                 self.record(Location::whole(Base::World), Mode::Update, &Type::void(), term);
             }
             _ => self.touch_everything(term),
@@ -76,11 +119,29 @@ impl Walker<'_> {
 
     fn follow_call(&mut self, term: &Term, definition: &Term, arguments: &[Term], values: &[Value]) -> Option<Value> {
         let Function { var, params, body, .. } = definition.as_function()?;
-        let mut frame = Frame::of(definition);
+        let frame = Frame::of(definition);
         if params.len() != arguments.len() || frame.changing.has_labels {
             return None;
         }
         self.unknowns += body.descendants().count();
+        Some(self.in_callee(term, frame, params, arguments, values, |walker| {
+            walker.callees.push(var.clone());
+            let result = walker.run_body(body, term.ty());
+            walker.callees.pop();
+            result
+        }))
+    }
+
+    /// Runs code in a callee's frame, with the parameters bound to the arguments.
+    pub(super) fn in_callee<T>(
+        &mut self,
+        term: &Term,
+        mut frame: Frame,
+        params: &[Var],
+        arguments: &[Term],
+        values: &[Value],
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         frame.call = Some(self.frame.call.as_ref().unwrap_or(term).clone());
         let mut converted = vec![];
         for ((param, argument), value) in params.iter().zip(arguments).zip(values) {
@@ -92,17 +153,17 @@ impl Walker<'_> {
             converted.push(self.convert(value.clone(), argument, param.ty(), None));
         }
         let was_skipped = self.may_be_skipped;
+        let was_cut_short = self.checking.as_ref().is_some_and(|checking| checking.is_cut_short);
         let result = self.provided(Condition::TRUE, |walker| {
             let caller = std::mem::replace(&mut walker.frame, frame);
-            walker.callees.push(var.clone());
             params.iter().zip(converted).for_each(|(param, value)| walker.bind(param, value));
-            let result = walker.run_body(body, term.ty());
-            walker.callees.pop();
+            let result = run(walker);
             walker.frame = caller;
             result
         });
         self.may_be_skipped = was_skipped;
-        Some(result)
+        self.checking.iter_mut().for_each(|checking| checking.is_cut_short = was_cut_short);
+        result
     }
 
     /// The result is known if the only `return` is the last statement.

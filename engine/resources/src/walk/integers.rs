@@ -27,6 +27,7 @@ impl Walker<'_> {
         match term.kind() {
             Kind::Int(value) => Value::Number((*value).into()),
             Kind::SizeOf(_) if let Some(size) = term.constant_value() => Value::Number(size.into()),
+            Kind::SizeOf(ty) if let Some(size) = self.size_of(ty) => Value::Number(size),
             _ if term.is_place() => self.decay(term),
             Kind::Get(place) => self.read(term, place),
             Kind::AddressOf(place) => self.address(place, false),
@@ -55,6 +56,9 @@ impl Walker<'_> {
                 self.binary(term, op, (Value::Number(0.into()), &zero), (value, operand))
             }
             Kind::Conditional(test, yes, no) => self.conditional(term, test, yes, no),
+            Kind::Opaque(opaque) if self.is_checking() && super::library::is_assertion(opaque) => {
+                self.unknown(term.ty())
+            }
             Kind::Opaque(opaque) if !opaque.inert => {
                 for var in opaque.mentions.iter().chain(&opaque.declares) {
                     if opaque.declares.contains(var) && self.is_in_region {
@@ -120,7 +124,7 @@ impl Walker<'_> {
         }
     }
 
-    fn operation(&mut self, term: &Term, op: BinOp, left: Poly, right: Poly) -> Value {
+    pub(super) fn operation(&mut self, term: &Term, op: BinOp, left: Poly, right: Poly) -> Value {
         let (left, right) = (self.settle_by_proof(&left), self.settle_by_proof(&right));
         let constants = left.as_constant().zip(right.as_constant());
         let wide = |value| Term::new(Kind::Int(value), IntType::INT128.into());
@@ -132,7 +136,7 @@ impl Walker<'_> {
         Value::Number(Symbol::new(Meaning::Op(op, left, right), 0, term.ty(), self.spelling(term), inputs).into())
     }
 
-    fn select(&mut self, term: &Term, test: Condition, yes: Poly, no: Poly) -> Value {
+    pub(super) fn select(&mut self, term: &Term, test: Condition, yes: Poly, no: Poly) -> Value {
         if test == Condition::TRUE || test == Condition::FALSE {
             return Value::Number(if test == Condition::TRUE { yes } else { no });
         }
@@ -200,6 +204,9 @@ impl Walker<'_> {
     }
 
     fn compare(&mut self, op: BinOp, left: (Value, &Term), right: (Value, &Term)) -> Condition {
+        if matches!(op, BinOp::Eq | BinOp::Ne) && self.is_null_test([&left, &right]) {
+            return Condition::truth(op == BinOp::Ne);
+        }
         let common = left.1.ty().common(right.1.ty());
         let sides = [left, right].map(|(value, term)| match self.convert(value, term, &common, None) {
             Value::Number(number) if common.as_int().is_some() && number.is_small() => {
@@ -209,7 +216,11 @@ impl Walker<'_> {
         });
         // Tests of data are kept out of the domains, where they would cost much and prove nothing.
         let is_data = |side: &Affine| {
-            side.symbols().iter().any(|symbol| symbol.depth() > 0 && matches!(symbol.meaning(), Meaning::Load(_)))
+            !self.is_checking()
+                && side
+                    .symbols()
+                    .iter()
+                    .any(|symbol| symbol.depth() > 0 && matches!(symbol.meaning(), Meaning::Load(_)))
         };
         match (op, sides) {
             (BinOp::Eq | BinOp::Ne, [Some(a), Some(b)]) if is_data(&a) || is_data(&b) => self.unknown_test(),
@@ -230,6 +241,12 @@ impl Walker<'_> {
     /// The value of `from`, converted to `to`. `spelling` is C for the result, if the caller has any.
     pub(super) fn convert(&mut self, value: Value, from: &Term, to: &Type, spelling: Option<Term>) -> Value {
         let source = from.ty().decayed();
+        if let Value::Pointer(location) = &value
+            && !source.same_as(to)
+            && let Some(value) = self.cast_exactly(location, &source, to)
+        {
+            return value;
+        }
         let spelling = || spelling.or_else(|| Some(self.spelling(from)?.cast(to)));
         match (&value, source.as_int(), to.as_int()) {
             (Value::Number(_), Some(source), Some(target)) if target.contains(source) => value,
@@ -274,6 +291,8 @@ impl Walker<'_> {
             let fits = exact.is_small()
                 && exact.terms().all(|(_, coefficient)| coefficient.abs() < 1 << 20 || number.degree() == 1)
                 && match may_assume {
+                    // The checker takes products of sizes not to overflow, and compares the exact offsets with them.
+                    _ if self.is_checking() && exact.degree() > 1 => true,
                     true => attempt.fit(&exact, *low, *high, &self.context, &self.loops),
                     false => crate::defined(!exact.affine().between(*low, *high) & &*self.context, []).is_impossible(),
                 };

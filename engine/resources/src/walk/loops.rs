@@ -17,9 +17,19 @@ impl Walker<'_> {
             _ => false,
         };
         self.provided(Condition::TRUE, |walker| {
+            let start = walker.before_loop(term);
             let level = walker.enter_loop(term);
+            walker.note_progress(&level, start);
+            walker.note_iteration(term);
             walker.may_be_skipped |= term.descendants().any(leaves);
             match term.kind() {
+                Kind::Repeat(repeat)
+                    if repeat.tests_first && walker.is_checking() && !repeat.condition.ty().is_void() =>
+                {
+                    let goes_on = walker.test(&repeat.condition);
+                    walker.assume(goes_on);
+                    walker.iterate(&[&repeat.body, &repeat.advance])
+                }
                 Kind::Repeat(repeat) if repeat.tests_first => {
                     walker.iterate(&[&repeat.condition, &repeat.body, &repeat.advance])
                 }
@@ -33,6 +43,9 @@ impl Walker<'_> {
         self.loops = loops;
         self.forget_all(&Writes::of([term]));
         let may_return = self.frame.call.is_some() && term.descendants().any(leaves);
+        if let Some(checking) = self.checking.as_mut().filter(|_| may_return) {
+            checking.is_cut_short |= term.descendants().any(|part| matches!(part.kind(), Kind::Return(_)));
+        }
         self.may_be_skipped =
             was_skipped || may_return || self.exits[exits..].iter().any(|exit| exit.of_loop.is_none());
     }

@@ -2,9 +2,9 @@
 
 use super::{Value, Walker};
 use crate::{Base, Location, Meaning, Mode, Poly, Selector, Symbol, alias::types_differ};
-use optitrust_ast::{BinOp, Kind, Storage, Term, Type, Var};
+use optitrust_ast::{BinOp, Kind, Storage, Term, Type, TypeKind, Var};
 
-fn first_cell() -> Selector {
+pub(super) fn first_cell() -> Selector {
     Selector::Cell { offset: 0.into(), subscripts: Some(vec![0.into()]) }
 }
 
@@ -70,6 +70,7 @@ impl Walker<'_> {
             (Value::Pointer(location), None) => location,
             (Value::Pointer(location), Some(Value::Number(distance))) => {
                 let distance = self.settle(&distance);
+                self.note_subscript(pointer, &distance);
                 self.moved(location, &distance, pointer.ty())
             }
             _ => self.somewhere(&Type::void()),
@@ -96,6 +97,7 @@ impl Walker<'_> {
     /// A pointer that the code keeps. One into a row is often used to walk on through the next rows.
     pub(super) fn address(&mut self, place: &Term, decays: bool) -> Value {
         let location = if decays { self.first_element(place) } else { self.place(place) };
+        self.forget_subscripts();
         let is_in_row =
             matches!(location.path.last(), Some(Selector::Cell { subscripts: Some(known), .. }) if known.len() > 1);
         let is_whole_array = !decays && place.ty().is_array() && matches!(place.kind(), Kind::Var(_) | Kind::Field(..));
@@ -115,6 +117,11 @@ impl Walker<'_> {
             return location;
         }
         let lengths = ty.element().map_or(vec![], Type::dimensions);
+        // The checker counts a vector as its lanes.
+        let distance = &match ty.element().map(|pointee| pointee.cell().kind()) {
+            Some(&TypeKind::Vector(_, lanes)) if self.is_checking() => distance.clone() * &(lanes as i128).into(),
+            _ => distance.clone(),
+        };
         let cells =
             lengths.into_iter().try_fold(distance.clone(), |cells, length| cells.checked_mul(&self.length(length?)?));
         let cells = cells.unwrap_or_else(|| self.unknown_symbol(&Type::long(), self.depth(), None, vec![]).into());
@@ -139,7 +146,7 @@ impl Walker<'_> {
     }
 
     /// The length of an array, which was computed where its type was written.
-    fn length(&mut self, length: &Term) -> Option<Poly> {
+    pub(super) fn length(&mut self, length: &Term) -> Option<Poly> {
         if let Some(constant) = length.constant_value() {
             return Some(constant.into());
         }
@@ -164,7 +171,7 @@ impl Walker<'_> {
         place.as_var().filter(|var| self.frame.variables.is_register(var))
     }
 
-    fn current(&self, var: &Var) -> Value {
+    pub(super) fn current(&self, var: &Var) -> Value {
         self.frame.values.get(var).cloned().unwrap_or_else(|| value_of(Symbol::variable(var, 0), self.origin(var)))
     }
 
@@ -186,7 +193,7 @@ impl Walker<'_> {
             true => {
                 self.accesses.len() == before + 1 && !self.changing_places.contains(&self.accesses[before].term.id())
             }
-            false => self.is_unwritten(&location, place.ty()),
+            false => self.trusts_loads || self.is_unwritten(&location, place.ty()),
         };
         if !is_steady || !(place.ty().is_arithmetic() || place.ty().is_pointer()) {
             return self.unknown(term.ty());
@@ -244,6 +251,9 @@ impl Walker<'_> {
             }
             (Some(_), None) => self.unknown(&place.ty().unqualified()),
         };
+        if self.register(place).is_none() {
+            self.note_escape(place, &result);
+        }
         let mode = match &accumulation {
             Some(accumulation) => {
                 // The reads that `x = x + e` spells out are part of the accumulation.

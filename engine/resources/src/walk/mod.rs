@@ -1,14 +1,18 @@
 //! The symbolic run that makes a [`Region`]: first down to the region, for what holds there, then through it.
 
 pub(crate) mod calls;
+mod checking;
+mod contracts;
 mod integers;
+mod library;
 mod loops;
 mod memory;
+mod progress;
 mod statements;
 
 use crate::{
     Access, Base, Condition, Environment, Exit, Level, Location, Meaning, Mode, Point, Poly, Proof, Region, Symbol,
-    Variables, Writes, alias::Aliases, defined,
+    Variables, Writes, alias::Aliases, contracts::Owner, defined,
 };
 use optitrust_ast::{Diagnostic, Kind, NodeId, Path, Result, Storage, Term, Type, Var};
 use std::{
@@ -66,6 +70,10 @@ pub(crate) struct Walker<'a> {
     statement: Term,
     unknowns: usize,
     restricted: BTreeSet<Var>,
+    separate: BTreeSet<Owner>,
+    checking: Option<checking::Checking>,
+    /// A formula is being evaluated, whose cells count as unchanged.
+    trusts_loads: bool,
     accesses: Vec<Access>,
     exits: Vec<Exit>,
     points: HashMap<NodeId, Point>,
@@ -95,6 +103,9 @@ impl<'a> Walker<'a> {
             statement: function.clone(),
             unknowns: 0,
             restricted: BTreeSet::new(),
+            separate: BTreeSet::new(),
+            checking: environment.keeps_journal.then(checking::Checking::default),
+            trusts_loads: false,
             accesses: vec![],
             exits: vec![],
             points: HashMap::new(),
@@ -109,13 +120,17 @@ impl<'a> Walker<'a> {
         walker.narrow(Writes::of(statements));
         (walker.is_in_region, walker.may_be_skipped) = (true, false);
         walker.block(statements);
+        walker.note_exit(function, None);
         if walker.accesses.len() > MAX_ACCESSES {
             let refusal = Diagnostic::refused(format!("this code has more than {MAX_ACCESSES} accesses to memory"));
             return Err(refusal
                 .at(&statements[0], "too large to analyse")
                 .help("work on a smaller part, or unroll later"));
         }
-        let Self { accesses, exits, points, levels, loads, proof, frame, restricted, .. } = walker;
+        let Self { accesses, exits, points, levels, loads, proof, frame, restricted, separate, checking, .. } = walker;
+        let journal = checking.map(|checking| checking.journal);
+        let blocks = journal.iter().flat_map(|journal| &journal.blocks);
+        let fresh = blocks.filter(|(_, block)| block.is_allocated).map(|(base, _)| base.clone()).collect();
         let region = Region {
             accesses,
             exits,
@@ -123,7 +138,8 @@ impl<'a> Walker<'a> {
             levels,
             premises: proof.assumptions,
             load_premises: vec![],
-            aliases: Aliases { variables: frame.variables, restricted },
+            aliases: Aliases { variables: frame.variables, restricted, separate, fresh },
+            journal,
             writes: frame.changing,
             relaxed: environment.relaxed,
             assume_no_alias: environment.assume_no_alias,
@@ -149,6 +165,7 @@ impl<'a> Walker<'a> {
         match ancestor.kind() {
             Kind::Function(function) => {
                 self.restricted.extend(function.params.iter().filter(|param| param.ty().qualifiers.restrict).cloned());
+                self.enter_contract(ancestor);
             }
             Kind::Seq(items) => {
                 for item in &items[..position] {
@@ -219,6 +236,9 @@ impl<'a> Walker<'a> {
 
     /// A value that depends only on `operands`.
     fn computed(&mut self, term: &Term, operands: &[Value]) -> Value {
+        if matches!(term.kind(), Kind::Aggregate(_)) {
+            operands.iter().for_each(|operand| self.note_escape(term, operand));
+        }
         let inputs = operands.iter().flat_map(Value::symbols).collect();
         memory::value_of(self.unknown_symbol(&term.ty().decayed(), 0, self.spelling(term), inputs), None)
     }
@@ -270,12 +290,25 @@ impl<'a> Walker<'a> {
     }
 
     fn record(&mut self, location: Location, mode: Mode, ty: &Type, term: &Term) {
+        if self.is_listed(&location) {
+            self.note_access(&location, mode, ty, term);
+        }
+        self.forget_subscripts();
+        self.record_access(location, mode, ty, term);
+    }
+
+    fn is_listed(&self, location: &Location) -> bool {
         let is_callees_own = |var: &Var| self.frame.call.is_some() && self.frame.depths.contains_key(var);
-        if !self.is_in_region || matches!(&location.base, Base::Object { var, .. } if is_callees_own(var)) {
+        self.is_in_region && !matches!(&location.base, Base::Object { var, .. } if is_callees_own(var))
+    }
+
+    /// Records an access that the checker's journal has in another form.
+    fn record_access(&mut self, location: Location, mode: Mode, ty: &Type, term: &Term) {
+        if !self.is_listed(&location) {
             return;
         }
         if ty.qualifiers.volatile || ty.qualifiers.atomic {
-            self.record(Location::whole(Base::World), Mode::Update, &Type::void(), term);
+            self.record_access(Location::whole(Base::World), Mode::Update, &Type::void(), term);
         }
         let domain = defined((*self.context).clone(), location.symbols());
         let is_exact = |symbol: &Symbol| match symbol.meaning() {

@@ -31,7 +31,7 @@ impl Walker<'_> {
                 pragma.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
             matches!(words[..], ["omp", ..]) && !matches!(words[1..], ["parallel", "for", ..] | ["simd", ..])
         };
-        if term.notes().pragmas.iter().any(|pragma| is_synchronising(pragma)) {
+        if !self.is_checking() && term.notes().pragmas.iter().any(|pragma| is_synchronising(pragma)) {
             self.touch_everything(term);
         }
         match term.kind() {
@@ -40,8 +40,14 @@ impl Walker<'_> {
             Kind::If(test, yes, no) => self.branch(term, test, yes, no),
             Kind::For(_) | Kind::Repeat(_) => self.run_loop(term),
             Kind::Break | Kind::Continue | Kind::Return(_) => {
-                term.children().into_iter().for_each(|result| drop(self.value(result)));
+                let result = term.children().first().map(|result| self.value(result));
+                if let Kind::Return(_) = term.kind() {
+                    self.note_exit(term, result);
+                }
                 self.leave(term);
+                if self.is_checking() {
+                    self.assume(Condition::FALSE);
+                }
             }
             Kind::Function(_) | Kind::TypeDef(_) => {}
             Kind::Set { place, op, value } => drop(self.assign(place, *op, value, true)),
@@ -72,6 +78,7 @@ impl Walker<'_> {
             self.frame.depths.insert(var.clone(), self.depth());
         }
         self.forget(var, false);
+        self.note_variable(term, var, init.is_some());
         let Some(init) = init else { return };
         let value = self.value(init);
         let value = self.convert(value, init, var.ty(), None);
@@ -82,9 +89,10 @@ impl Walker<'_> {
     /// Gives a variable its first value. If it keeps that value, its name serves where the value has no C of its own.
     pub(super) fn bind(&mut self, var: &Var, value: Value) {
         if !self.frame.variables.is_register(var) {
-            return;
+            return self.note_escape(&Term::var(var), &value);
         }
-        let is_kept = self.frame.call.is_none() && !self.frame.variables.writes.vars.contains(var);
+        let is_kept =
+            self.frame.call.is_none() && !self.is_checking() && !self.frame.variables.writes.vars.contains(var);
         let is_nameless = match &value {
             Value::Number(number) => !number.symbols().iter().all(Symbol::has_term),
             Value::Pointer(Location { base: Base::Pointer { value: base, origin: None }, .. }) => {
@@ -107,6 +115,9 @@ impl Walker<'_> {
 
     fn branch(&mut self, term: &Term, test: &Term, yes: &Term, no: &Term) {
         let test = self.test(test);
+        if self.is_checking() {
+            return self.branch_exactly(term, test, yes, no);
+        }
         let was_skipped = self.may_be_skipped;
         let skips = [(yes, test.clone()), (no, !test.clone())].map(|(block, test)| {
             self.may_be_skipped = was_skipped;

@@ -90,6 +90,7 @@ impl Session {
             (session.current().reasons, session.current().resources) = (reasons, resources);
             let value = result?;
             program.root = hygienic(&program, &session.program().root)?;
+            program.require_valid_contracts(&session.program().root, session.allows_trust())?;
             program.note_unguarded(&session.program().root);
             session.commit(Permit(()), program);
             Ok(value)

@@ -25,8 +25,8 @@ pub fn guarded(program: &Program, function: &Term, helpers: &Helpers) -> Result<
     let work = Work { program, assumptions, on_heap, helpers };
     // The original is the best fallback. A later version has the values that earlier steps brought into scope.
     let later = program.last_unguarded.iter().find(|(id, _)| *id == function.id());
-    match (work.against(&program.unit.root, &function), later) {
-        (Err(_), Some((_, root))) if !root.is(&program.unit.root) => work.against(root, &function),
+    match (work.against(program.source(), &function), later) {
+        (Err(_), Some((_, root))) if !root.is(program.source()) => work.against(root, &function),
         (outcome, _) => outcome,
     }
 }

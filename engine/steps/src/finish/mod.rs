@@ -3,6 +3,7 @@
 //! For each changed function it proves the parallel and `simd` loops again, lowers full tiles to vectors, places the
 //! buffers, and puts the new statements behind one guard.
 
+mod contracts;
 mod fallback;
 mod guard;
 mod helpers;
@@ -22,7 +23,7 @@ pub fn finish(program: &Program) -> Result<Vec<u8>> {
     let helpers = Helpers::new(program);
     let mut root = program.root.clone();
     for (position, function) in program.root.statements().iter().enumerate() {
-        let old = program.unit.root.statements().iter().find(|old| old.id() == function.id());
+        let old = program.source().statements().iter().find(|old| old.id() == function.id());
         if function.as_function().is_none() || old.is_some_and(|old| old.same_as(function)) {
             continue;
         }
@@ -38,7 +39,7 @@ pub fn finish(program: &Program) -> Result<Vec<u8>> {
         let finished = lowered.or_else(|_| completed(&program, &function, &helpers))?;
         root = root.replace_at(&Path(vec![position]), finished);
     }
-    program.unit.print(&root, &helpers.prelude(&root))
+    contracts::print(program, &root, &helpers.prelude(&root))
 }
 
 /// Later steps may have given a parallel or `simd` loop new dependences or reductions.

@@ -2,8 +2,11 @@
 
 use super::Program;
 use optitrust_ast::{Kind, NodeId, Path, Result, Span, Storage, Term, Var};
-use optitrust_resources::{Assumption, Environment, Region};
-use std::sync::Arc;
+use optitrust_resources::{
+    Assumption, Environment, Region,
+    contracts::{Contract, without_annotations},
+};
+use std::{collections::HashMap, sync::Arc};
 
 /// Something that the new code of a function relies on.
 #[derive(Clone, Debug)]
@@ -23,6 +26,7 @@ impl Program {
     /// Analyses `count` neighbouring statements, from the one that is or holds `first`.
     pub fn region_from(&self, first: NodeId, count: usize) -> Result<Region> {
         let (function, path) = self.place_in_function(self.statement_around(first)?.id())?;
+        function.as_function().map_or(Ok(()), |function| self.contracts.require_valid(&function.var))?;
         self.with_environment(|environment| Region::new(&function, &path, count, environment))
     }
 
@@ -41,9 +45,30 @@ impl Program {
         analyse(Environment {
             definition: &|var| self.definition(var),
             is_library: &|var| self.unit.is_library(var),
+            contract: &|var| self.contract(var),
+            keeps_journal: false,
             relaxed: self.options.relaxed,
             assume_no_alias: self.options.assume_no_alias,
         })
+    }
+
+    /// The function's contract, if it holds and no step has changed the parameters that it speaks of.
+    fn contract(&self, function: &Var) -> Option<Arc<Contract>> {
+        let contract = self.contracts.usable(function)?;
+        let params = |definition: Option<&Term>| definition.map(|term| term.declared().to_vec());
+        (params(self.definition(function).as_ref()) == params(self.unit.definition(function))).then_some(contract)
+    }
+
+    /// Refuses a step that has changed a function whose contract fails. `before` is the root that it started from.
+    pub(crate) fn require_valid_contracts(&self, before: &Term, allows_trust: bool) -> Result<()> {
+        let old: HashMap<NodeId, &Term> = before.statements().iter().map(|item| (item.id(), item)).collect();
+        let changed = self.functions().filter(|item| old.get(&item.id()).is_some_and(|old| !old.is(item)));
+        changed.filter_map(Term::as_function).try_for_each(|function| self.contracts.require_valid(&function.var))?;
+        self.contracts
+            .trusted()
+            .first()
+            .filter(|_| !allows_trust)
+            .map_or(Ok(()), |function| Err(crate::Contracts::untrusted(function)))
     }
 
     /// The function with its body, or the global with its initialiser, as the program now has it.
@@ -57,7 +82,12 @@ impl Program {
         if is_unread(var) {
             return None;
         }
-        self.root.statements().iter().find(defines).or_else(|| self.unit.definition(var)).cloned()
+        self.root
+            .statements()
+            .iter()
+            .find(defines)
+            .cloned()
+            .or_else(|| self.unit.definition(var).map(without_annotations))
     }
 
     /// Remembers `before` for the functions that a step has given their first assumption or buffer.

@@ -6,6 +6,7 @@ mod names;
 
 pub use analysis::Assumed;
 
+use crate::Contracts;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Path, Result, Term};
 use optitrust_c::Unit;
 use optitrust_rules::arith::RuleSet;
@@ -34,6 +35,8 @@ pub struct Program {
     pub unit: Arc<Unit>,
     /// The `Seq` of the file's top-level items.
     pub root: Term,
+    /// The clauses, which `root` does not hold.
+    pub contracts: Arc<Contracts>,
     pub options: Options,
     /// What the steps so far rest on, for the last pass to test.
     pub assumptions: Arc<Vec<Assumed>>,
@@ -72,7 +75,20 @@ pub(crate) fn body_of(term: &Term) -> Option<&Term> {
 
 impl Program {
     pub fn new(unit: Arc<Unit>, options: Options) -> Self {
-        Self { root: unit.root.clone(), unit, options, assumptions: Arc::default(), last_unguarded: Arc::default() }
+        let contracts = Arc::new(Contracts::new(unit.clone()));
+        Self {
+            root: contracts.plain_source().clone(),
+            contracts,
+            unit,
+            options,
+            assumptions: Arc::default(),
+            last_unguarded: Arc::default(),
+        }
+    }
+
+    /// The root before any step.
+    pub fn source(&self) -> &Term {
+        self.contracts.plain_source()
     }
 
     pub fn contains(&self, id: NodeId) -> bool {

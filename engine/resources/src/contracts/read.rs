@@ -1,0 +1,328 @@
+//! From the clauses in a function to a [`Contract`].
+
+use super::{
+    Clauses, Contract, Fact, Group, Resource, Right,
+    annotations::{GHOST, as_annotation},
+    syntax::{Formula, Piece, SyntaxError, parse_facts, parse_formulas},
+};
+use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Span, Term, Type, TypeKind, Var};
+use std::collections::{BTreeMap, HashMap};
+
+/// Reads C, with the file's macros, in the scope of the globals and of some variables.
+pub type ParseExpression<'a> = &'a dyn Fn(&str, &[Var]) -> Result<Term>;
+
+impl Contract {
+    /// The clauses in a `Function` term; `None` if it has none.
+    pub fn read(function: &Term, parse: ParseExpression) -> Result<Option<Self>> {
+        let is_clause = |term: &Term| as_annotation(term).is_some_and(|(name, _)| name != GHOST);
+        let Some(header) = function.as_function().filter(|_| function.descendants().any(is_clause)) else {
+            return Ok(None);
+        };
+        let TypeKind::Function(signature) = header.var.ty().kind() else { return Ok(None) };
+        let result = Var::local("_Res", signature.result.unqualified());
+        let mut reader =
+            Reader { parse, visible: header.params.clone(), result, shapes: BTreeMap::new(), loops: HashMap::new() };
+        let clauses = reader.body(&header.body, false)?;
+        Ok(Some(Self { params: header.params.clone(), result: reader.result, clauses, loops: reader.loops }))
+    }
+}
+
+struct Reader<'a> {
+    parse: ParseExpression<'a>,
+    visible: Vec<Var>,
+    result: Var,
+    /// The lengths that earlier clauses gave to flat matrices, with which `C[i][j]` may name one of their cells.
+    shapes: BTreeMap<Var, Vec<Term>>,
+    loops: HashMap<optitrust_ast::NodeId, Clauses>,
+}
+
+/// A clause's string, and where the source spells it.
+struct Text<'a> {
+    string: &'a str,
+    span: Span,
+}
+
+impl Text<'_> {
+    /// The bytes of the source that spell a piece; the whole string if that came from a macro.
+    fn locate(&self, piece: &Piece) -> Span {
+        let (mut offsets, mut is_quoted) = (vec![], false);
+        let mut bytes = self.span.bytes().iter().zip(self.span.start..);
+        while let Some((byte, offset)) = bytes.next() {
+            match byte {
+                b'"' => is_quoted = !is_quoted,
+                b'\\' if is_quoted => match bytes.next() {
+                    Some((b'\r', _)) => drop(bytes.next()),
+                    Some((b'\n', _)) => {}
+                    _ => offsets.push(offset),
+                },
+                _ => offsets.extend(is_quoted.then_some(offset)),
+            }
+        }
+        if offsets.len() != self.string.len() || offsets.is_empty() {
+            return self.span.clone();
+        }
+        offsets.push(self.span.end - 1);
+        Span::new(&self.span.file, offsets[piece.start]..offsets[piece.end.max(piece.start + 1) - 1] + 1)
+    }
+
+    fn error(&self, piece: &Piece, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::unusable(message).label(&self.locate(piece), "in this formula")
+    }
+
+    fn syntax_error(&self, SyntaxError { offset, message }: SyntaxError) -> Diagnostic {
+        Diagnostic::unusable("cannot read this clause").label(&self.locate(&(offset..offset)), message)
+    }
+}
+
+/// What the formulas around a resource, and its clause, say about it.
+#[derive(Clone)]
+struct Manner {
+    right: Right,
+    is_shared: bool,
+    is_uninitialised: bool,
+    groups: Vec<Group>,
+}
+
+impl Reader<'_> {
+    /// Reads the body of a function or loop. Only declarations may stand before its clauses.
+    fn body(&mut self, block: &Term, is_loop: bool) -> Result<Clauses> {
+        let (mut clauses, scope, mut is_at_top) = (Clauses::default(), self.visible.len(), true);
+        for statement in block.statements() {
+            match as_annotation(statement) {
+                Some((GHOST, _)) => {}
+                Some((name, arguments)) if is_at_top => {
+                    // A clause speaks of the entry, where the body's own variables do not exist.
+                    let locals = self.visible.split_off(scope);
+                    self.clause(statement, name, arguments, is_loop, &mut clauses)?;
+                    self.visible.extend(locals);
+                }
+                _ => {
+                    is_at_top &= matches!(statement.kind(), Kind::Let(..) | Kind::TypeDef(_));
+                    self.code(statement)?;
+                }
+            }
+        }
+        self.visible.truncate(scope);
+        Ok(clauses)
+    }
+
+    fn code(&mut self, term: &Term) -> Result<()> {
+        let scope = self.visible.len();
+        self.visible.extend_from_slice(term.declared());
+        let body = match term.kind() {
+            Kind::Let(..) | Kind::Opaque(_) => return Ok(()),
+            Kind::For(header) => Some(&header.body),
+            Kind::Repeat(repeat) => {
+                self.visible.extend(repeat.init.statements().iter().flat_map(Term::declared).cloned());
+                Some(&repeat.body)
+            }
+            _ => None,
+        };
+        if let Some((name, _)) = as_annotation(term).filter(|(name, _)| *name != GHOST) {
+            return Err(Diagnostic::unusable(format!("`{name}` is not at the top of a function or loop body"))
+                .at(term, "here")
+                .help("move it before the first statement of the body"));
+        }
+        match body {
+            Some(body) => {
+                let clauses = self.body(body, true)?;
+                self.loops.extend((!clauses.is_empty()).then_some((term.id(), clauses)));
+            }
+            None => term.children().into_iter().try_for_each(|child| self.code(child))?,
+        }
+        self.visible.truncate(scope);
+        Ok(())
+    }
+
+    fn clause(
+        &mut self,
+        call: &Term,
+        name: &str,
+        arguments: &[Term],
+        is_loop: bool,
+        clauses: &mut Clauses,
+    ) -> Result<()> {
+        let word = &name[2..];
+        let is_for_loops = word.starts_with(['x', 's']);
+        let is_for_functions = matches!(word, "ensures" | "admitted" | "pure");
+        if if is_loop { is_for_functions } else { is_for_loops } {
+            let place = if is_loop { "function" } else { "loop" };
+            return Err(Diagnostic::unusable(format!("`{name}` belongs at the top of a {place} body")).at(call, "here"));
+        }
+        if matches!(word, "pure" | "strict" | "admitted") {
+            *(if word == "admitted" { &mut clauses.is_admitted } else { &mut clauses.is_closed }) = true;
+            return Ok(());
+        }
+        let text = arguments.first().and_then(|argument| {
+            Some(Text { string: argument.string_literal()?, span: argument.span().or(call.span())?.clone() })
+        });
+        let text = text.ok_or_else(|| Diagnostic::unusable(format!("`{name}` takes one string")).at(call, "here"))?;
+        let has_result = !is_loop && matches!(word, "ensures" | "produces") && !self.result.ty().is_void();
+        let scope = self.visible.len();
+        self.visible.extend(has_result.then(|| self.result.clone()));
+        if matches!(word, "requires" | "ensures") {
+            for piece in parse_facts(text.string).map_err(|error| text.syntax_error(error))? {
+                let fact = self.fact(&text, &piece)?;
+                (if word == "requires" { &mut clauses.requires } else { &mut clauses.ensures }).push(fact);
+            }
+        } else {
+            let rights = [
+                ("reads", Right::Reads),
+                ("writes", Right::Writes),
+                ("consumes", Right::Consumes),
+                ("produces", Right::Produces),
+            ];
+            let right = rights.iter().find(|(end, _)| word.ends_with(end)).map_or(Right::Modifies, |(_, right)| *right);
+            let manner = Manner { right, is_shared: word.starts_with('s'), is_uninitialised: false, groups: vec![] };
+            let formulas = parse_formulas(text.string).map_err(|error| text.syntax_error(error))?;
+            self.resources(&text, &formulas, &manner, &mut clauses.resources)?;
+        }
+        self.visible.truncate(scope);
+        Ok(())
+    }
+
+    fn fact(&self, text: &Text, piece: &Piece) -> Result<Fact> {
+        let test = self.integer(text, piece)?;
+        let order =
+            |term: &Term| matches!(term.kind(), Kind::Binary(BinOp::Lt | BinOp::Le | BinOp::Gt | BinOp::Ge, ..));
+        if test.descendants().any(|part| order(part) && part.children().into_iter().any(order)) {
+            return Err(text.error(piece, "comparisons do not chain in C").help("write `0 <= i && i < n`"));
+        }
+        Ok(Fact { test, span: text.locate(piece) })
+    }
+
+    fn resources(
+        &mut self,
+        text: &Text,
+        formulas: &[Formula],
+        manner: &Manner,
+        found: &mut Vec<Resource>,
+    ) -> Result<()> {
+        for formula in formulas {
+            let (mut manner, scope) = (manner.clone(), self.visible.len());
+            let inner = match formula {
+                Formula::Owns { pointer, predicate, lengths, whole } => {
+                    found.push(self.resource(text, pointer, predicate, lengths, text.locate(whole), manner)?);
+                    continue;
+                }
+                // What is only read is handed back as it was lent.
+                Formula::ReadOnly(_) if manner.right == Right::Produces => continue,
+                Formula::ReadOnly(inner) => {
+                    manner.right = Right::Reads;
+                    inner
+                }
+                Formula::Uninitialised(inner) => {
+                    manner.is_uninitialised = true;
+                    inner
+                }
+                Formula::Each { index, start, stop, step, body } => {
+                    let step = step.as_ref().map_or(Ok(1), |piece| {
+                        let step =
+                            self.integer(text, piece)?.constant_value().filter(|step| (1..1 << 31).contains(step));
+                        step.ok_or_else(|| text.error(piece, "the step of a range must be a positive constant"))
+                    })?;
+                    let (start, stop) = (self.integer(text, start)?, self.integer(text, stop)?);
+                    let index = Var::local(&text.string[index.clone()], Type::long());
+                    self.visible.push(index.clone());
+                    manner.groups.push(Group { index, start, stop, step });
+                    body
+                }
+            };
+            self.resources(text, inner, &manner, found)?;
+            self.visible.truncate(scope);
+        }
+        Ok(())
+    }
+
+    fn resource(
+        &mut self,
+        text: &Text,
+        pointer: &Piece,
+        predicate: &Piece,
+        lengths: &[Piece],
+        span: Span,
+        manner: Manner,
+    ) -> Result<Resource> {
+        let name = &text.string[predicate.clone()];
+        let shape = name.strip_prefix("Uninit").unwrap_or(name);
+        // Any other name is an abstract resource, which stands for the cell at its pointer.
+        let rank = match shape.strip_prefix("Matrix") {
+            Some(rank @ ("1" | "2" | "3" | "4")) => rank.parse().unwrap_or_default(),
+            _ if shape.to_lowercase().starts_with("matrix") || shape == "cell" => {
+                return Err(text
+                    .error(predicate, format!("there is no shape `{name}`"))
+                    .help("use `Cell`, or `Matrix1` to `Matrix4`"));
+            }
+            _ => 0,
+        };
+        if lengths.len() != rank {
+            return Err(text.error(predicate, format!("`{name}` takes {rank} lengths, not {}", lengths.len())));
+        }
+        let mut lengths = lengths.iter().map(|length| self.integer(text, length)).collect::<Result<Vec<_>>>()?;
+        let address = self.expression(text, pointer).or_else(|error| self.flat_cell(text, pointer).ok_or(error))?;
+        let Some(pointee) = address.ty().element() else {
+            let spelled = &text.string[pointer.clone()];
+            return Err(text
+                .error(pointer, format!("`{spelled}` is not a pointer"))
+                .help(format!("for the cell itself, write `&{spelled}`")));
+        };
+        if lengths.is_empty() {
+            lengths.extend(pointee.dimensions().into_iter().flatten().cloned());
+        } else if let Some(var) = address.as_read().filter(|_| manner.groups.is_empty()) {
+            self.shapes.entry(var.clone()).or_insert(lengths.clone());
+        }
+        let Manner { right, is_shared, is_uninitialised, groups } = manner;
+        Ok(Resource {
+            right,
+            is_shared,
+            is_uninitialised: is_uninitialised || shape != name,
+            groups,
+            pointer: address,
+            lengths,
+            span,
+        })
+    }
+
+    /// `&C[i][j]`, as the papers write it for a flat `C ~> Matrix2(m, n)`.
+    fn flat_cell(&self, text: &Text, piece: &Piece) -> Option<Term> {
+        let (name, subscripts) = text.string[piece.clone()].strip_prefix('&')?.strip_suffix(']')?.split_once('[')?;
+        let matrix = (self.parse)(name, &self.visible).ok()?;
+        let lengths = self.shapes.get(matrix.as_read()?)?;
+        let subscript = |text: &str| {
+            (self.parse)(text, &self.visible).ok().filter(|term| term.ty().as_int().is_some() && is_inert(term))
+        };
+        let subscripts: Vec<Term> = subscripts.split("][").map(subscript).collect::<Option<_>>()?;
+        let rows = subscripts.iter().zip(lengths).skip(1);
+        let offset = rows.fold(subscripts[0].clone(), |offset, (subscript, length)| {
+            Term::binary(BinOp::Add, Term::binary(BinOp::Mul, offset, length.duplicate()), subscript.clone())
+        });
+        (subscripts.len() == lengths.len()).then(|| matrix.index(offset).address())
+    }
+
+    fn integer(&self, text: &Text, piece: &Piece) -> Result<Term> {
+        let term = self.expression(text, piece)?;
+        match term.ty().as_int() {
+            Some(_) => Ok(term),
+            None => Err(text.error(piece, format!("`{}` is not an integer", &text.string[piece.clone()]))),
+        }
+    }
+
+    fn expression(&self, text: &Text, piece: &Piece) -> Result<Term> {
+        let spelled = &text.string[piece.clone()];
+        let term = (self.parse)(spelled, &self.visible).map_err(|error| text.error(piece, error.message))?;
+        match is_inert(&term) {
+            true => Ok(term),
+            false => Err(text
+                .error(piece, format!("`{spelled}` is not a plain expression"))
+                .help("a formula cannot assign or call; equality is `==`")),
+        }
+    }
+}
+
+fn is_inert(term: &Term) -> bool {
+    term.descendants().all(|part| match part.kind() {
+        Kind::Set { .. } | Kind::Increment { .. } | Kind::Call(..) | Kind::Seq(_) => false,
+        Kind::Opaque(opaque) => opaque.inert,
+        _ => true,
+    })
+}

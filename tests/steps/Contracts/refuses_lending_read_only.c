@@ -1,0 +1,16 @@
+// command: check
+// expect: refuse
+// says: `a`, which is read-only
+#include <optitrust.h>
+
+void add(int n, float *to, const float *from) {
+  __requires("n % 4 == 0");
+  __modifies("to ~> Matrix1(n)");
+  __reads("from ~> Matrix1(n)");
+  for (int i = 0; i < n; i++) to[i] += from[i];
+}
+
+void kernel(int n, float *a, float *b) {
+  __reads("a ~> Matrix1(8), b ~> Matrix1(8)");
+  add(8, a, b);
+}

@@ -1,0 +1,12 @@
+// command: check
+// expect: refuse
+// says: uninitialised cell of `a`
+#include <optitrust.h>
+
+void kernel(int n, float *a, float *b) {
+  __modifies("a ~> Matrix1(n)");
+  for (int i = 0; i < n; i++) {
+    __xwrites("&a[i] ~> Cell");
+    a[i] *= 2;
+  }
+}
