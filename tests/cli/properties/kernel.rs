@@ -28,7 +28,9 @@ impl Kernel {
         let mut generator =
             Generator { random, wildness, indices: vec![], scalars: vec![], declared: 0, last_header: None };
         let nests = 1 + generator.random.usize(..3) / 2;
-        Self { seed, body: (0..nests).map(|_| generator.nest()).collect() }
+        let mut body = if generator.random.u8(..5) == 0 { generator.stencil() } else { vec![] };
+        body.extend((usize::from(!body.is_empty())..nests).map(|_| generator.nest()));
+        Self { seed, body }
     }
 
     pub fn to_c(&self) -> String {
@@ -142,6 +144,23 @@ impl Generator<'_> {
         self.indices.pop();
         self.last_header = Some((index, header.clone()));
         Statement::Loop { index, header, body }
+    }
+
+    /// A loop that fills a local array, and one that reads neighbouring cells of it.
+    fn stencil(&mut self) -> Vec<Statement> {
+        let (size, reach) = (self.pick(&["n", "m", "8"]), self.random.u8(..3));
+        self.indices.push("i");
+        let stages = [
+            (0, format!("row[i] = {};", self.value(1))),
+            (reach, format!("{} = row[i] - 3 * row[i + {reach}];", self.cell(true))),
+        ];
+        self.indices.pop();
+        let loops = stages.map(|(margin, line)| Statement::Loop {
+            index: "i",
+            header: format!("int i = 0; i < {size} - {margin}; i++"),
+            body: vec![Statement::Simple(line)],
+        });
+        [&[Statement::Simple("double row[40];".into())], &loops[..]].concat()
     }
 
     fn header(&mut self, i: &str) -> String {

@@ -50,6 +50,9 @@ def with_one(choose, step):
 def array(scope):
     return among(scope, cOr([[cArrayRead("")], [cArrayWrite("")]])).name
 
+def local_array():
+    return pick([it for it in Target.resolve([nbAny, KERNEL, cVarDef("")]) if "]" in it.text.split("=")[0]])
+
 def hoist_read(outer):
     read = among(outer, cArrayRead(""))
     between = loops_around(read)[:len(loops_around(read)) - len(loops_around(outer))]
@@ -64,7 +67,13 @@ MOVES = [
     ("Loop.fission", lambda: Loop.fission([tAfter, statement()])),
     ("Loop.fusion", lambda: Loop.fusion(loop())),
     ("Loop.hoist_alloc", lambda: Loop.hoist_alloc(among(loop(), cVarDef("")))),
-    ("Omp.parallel_for", lambda: Omp.parallel_for(loop())),
+    ("Instr.accumulate", lambda: Instr.accumulate(loop())),
+    ("Instr.sink_if", lambda: Instr.sink_if(among(cIf()))),
+    ("Matrix.elim", lambda: Matrix.elim(local_array())),
+    ("Matrix.pad", lambda: Matrix.pad(3, local_array())),
+    ("Matrix.shrink", lambda: Matrix.shrink(local_array())),
+    ("Matrix.storage_folding", lambda: Matrix.storage_folding(local_array(), size=size())),
+    ("Stencil.fusion_targets", lambda: Stencil.fusion_targets([nbMulti, KERNEL, dBody, cStrict, cFor("")])),
     ("Variable.localize", lambda: Variable.localize(loop())),
     ("Arith.simpl", lambda: Arith.simpl(loop())),
     ("Cleanup.std", lambda: Cleanup.std()),

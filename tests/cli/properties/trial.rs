@@ -31,7 +31,7 @@ impl Trial {
     pub fn random(seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
         let kernel = Kernel::random(seed, &mut random);
-        let moves = match seed.is_multiple_of(5) {
+        let mut moves: Vec<_> = match seed.is_multiple_of(5) {
             true => (0..SKETCHES).map(|_| format!("sketch({:?})", kernel.random_sketch(&mut random))).collect(),
             false => [&["move"; MOVES][..], &["mark"; MARKS]]
                 .concat()
@@ -39,6 +39,10 @@ impl Trial {
                 .map(|kind| format!("{kind}({})", random.u32(..1 << 30)))
                 .collect(),
         };
+        // Marks that come early make the last pass refuse most scripts, so few get them.
+        if seed % 16 == 1 {
+            random.shuffle(&mut moves);
+        }
         Self { kernel, vector_bytes: [0, 16, 32][random.usize(..3)], moves }
     }
 
@@ -107,7 +111,14 @@ pub fn run_all(trials: &[Trial]) -> Vec<Outcome> {
             // Unoptimised, a `simd` loop runs in order, so its lanes are made threads, which `compare.c` runs backwards.
             let after = sandbox.read(&format!("after{seed}.c"));
             let is_backwards = seed % 2 == 1;
-            sandbox.write("after.c", if is_backwards { after.replace("omp simd", "omp parallel for") } else { after });
+            sandbox.write(
+                "after.c",
+                if is_backwards {
+                    after.replace("for simd", "for").replace("omp simd", "omp parallel for")
+                } else {
+                    after
+                },
+            );
             let compiled = gcc(&format!("-c -Dkernel{seed}=after{seed} after.c -o after{seed}.o"));
             if compiled.status == Some(0) {
                 befores += &trial.kernel.to_c();
