@@ -12,6 +12,8 @@ pub enum ParamType {
     Text,
     /// C text. A number or a matched term will do too.
     Code,
+    /// C text or a name, or else one of these constants.
+    CodeOr(&'static [&'static str]),
     Target,
     /// One of these constants, which scripts then know by name. Read it as a `String`.
     Choice(&'static [&'static str]),
@@ -63,6 +65,8 @@ impl ParamType {
         match (self, value) {
             (Self::Any, _) | (Self::Bool, Value::Bool(_)) | (Self::Int, Value::Int(_)) => Some(value.clone()),
             (Self::Text | Self::Code, Value::Text(_)) => Some(value.clone()),
+            (Self::CodeOr(names), Value::Constant(name)) => names.contains(name).then(|| value.clone()),
+            (Self::CodeOr(_), _) => Self::Code.coerce(value),
             (Self::Code, Value::Int(_) | Value::Float(_)) => Some(Value::Text(value.to_string())),
             (Self::Code, Value::Target(target)) if target.as_node().is_some() => Some(value.clone()),
             (Self::Target, _) => Target::from_value(value).map(Value::Target),
@@ -82,7 +86,7 @@ impl ParamType {
     /// The constants that an argument of this type may hold.
     pub fn constants(self) -> &'static [&'static str] {
         match self {
-            Self::Choice(names) => names,
+            Self::Choice(names) | Self::CodeOr(names) => names,
             Self::List(item) => item.constants(),
             _ => &[],
         }
@@ -96,6 +100,7 @@ impl fmt::Display for ParamType {
             Self::Int => f.write_str("an integer"),
             Self::Text => f.write_str("a string"),
             Self::Code => f.write_str("C text"),
+            Self::CodeOr(names) => write!(f, "a string or {}", names.join(", ")),
             Self::Target => f.write_str("a target"),
             Self::Choice(names) => write!(f, "one of {}", names.join(", ")),
             Self::List(item) => write!(f, "a list, each item {item}"),

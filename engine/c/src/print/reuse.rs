@@ -60,7 +60,9 @@ pub fn same_head(new: &Term, old: &Term) -> bool {
         (Opaque(a), Opaque(b)) => a.text == b.text,
         (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
     };
-    same_operator && new.children().len() == old.children().len()
+    // A step may ask for a macro's call by spelling it, or for its expansion by an empty spelling.
+    let is_respelled = new.spelling().is_some_and(|text| text.is_empty() || text.ends_with(')'));
+    same_operator && !is_respelled && new.children().len() == old.children().len()
 }
 
 pub fn result(function: &Var) -> Type {
@@ -161,7 +163,7 @@ impl Printer<'_> {
 
     /// The literal, enumerator or macro that spells the term here.
     pub(super) fn spelling<'t>(&self, term: &'t Term) -> Option<&'t str> {
-        let spelling = &**term.spelling()?;
+        let spelling = &**term.spelling().filter(|text| !text.is_empty())?;
         let is_name = spelling.starts_with(|first: char| first.is_alphabetic() || first == '_');
         let Some(unit) = self.unit.filter(|_| is_name) else { return Some(spelling) };
         let is_valid = match (unit.stream.macros.at(spelling, self.site.epoch), unit.globals.scope.names.get(spelling))

@@ -170,3 +170,9 @@ pub(crate) fn is_bit_field(term: &Term) -> bool {
         _ => false,
     }
 }
+
+/// A structure with a `const` field can be initialised and returned, but not assigned.
+pub(crate) fn is_assignable(ty: &Type) -> bool {
+    let fields = ty.cell().as_record().map_or(&[][..], |record| record.fields());
+    !ty.cell().qualifiers.constant && fields.iter().all(|field| is_assignable(&field.ty))
+}

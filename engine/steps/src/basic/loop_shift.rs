@@ -8,13 +8,13 @@ use optitrust_ast::{BinOp, Diagnostic, NodeId, Result, Term};
 pub const STEP: Step = Step {
     name: "Loop.shift",
     params: &[
-        Param::optional("by", ParamType::Code, "None"),
+        Param::optional("by", ParamType::CodeOr(&["StartAtZero"]), "None"),
         Param::TARGET,
         Param::optional("start", ParamType::Code, "None"),
         Param::optional("index", ParamType::Text, "None"),
     ],
     summary: "Adds `by` to both bounds of a loop and takes it off each use of the index, or does the same so that the \
-        loop begins at `start`. The index becomes a `long` if its type might not hold the new values.",
+        loop begins at `start`, or at 0 for `StartAtZero`. The index becomes a `long` if its type might not hold the new values.",
     condition: "The loop is a plain count. The amount is an integer that the loop does not change, and that can be \
         computed before it.",
     example: Example {
@@ -31,6 +31,7 @@ void kernel(int n, const double *a, double *d) {
             args.optional_code_text("by", session.program())?,
             args.optional_code_text("start", session.program())?,
         ) {
+            (Some(by), None) if by == "StartAtZero" => Shift::StartAt("0".into()),
             (Some(by), None) => Shift::By(by),
             (None, Some(start)) => Shift::StartAt(start),
             _ => return Err(Diagnostic::unusable("give either the amount `by`, or the new `start`")),

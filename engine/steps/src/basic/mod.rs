@@ -6,6 +6,7 @@ mod edit;
 mod effects;
 mod entry;
 mod evaluation;
+mod forwarding;
 mod motion;
 mod projection;
 mod wrapping;
@@ -17,9 +18,12 @@ pub mod buffers;
 pub mod cleanup_std;
 pub mod function_inline;
 pub mod instr_accumulate;
+pub mod function_uninline;
 pub mod instr_delete;
+pub mod instr_insert;
 pub mod instr_move;
 pub mod instr_sink_if;
+pub mod instr_read_last_write;
 pub mod loop_collapse;
 pub mod loop_color;
 pub mod loop_extend_range;
@@ -44,6 +48,8 @@ pub mod matrix_elim;
 pub mod matrix_inline_constant;
 pub mod matrix_recover_dims;
 pub mod matrix_shrink;
+pub mod matrix_mops;
+pub mod matrix_reorder_dims;
 pub mod matrix_stage;
 pub mod matrix_storage_folding;
 pub mod matrix_store_in;
@@ -54,14 +60,20 @@ pub mod reduce_split;
 pub mod rewrite_chain;
 pub mod rewrite_equiv_at;
 pub mod sequence_elim;
+pub mod specialize_variable;
 mod staging;
 pub mod stencil_compute_at;
 pub mod struct_reveal_field;
 pub mod struct_set_explicit;
 pub mod struct_to_variables;
+pub mod variable_bind;
+pub mod variable_init;
+pub mod variable_inline;
 pub mod variable_intro_pattern_array;
+pub mod variable_local_name;
 pub mod variable_localize;
 pub mod variable_rename;
+pub mod variable_reuse;
 
 #[rustfmt::skip]
 pub(crate) const STEPS: &[&crate::Step] = &[
@@ -78,10 +90,15 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &struct_to_variables::TO_VARIABLES,
 
     // Expr, Function, Specialize
+    &function_uninline::STEP,
+    &specialize_variable::STEP,
     &function_inline::STEP,
 
     // Instr
     &instr_accumulate::STEP,
+    &instr_insert::DUPLICATE,
+    &instr_insert::INSERT,
+    &instr_read_last_write::STEP,
     &sequence_elim::STEP,
     &instr_delete::STEP,
     &instr_move::STEP,
@@ -116,6 +133,9 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &matrix_recover_dims::STEP,
     &matrix_shrink::STEP,
     &matrix_storage_folding::STEP,
+    &matrix_mops::ELIM,
+    &matrix_mops::INTRO,
+    &matrix_reorder_dims::STEP,
     &matrix_stage::STAGE,
     &matrix_stage::STACK_COPY,
     &matrix_stage::LOCAL_NAME,
@@ -134,6 +154,13 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &stencil_compute_at::STEP,
 
     // Variable
+    &variable_init::ATTACH,
+    &variable_init::DETACH,
+    &variable_init::TO_CONST,
+    &variable_bind::STEP,
+    &variable_inline::STEP,
+    &variable_local_name::STEP,
+    &variable_reuse::STEP,
     &variable_localize::STEP,
     &variable_intro_pattern_array::STEP,
     &variable_rename::STEP,

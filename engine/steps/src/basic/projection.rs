@@ -6,7 +6,14 @@ use optitrust_ast::{Kind, Term, Var};
 /// Puts `value`, which has no effect, for `var`, which `term` only reads.
 pub(crate) fn substitute(term: &Term, var: &Var, value: &Term) -> Term {
     if var.ty().as_record().is_none() {
-        return term.substitute(var, value);
+        let is_followed = |part: &Term| matches!(part.kind(), Kind::Deref(pointer) if pointer.as_read() == Some(var));
+        let followed = match value.kind() {
+            Kind::AddressOf(place) if place.is_place() => {
+                term.rewrite(&mut |part| is_followed(part).then(|| place.duplicate()))
+            }
+            _ => term.clone(),
+        };
+        return followed.substitute(var, value);
     }
     term.rewrite(&mut |part| match part.kind() {
         Kind::Get(place) if optitrust_resources::owner(place) == Some(var) => {
@@ -17,7 +24,7 @@ pub(crate) fn substitute(term: &Term, var: &Var, value: &Term) -> Term {
 }
 
 /// The part of a whole value that `place`, a part of `var`, stands for. It is a place if the value is read from one.
-pub(crate) fn select(place: &Term, var: &Var, whole: &dyn Fn() -> Term) -> Term {
+fn select(place: &Term, var: &Var, whole: &dyn Fn() -> Term) -> Term {
     match place.kind() {
         Kind::Field(record, name) => {
             let record = select(record, var, whole);

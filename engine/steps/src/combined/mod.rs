@@ -2,12 +2,22 @@
 
 pub mod arith;
 
+pub mod function_inline_def;
+pub mod instr_gather_targets;
+pub mod instr_inline_last_write;
 pub mod instr_move_out;
 pub mod loop_fusion_targets;
 pub mod loop_reorder_at;
 pub mod loop_skew;
 pub mod loop_swap;
 pub mod stencil;
+pub mod loop_hoist;
+pub mod loop_reorder_at;
+pub mod loop_skew;
+pub mod loop_swap;
+pub mod loop_unroll_and_jam;
+pub mod specialize_variable_multi;
+pub mod variable_elim_reuse;
 
 #[rustfmt::skip]
 pub(crate) const STEPS: &[&crate::Step] = &[
@@ -18,12 +28,19 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &arith::SIMPL_REC,
 
     // Function, Specialize
+    &specialize_variable_multi::STEP,
+    &function_inline_def::STEP,
 
     // Instr
+    &instr_gather_targets::STEP,
+    &instr_inline_last_write::STEP,
     &instr_move_out::STEP,
 
     // Loop
     &loop_fusion_targets::STEP,
+    &loop_unroll_and_jam::STEP,
+    &loop_hoist::HOIST,
+    &loop_hoist::HOIST_INSTR,
     &loop_skew::STEP,
     &loop_reorder_at::STEP,
     &loop_swap::STEP,
@@ -36,4 +53,5 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &stencil::FUSION_TARGETS_TILE,
 
     // Variable
+    &variable_elim_reuse::STEP,
 ];

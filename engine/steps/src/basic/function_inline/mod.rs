@@ -6,11 +6,11 @@ use super::{
     Edit,
     copying::{check_copyable, unbraced},
     effects::Effects,
-    evaluation::{assigned, bring_to_front, discarded, refuse_unspecified_order, unsequenced, way_to},
+    evaluation::{assigned, bring_to_front, discarded, is_assignable, refuse_unspecified_order, unsequenced, way_to},
 };
 use crate::{Call, Example, Param, ParamType, Program, Session, Step};
 use arguments::Instance;
-use optitrust_ast::{Kind, Name, NodeId, Result, Term, TypeKind, Var};
+use optitrust_ast::{Diagnostic, Kind, Name, NodeId, Result, Term, TypeKind, Var};
 use optitrust_resources::Variables;
 use returns::{Delivery, as_expression, without_returns};
 
@@ -155,7 +155,10 @@ fn inline_statements(edit: &mut Edit, call: &Term, instance: Instance, marks: &[
                     Some(_) => Term::new(Kind::Aggregate(vec![]), call.ty().clone()),
                     None => Term::int(0),
                 });
-            returns::check_assignable(call)?;
+            if !is_assignable(call.ty()) {
+                return Err(Diagnostic::refused("the result has a `const` field, so no variable can receive it")
+                    .at(call, "here"));
+            }
             ([vec![Term::declare(&result, zero)], inlined(statements)].concat(), Some(with_value(Term::read(&result))))
         }
     };

@@ -4,7 +4,7 @@ use crate::basic::{
     copying::needs_its_block,
     evaluation::{assigned, negated},
 };
-use optitrust_ast::{Diagnostic, Kind, Result, Term, Type, Var};
+use optitrust_ast::{Kind, Term, Type, Var};
 
 /// What a `return` becomes.
 pub(super) struct Delivery<'a> {
@@ -46,20 +46,6 @@ pub(super) fn as_expression(statements: &[Term], ty: &Type) -> Option<Term> {
             Some(Term::conditional(test.clone(), yes, no).converted(ty))
         }
         _ => None,
-    }
-}
-
-/// A structure with a `const` field can be returned, but not assigned.
-pub(super) fn check_assignable(call: &Term) -> Result<()> {
-    fn is_frozen(ty: &Type) -> bool {
-        let fields = ty.cell().as_record().map_or(&[][..], |record| record.fields());
-        ty.cell().qualifiers.constant || fields.iter().any(|field| is_frozen(&field.ty))
-    }
-    match is_frozen(call.ty()) {
-        true => {
-            Err(Diagnostic::refused("the result has a `const` field, so no variable can receive it").at(call, "here"))
-        }
-        false => Ok(()),
     }
 }
 

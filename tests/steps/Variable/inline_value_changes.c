@@ -1,0 +1,4 @@
+// script: Variable.inline([cVarDef("t")])
+// expect: refuse
+// says: through `a`
+void kernel(double *a) { double t = a[0]; a[0] = a[1]; a[1] = t; }

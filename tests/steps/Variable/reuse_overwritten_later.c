@@ -1,0 +1,4 @@
+// script: Variable.reuse("a[0]", [cVarDef("t")])
+// expect: refuse
+// says: through `a`
+void kernel(double *a) { double t = a[1]; a[0] = t; a[0] += 1; a[2] = t; }
