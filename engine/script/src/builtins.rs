@@ -31,7 +31,7 @@ pub fn globals() -> &'static Globals {
             builder.set(module, StepModule(module));
             // Other choices, such as "max", are written as strings, and must not hide Starlark's own names.
             let choices = step.params.iter().flat_map(|param| param.ty.constants());
-            for constant in choices.filter(|name| name.starts_with(char::is_uppercase)) {
+            for constant in choices.filter(|name| name.starts_with(char::is_uppercase) || **name == "fst") {
                 builder.set(constant, Constant(constant));
             }
         }

@@ -1,4 +1,4 @@
-// script: Instr.insert("double ahead = a[i];", [tBefore, cArrayWrite("a")])
+// script: Instr.insert("double ahead = a[i];", [tBefore, cPlusEq()])
 // script: Variable.reuse("ahead", [cVarDef("t")])
 // shows: ahead = a\[i\] \* 2
 void kernel(int n, double *a) {

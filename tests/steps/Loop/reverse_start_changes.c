@@ -1,4 +1,4 @@
 // script: Loop.reverse([cFor("i")])
 // expect: refuse
 // says: through `lo`
-void kernel(int lo, int n, double *a) { for (int i = lo; i < n; i++) { a[i] = 1; lo = 0; } }
+int kernel(int lo, int n, double *a) { for (int i = lo; i < n; i++) { a[i] = 1; lo = 0; } return lo; }

@@ -7,7 +7,7 @@ use super::{
     motion::{check_defined, check_invariant, in_long, refuse_effects, signed, tidied},
 };
 use crate::{Position, Program};
-use optitrust_ast::{BinOp, Diagnostic, Loop, NodeId, Result, Term, Type, Var};
+use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, NodeId, Result, Term, Type, Var};
 use optitrust_resources::{Affine, Proof, Range, Region, defined};
 
 /// Amounts stay within this, so that a few of them can be added in `long`.
@@ -93,7 +93,9 @@ impl Count {
 
     /// The body, with `value` for the index.
     pub fn body_at(&self, value: Term) -> Term {
-        self.header.body.substitute(&self.header.index, &value.converted(self.header.index.ty()))
+        let index = &self.header.index;
+        let subscripted = with_exact_subscripts(&self.header.body, index, &value);
+        subscripted.substitute(index, &value.converted(index.ty()))
     }
 
     /// Replaces the loop by `build(index)`, whose loop over `index` keeps the identity of this one.
@@ -129,6 +131,28 @@ impl Count {
         self.term.with_loop(|header| {
             *header = Loop { index: index.clone(), start, comparison, stop: end, step, body, ..header.clone() };
         })
+    }
+}
+
+/// Puts `value` for `index` in subscripts, without a cast: signed arithmetic gives the same in a wider type.
+fn with_exact_subscripts(term: &Term, index: &Var, value: &Term) -> Term {
+    fn exact(term: &Term, index: &Var, value: &Term) -> Term {
+        let is_signed = term.ty().as_int().is_some_and(|int| int.signed);
+        match term.kind() {
+            _ if term.as_read() == Some(index) => value.duplicate(),
+            Kind::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul, ..) if is_signed && term.mentions(index) => {
+                let new = term.map_children(|part| exact(part, index, value));
+                new.with_type(new.child(0).ty().common(new.child(1).ty()))
+            }
+            _ => term.clone(),
+        }
+    }
+    let term = term.map_children(|part| with_exact_subscripts(part, index, value));
+    match term.kind() {
+        Kind::Index(array, at) if at.mentions(index) => {
+            term.with_kind(Kind::Index(array.clone(), exact(at, index, value)))
+        }
+        _ => term,
     }
 }
 

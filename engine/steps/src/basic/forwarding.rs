@@ -2,7 +2,7 @@
 
 use super::motion::writes;
 use optitrust_ast::{Kind, NodeId, Term, Var};
-use optitrust_resources::{Access, Region};
+use optitrust_resources::{Access, Mode, Region};
 
 /// The terms in the statements that name `var` themselves.
 pub(crate) fn users<'a>(statements: &'a [Term], var: &Var) -> Vec<&'a Term> {
@@ -26,7 +26,11 @@ pub(crate) fn writes_before<'a>(region: &'a Region, statements: &[Term], readers
         Kind::Seq(_) => found.extend(inside(term)),
         Kind::If(test, yes, no) => found.extend([all(test), inside(yes), inside(no)].concat()),
         // An assignment, declaration or call acts after all its operands are computed.
-        Kind::Set { .. } | Kind::Let(..) | Kind::Call(..) => found.extend(term.children().into_iter().flat_map(all)),
+        Kind::Set { .. } | Kind::Let(..) | Kind::Call(..) => {
+            // The read in `x = x + e` is listed as a part of the accumulation.
+            let is_read = |access: &&Access| matches!(access.mode, Mode::Accumulate(_)) && access.term.is_place();
+            found.extend(term.children().into_iter().flat_map(all).filter(|access| !is_read(access)));
+        }
         _ => found.extend(all(term)),
     }
     found

@@ -95,7 +95,7 @@ pub fn unswitch(session: &mut Session, id: NodeId) -> Result<()> {
             let version = trial.term(around.id())?;
             Ok(version.with_notes(|notes| *notes = Notes { before: vec![], after: vec![], ..notes.clone() }))
         };
-        let (yes, no) = (version(branch.child(1))?, copy(&version(branch.child(2))?));
+        let (yes, no) = (copy(&version(branch.child(1))?), copy(&version(branch.child(2))?));
         edit.splice(around.id(), under(entry.flatten(), vec![Term::branch(test.clone(), vec![yes], vec![no])]))
     })
 }

@@ -2,7 +2,7 @@
 
 use crate::Program;
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Term, Type, UnOp, Var};
-use optitrust_resources::{Access, Base, Condition, Proof, Region, defined, is_pure_function, is_speculable};
+use optitrust_resources::{Access, Base, Condition, Mode, Proof, Region, defined, is_pure_function, is_speculable};
 use optitrust_rules::arith::{Reach, Scope, tidy};
 
 /// Proves that no access of `firsts` conflicts with one of `seconds`, in any iterations. Unlike [`Region::forbid`],
@@ -18,10 +18,17 @@ pub(crate) fn keep_apart<'a>(
     if firsts.is_empty() || seconds.is_empty() {
         return Ok(());
     }
-    region.forbid(firsts, seconds, 0, &|_| Condition::TRUE, &mut own).map_err(|found| found.refusal(consequence))?;
-    if let Some(sum) = own.reordered.first() {
+    let is_sum = |access: &Access| matches!(access.mode, Mode::Accumulate(_));
+    let sum = match region.forbid(firsts, seconds, 0, &|_| Condition::TRUE, &mut own) {
+        Err(found) if found.is_by_overlap || !(is_sum(&found.first) && is_sum(&found.second)) => {
+            return Err(found.refusal(consequence));
+        }
+        Err(found) => Some(found.first),
+        Ok(()) => own.reordered.pop(),
+    };
+    if let Some(sum) = sum {
         let reason = format!("there is a dependence through {}, and the step would {consequence}", sum.name());
-        return Err(Diagnostic::refused(reason).at(&sum.statement, "each run of this adds to it"));
+        return Err(Diagnostic::refused(reason).at(&sum.statement, "each run of this updates it"));
     }
     proof.assume(own.assumptions);
     Ok(())

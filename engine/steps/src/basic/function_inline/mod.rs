@@ -170,7 +170,29 @@ fn inline_statements(edit: &mut Edit, call: &Term, instance: Instance, marks: &[
         *last = last.with_notes(|notes| notes.before.retain(|comment| !heading.contains(comment)));
         *first = first.with_notes(|notes| drop(notes.before.splice(0..0, heading.iter().cloned())));
     }
-    edit.splice(statement.id(), new)
+    let new = apart_from_later_names(edit, statement, Term::seq(new))?;
+    edit.splice(statement.id(), new.statements().to_vec())
+}
+
+/// Renames the new variables that the caller's block goes on to declare, so that the caller's keep their names.
+fn apart_from_later_names(program: &Program, statement: &Term, mut new: Term) -> Result<Term> {
+    let (block, position) = program.block_around(statement.id())?;
+    let declared = |statements: &[Term]| -> Vec<Var> {
+        statements
+            .iter()
+            .filter(|term| matches!(term.kind(), Kind::Let(..)))
+            .flat_map(Term::declared)
+            .cloned()
+            .collect()
+    };
+    let own = declared(&block.statements()[position..]);
+    for var in declared(new.statements()) {
+        let is_namesake = |other: &Var| other.name() == var.name();
+        if own.iter().any(is_namesake) && !own.iter().any(|other| is_namesake(other) && other.span() == var.span()) {
+            new = new.rename(&var, &var.renamed(&program.fresh_name(var.name(), statement.id())));
+        }
+    }
+    Ok(new)
 }
 
 /// Which call of `function` this is in the source of the function that it was written in, from 1.
