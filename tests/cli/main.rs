@@ -3,6 +3,7 @@
 mod bench;
 mod diff;
 mod outputs;
+mod projects;
 mod properties;
 mod replay_verify;
 mod sandbox;

@@ -18,6 +18,11 @@ impl From<&Span> for Key {
 }
 
 impl Key {
+    /// The empty span at an offset of the file that holds `span`.
+    pub fn at(span: &Span, offset: usize) -> Self {
+        Self(Self::from(span).0, offset, offset)
+    }
+
     /// The keys of the spans that start inside `span`.
     pub fn inside(span: &Span) -> Range<Self> {
         let Self(file, start, end) = span.into();
@@ -37,6 +42,8 @@ pub struct Layout {
     pub exposed: HashSet<Key>,
     /// By the span of their first statement.
     pub runs: HashMap<Key, Run>,
+    /// The key in `runs` of what follows a statement or an opening brace, by the empty span at its end.
+    pub successors: HashMap<Key, Key>,
     /// The text of a loop, `if` or function up to its body, by the span of the statement and of a loop's bound.
     pub headings: HashMap<Key, (Term, Span)>,
     /// For a block in braces: the block as loaded, and the bytes before its closing brace if they can be copied.
@@ -56,6 +63,8 @@ pub struct Run {
     pub span: Span,
     /// The bytes since the previous statement or brace, if they can be copied.
     pub lead: Option<Span>,
+    /// Where the inside of its block begins.
+    pub opening: Option<usize>,
     /// The notes that `lead` holds for the previous statement.
     pub previous_notes: Vec<Span>,
     /// For a `while` loop that became a counted one, the statement before it, without which its bytes lack a start.

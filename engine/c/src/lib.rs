@@ -54,8 +54,8 @@ pub struct Unit {
     globals: Globals,
     linker: Linker,
     layout: Layout,
-    /// The `--with` files and their headers.
-    others: Vec<Arc<SourceFile>>,
+    /// The `--with` files.
+    others: Vec<(Stream, Globals)>,
 }
 
 /// Preprocesses, parses and lowers a C file.
@@ -86,8 +86,8 @@ impl Unit {
         let (root, globals) = lower::lower_file(&stream, &mut linker, &mut layout, None);
         for other in &preprocessor.with {
             let stream = read_stream(other, preprocessor)?;
-            lower::lower_file(&stream, &mut linker, &mut Layout::default(), Some(&globals));
-            others.extend(stream.files.into_iter().map(|file| file.source));
+            let (_, theirs) = lower::lower_file(&stream, &mut linker, &mut Layout::default(), Some(&globals));
+            others.push((stream, theirs));
         }
         let (source, preprocessor) = (stream.files[INPUT].source.clone(), preprocessor.clone());
         Ok(Self { source, root, path: path.into(), preprocessor, stream, globals, linker, layout, others })
@@ -151,8 +151,8 @@ impl Unit {
 
     /// The files other than system headers that were read, the input first.
     pub fn files(&self) -> Vec<Name> {
-        let (sources, mut seen) =
-            (self.stream.files.iter().map(|file| &file.source).chain(&self.others), BTreeSet::new());
+        let streams = [&self.stream].into_iter().chain(self.others.iter().map(|(stream, _)| stream));
+        let (sources, mut seen) = (streams.flat_map(|stream| &stream.files).map(|file| &file.source), BTreeSet::new());
         sources.filter(|source| seen.insert(&source.name)).map(|source| source.name.as_str().into()).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use crate::{
-    layout::Run,
+    layout::{Key, Run},
     read::{lex::Class, stream::File},
 };
 use lang_c::{
@@ -54,6 +54,8 @@ pub(super) struct Block {
     pub statements: Vec<Term>,
     /// The last token of the last statement, or the token that opens the block.
     previous: Option<usize>,
+    /// The offset after the token that opens the block.
+    opening: Option<usize>,
     /// The first token and first statement of the run that is not complete yet, and the bytes before it.
     open: Option<(usize, usize, Option<Span>)>,
     runs: Vec<(Range<usize>, Span, Option<Span>)>,
@@ -132,12 +134,14 @@ impl Lowerer<'_> {
 
     pub(super) fn finish(&mut self, block: Block) -> Vec<Term> {
         for (members, span, lead) in block.runs {
+            let opening = block.opening;
             let previous = members.start.checked_sub(1).map(|previous| &block.statements[previous]);
             let previous_notes = previous.map_or(&[][..], trailing_notes).to_vec();
             let initialisation = previous.filter(|_| block.counted.contains(&members.start)).cloned();
             let members = block.statements[members].to_vec();
             if let Some(key) = members[0].span().map(Into::into) {
-                self.layout.runs.insert(key, Run { members, span, lead, previous_notes, initialisation });
+                self.layout.successors.extend(lead.iter().map(|lead| (Key::at(lead, lead.start), key)));
+                self.layout.runs.insert(key, Run { members, span, lead, opening, previous_notes, initialisation });
             }
         }
         block.statements
@@ -151,6 +155,9 @@ impl Lowerer<'_> {
         let (alone, pragmas): (Vec<Name>, Vec<Name>) =
             pragmas.filter(|it| has_meaning(it)).cloned().partition(|it| is_statement(it));
         let gap = self.stream.file_of(token).zip(self.stream.gap(previous, token));
+        if block.statements.is_empty() {
+            block.opening = gap.as_ref().map(|(_, gap)| gap.start);
+        }
         let mut notes = vec![];
         if let Some((file, gap)) = &gap {
             notes = notes_in(file, gap, !(alone.is_empty() && pragmas.is_empty()));

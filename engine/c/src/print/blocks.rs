@@ -7,7 +7,7 @@ use super::{
     writer::{Shift, follows_blank_line, indentation, starts_line},
 };
 use crate::{
-    layout::{Run, bytes},
+    layout::{Key, Run, bytes},
     lower::trailing_notes,
     read::stream::{Conditional, File, encloses},
 };
@@ -19,6 +19,8 @@ struct Frame<'t> {
     indent: Vec<u8>,
     /// Moves the block's own lines to their new depth.
     shift: Shift,
+    /// Where the inside of the block began in the source.
+    opening: Option<usize>,
     /// Every note of the block, in order.
     notes: Vec<&'t Span>,
     /// The source that the last thing printed ends with.
@@ -78,6 +80,7 @@ impl<'a> Printer<'a> {
             let mut frame = Frame {
                 indent: self.out.deeper(indent),
                 shift,
+                opening: heading.map(|heading| heading.end),
                 notes: vec![],
                 previous: heading.cloned(),
                 pending: &[],
@@ -109,6 +112,7 @@ impl<'a> Printer<'a> {
         let mut frame = Frame {
             indent: self.out.deeper(indent),
             shift: Shift::default(),
+            opening: None,
             notes: notes.collect(),
             previous: None,
             pending: &[],
@@ -128,6 +132,7 @@ impl<'a> Printer<'a> {
                     first.and_then(|first| indentation(source, first.start).strip_prefix(&frame.shift.from[..]));
                 frame.indent =
                     level.filter(|level| !level.is_empty()).map_or(frame.indent, |level| [indent, level].concat());
+                frame.opening = Some(span.start + 1);
                 frame.previous = Some(Span::new(&span.file, span.start..span.start + 1));
             }
         }
@@ -139,7 +144,9 @@ impl<'a> Printer<'a> {
         self.directives(&defines);
         self.statements(&statements, &mut frame);
         let same_notes = |old: &Term| {
-            old.notes().after == tail_notes && old.statements().last().map_or(&[][..], trailing_notes) == frame.pending
+            frame.opening.is_some()
+                && old.notes().after == tail_notes
+                && old.statements().last().map_or(&[][..], trailing_notes) == frame.pending
         };
         let tail =
             layout.and_then(|((old, tail), _)| tail.as_ref().filter(|_| same_notes(old) && undefines.is_empty()));
@@ -251,14 +258,23 @@ impl<'a> Printer<'a> {
 
     /// Everything from the end of the previous statement to the first token of this one.
     fn lead(&mut self, term: &Term, run: Option<&Run>, is_copy: bool, is_first: bool, frame: &mut Frame) {
-        let same_notes = |run: &&Run| same_leading_notes(term, &run.members[0]) && run.previous_notes == frame.pending;
         let is_simple = term.children().iter().all(|part| !matches!(part.kind(), Kind::Seq(_)));
-        let fits = |lead: &&Span| {
-            lead.bytes().contains(&b'\n') || (is_copy || is_simple && is_first) && mode_pragma(term).is_none()
-        };
-        let lead = run.filter(same_notes).and_then(|run| run.lead.as_ref()).filter(fits);
-        if let Some(lead) = lead.filter(|lead| self.can_copy_between(lead, frame)) {
-            self.copy(lead, &frame.shift);
+        let may_share_line = (is_copy || is_simple && is_first) && mode_pragma(term).is_none();
+        // A statement that takes the place of another, and its notes, also takes the bytes before it.
+        let replaced = self.unit.zip(frame.previous.as_ref()).and_then(|(unit, previous)| {
+            unit.layout.runs.get(unit.layout.successors.get(&Key::at(previous, previous.end))?)
+        });
+        let reusable = [run, replaced].into_iter().flatten().find_map(|source| {
+            let lead = source.lead.as_ref()?;
+            let is_in_place = follows(frame.previous.as_ref(), lead);
+            let fits =
+                if lead.bytes().contains(&b'\n') { is_in_place || !is_first } else { is_in_place && may_share_line };
+            let same_notes = same_leading_notes(term, &source.members[0]) && source.previous_notes == frame.pending;
+            (fits && same_notes && self.can_copy_between(lead, frame)).then_some((source, lead))
+        });
+        if let Some((source, lead)) = reusable {
+            let moved = || Shift { from: indentation(&lead.file.bytes, lead.end).into(), to: frame.indent.clone() };
+            self.copy(lead, &if source.opening == frame.opening { frame.shift.clone() } else { moved() });
         } else {
             self.trailing(frame);
             for (position, note) in term.notes().before.iter().enumerate() {
@@ -301,7 +317,7 @@ impl<'a> Printer<'a> {
         let is_whole = |conditional: &Conditional| {
             encloses(&bytes(gap), &conditional.bytes()) || is_intact(file, conditional, frame)
         };
-        follows(frame.previous.as_ref(), gap) && self.can_copy(gap) && file.conditionals_in(&bytes(gap)).all(is_whole)
+        self.can_copy(gap) && file.conditionals_in(&bytes(gap)).all(is_whole)
     }
 
     fn trailing(&mut self, frame: &mut Frame) {

@@ -126,7 +126,6 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
                 Some(place) => edits.push((place..place, lines(&includes))),
                 None => paragraphs.push(lines(&includes)),
             }
-            printer.support.pending.extend(prelude.declarations.iter().cloned());
         }
         let mut print =
             |items: &[&Term]| items.iter().map(|item| printer.top_level(item, slot, root, mode)).collect::<Vec<_>>();
@@ -139,7 +138,7 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
                 paragraphs.push(lines(&pins.before));
                 closing_pins.extend(pins.after);
             }
-            paragraphs.push(lines(&pending));
+            paragraphs.extend([lines(if position == 0 { &prelude.declarations } else { &[] }), lines(&pending)]);
         }
         paragraphs.extend(inserted.into_iter().map(|item| [&item, newline.as_bytes()].concat()));
         paragraphs.retain(|paragraph| !paragraph.is_empty());

@@ -58,6 +58,9 @@ fn differs(conditional: &Conditional) -> String {
     combined(earlier.iter().filter_map(|it| it.condition.clone()).chain(own).collect(), " || ")
 }
 
+/// The tokens of an item of the input, or of the `--with` file at this position.
+type Item = (Option<usize>, Range<usize>);
+
 /// The lines for one rewritten item. They cover whatever it reaches, since a proof may have looked at any of that.
 pub struct Pins<'a> {
     unit: &'a Unit,
@@ -88,18 +91,20 @@ impl<'a> Pins<'a> {
             before: vec![],
             after: vec![],
         };
-        let (mut pending, mut visited) = (vec![tokens], BTreeSet::new());
-        while let Some(tokens) = pending.pop() {
-            if visited.insert(tokens.start) {
-                pins.item(tokens, &mut pending);
+        let (mut pending, mut visited) = (vec![(None, tokens)], BTreeSet::new());
+        while let Some((other, tokens)) = pending.pop() {
+            match other {
+                _ if !visited.insert((other, tokens.start)) => {}
+                None => pins.item(tokens, &mut pending),
+                Some(other) => pins.foreign_item(other, tokens, &mut pending),
             }
         }
         pins.before.sort_by_key(|pin| pin.starts_with('#'));
         pins
     }
 
-    fn item(&mut self, tokens: Range<usize>, pending: &mut Vec<Range<usize>>) {
-        let Unit { stream, globals, .. } = self.unit;
+    fn item(&mut self, tokens: Range<usize>, pending: &mut Vec<Item>) {
+        let stream = &self.unit.stream;
         let Some((file, (span, _))) = stream.file_of(tokens.start).zip(stream.locate(&tokens)) else { return };
         for definition in file.uses_in(&bytes(&span)).iter().flat_map(|used| &used.macros) {
             if definition.author != Author::System && self.seen.insert(format!("#{}", definition.name)) {
@@ -128,23 +133,51 @@ impl<'a> Pins<'a> {
         }
         let words = stream.tokens[tokens].iter().filter(|token| token.class == Class::Word).map(|token| &token.text);
         for name in words.chain(&named) {
-            let Some(declarations) = globals.declarations.get(name).filter(|_| self.seen.insert(name.to_string()))
-            else {
-                continue;
-            };
-            let is_later = !self.unit.declares_before(name, self.tokens.start);
-            match globals.scope.names.get(name) {
-                Some(Binding::Enumerator(Some(value))) => {
-                    self.assert(format!("{} == {value}", name), "value", is_later)
-                }
-                Some(Binding::Type(ty))
-                    if ty.is_arithmetic()
-                        && !declarations.iter().any(|it| it.clone().any(|at| stream.is(at, "enum"))) =>
-                {
-                    self.same_type(name, ty, is_later);
-                }
-                _ => pending.extend(declarations.iter().cloned()),
+            self.name(name, pending);
+        }
+    }
+
+    fn name(&mut self, name: &str, pending: &mut Vec<Item>) {
+        let Unit { stream, globals, others, linker, .. } = self.unit;
+        if !self.seen.insert(name.into()) {
+            return;
+        }
+        for (other, (_, theirs)) in others.iter().enumerate().filter(|_| linker.externals.contains_key(name)) {
+            pending.extend(
+                theirs.declarations.get(name).into_iter().flatten().map(|tokens| (Some(other), tokens.clone())),
+            );
+        }
+        let Some(declarations) = globals.declarations.get(name) else { return };
+        let is_later = !self.unit.declares_before(name, self.tokens.start);
+        let is_enumeration = || declarations.iter().any(|tokens| tokens.clone().any(|at| stream.is(at, "enum")));
+        match globals.scope.names.get(name) {
+            Some(Binding::Enumerator(Some(value))) => self.assert(format!("{name} == {value}"), "value", is_later),
+            Some(Binding::Type(ty)) if ty.is_arithmetic() && !is_enumeration() => self.same_type(name, ty, is_later),
+            _ => pending.extend(declarations.iter().map(|tokens| (None, tokens.clone()))),
+        }
+    }
+
+    /// Of what another file depends on, this one can see the names that both have, and the `-D` options.
+    fn foreign_item(&mut self, other: usize, tokens: Range<usize>, pending: &mut Vec<Item>) {
+        let ((stream, globals), macros) = (&self.unit.others[other], &self.unit.stream.macros);
+        let Some((file, (span, _))) = stream.file_of(tokens.start).zip(stream.locate(&tokens)) else { return };
+        let used = file.uses_in(&bytes(&span)).iter().flat_map(|used| &used.macros);
+        for theirs in used.filter(|definition| definition.author != Author::System) {
+            let name = &theirs.name;
+            let ours = macros.at(name, self.epoch).or(macros.at(name, macros.now));
+            let expansion = stream.macros.expand(&lex::tokens(name.as_bytes()), stream.origins[tokens.start].epoch);
+            if let Some(ours) = ours.filter(|ours| lex::joined(&ours.body) == lex::joined(&theirs.body)) {
+                self.macro_definition(ours);
+            } else if let Some(value) =
+                expansion.filter(|_| !macros.ever_defines(name)).and_then(crate::lower::constant)
+            {
+                let pin = self.assertion(format!("({name}) == {value}"), "value");
+                self.add(format!("#ifdef {name}\n{pin}\n#endif"), false);
             }
+        }
+        for token in stream.tokens[tokens].iter().filter(|token| globals.declarations.contains_key(&token.text)) {
+            pending.extend(globals.declarations[&token.text].iter().map(|tokens| (Some(other), tokens.clone())));
+            self.name(&token.text, pending);
         }
     }
 

@@ -103,6 +103,22 @@ pub struct Shift {
     pub to: Vec<u8>,
 }
 
+impl Shift {
+    fn moved(&self, line: &[u8]) -> Option<Vec<u8>> {
+        // Files that mix tabs and spaces have a tab stop every eight columns.
+        let width = |indent: &[u8]| {
+            indent.iter().fold(0, |width, &byte| if byte == b'\t' { width / 8 * 8 + 8 } else { width + 1 })
+        };
+        let indent = leading_space(line);
+        let rest = match line.strip_prefix(&self.from[..]) {
+            _ if self.from == self.to => return None,
+            Some(rest) if !rest.starts_with(b"\t") || !self.to.contains(&b' ') => rest.into(),
+            _ => [&b" ".repeat(usize::checked_sub(width(indent), width(&self.from))?), &line[indent.len()..]].concat(),
+        };
+        Some([self.to.clone(), rest].concat())
+    }
+}
+
 pub struct Writer {
     pub bytes: Vec<u8>,
     pub style: Style,
@@ -165,8 +181,7 @@ impl Writer {
         for line in text.split_inclusive(|&byte| byte == b'\n').chain(text.ends_with(b"\n").then_some(&[][..])) {
             let is_blank = line.ends_with(b"\n") && line.trim_ascii().is_empty();
             let stays = is_continued || is_blank || line.starts_with(b"#");
-            let moved = line.strip_prefix(&shift.from[..]).filter(|_| !stays).map(|rest| [&shift.to, rest].concat());
-            let mut line = moved.unwrap_or_else(|| line.into());
+            let mut line = shift.moved(line).filter(|_| !stays).unwrap_or_else(|| line.into());
             is_continued = line.trim_ascii_end().ends_with(b"\\");
             if is_foreign && line.ends_with(b"\n") {
                 line = [line.trim_ascii_end(), self.style.newline.as_bytes()].concat();
