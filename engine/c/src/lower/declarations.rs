@@ -53,7 +53,12 @@ impl Lowerer<'_> {
             is_plain &=
                 self.at_file_scope() || !is_linked && !changes_type(&attributes) && !attributes.contains(&"asm");
             let initialiser = declarator.node.initializer.as_ref();
-            let ty = self.completed(ty, initialiser);
+            let is_inferred = matches!(ty.kind(), TypeKind::Other(name) if &**name == "__auto_type");
+            let inferred = initialiser.filter(|_| is_inferred).map(|value| self.initialiser(value, &ty));
+            let ty = inferred.as_ref().map_or_else(
+                || self.completed(&ty, initialiser),
+                |value| qualified(value.ty().decayed(), ty.qualifiers),
+            );
             let var = match is_linked {
                 true => self.linked(name.clone(), token, ty.clone(), &node.specifiers, &attributes),
                 false => self.local(&name, token, ty.clone(), &node.specifiers, tokens),
@@ -62,7 +67,7 @@ impl Lowerer<'_> {
             if is_function && attributes.contains(&"optitrust_contract") {
                 self.prototype_contract(&var, declared.params, token..tokens.end);
             }
-            let initialiser = initialiser.map(|initialiser| self.initialiser(initialiser, &ty));
+            let initialiser = inferred.or_else(|| Some(self.initialiser(initialiser?, &ty)));
             terms.push(Term::declare(&var, initialiser));
         }
         if !is_plain || terms.is_empty() {
@@ -109,6 +114,21 @@ impl Lowerer<'_> {
         Term::statement(Kind::Opaque(Opaque { declares, inert, has_labels: opaque.has_labels && !inert, ..opaque }))
     }
 
+    pub(super) fn is_thread_local(&self, name: &str, specifiers: &[Node<DeclarationSpecifier>]) -> bool {
+        let can_be_named = self.at_file_scope()
+            || has_class(specifiers, StorageClassSpecifier::Static)
+            || has_class(specifiers, StorageClassSpecifier::Extern);
+        has_class(specifiers, StorageClassSpecifier::ThreadLocal)
+            || can_be_named && self.is_in_pragma("omp threadprivate", name)
+    }
+
+    pub(super) fn is_in_pragma(&self, kind: &str, name: &str) -> bool {
+        self.declaring_pragmas
+            .iter()
+            .filter_map(|pragma| pragma.strip_prefix(kind))
+            .any(|rest| crate::read::lex::has_word(rest, name))
+    }
+
     fn typedef(&mut self, name: Name, token: usize, ty: Type) -> Term {
         let is_variable = ty.lengths().iter().any(|length| !length.free_vars().is_empty());
 
@@ -133,7 +153,7 @@ impl Lowerer<'_> {
         all: &Range<usize>,
     ) -> Var {
         let storage = match () {
-            () if has_class(specifiers, StorageClassSpecifier::ThreadLocal) => Storage::ThreadLocal,
+            () if self.is_thread_local(name, specifiers) => Storage::ThreadLocal,
             () if has_class(specifiers, StorageClassSpecifier::Static) => Storage::Static,
             () => Storage::Local,
         };
@@ -147,12 +167,9 @@ impl Lowerer<'_> {
         Var::new(name, ty, storage, span)
     }
 
-    /// The type with what the initialiser adds: an array's length, or all of an `__auto_type`.
-    fn completed(&mut self, ty: Type, initialiser: Option<&Node<Initializer>>) -> Type {
+    /// The type with the length that an array's initialiser gives it.
+    fn completed(&self, ty: &Type, initialiser: Option<&Node<Initializer>>) -> Type {
         match (ty.kind(), initialiser.map(|initialiser| &initialiser.node)) {
-            (TypeKind::Other(name), Some(Initializer::Expression(value))) if &**name == "__auto_type" => {
-                qualified(self.value(value).ty().decayed(), ty.qualifiers)
-            }
             (TypeKind::Array(element, None), Some(Initializer::List(items))) => {
                 let is_one_element = |item: &Node<InitializerListItem>| {
                     let is_braced = matches!(item.node.initializer.node, Initializer::List(_));
@@ -160,9 +177,13 @@ impl Lowerer<'_> {
                         element.is_pointer() || element.is_arithmetic() && !self.first_token(item).text.ends_with('"');
                     item.node.designation.is_empty() && (is_braced || is_scalar)
                 };
-                if items.iter().all(is_one_element) { element.array_of(Term::int(items.len() as i128)) } else { ty }
+                if items.iter().all(is_one_element) {
+                    element.array_of(Term::int(items.len() as i128))
+                } else {
+                    ty.clone()
+                }
             }
-            _ => ty,
+            _ => ty.clone(),
         }
     }
 

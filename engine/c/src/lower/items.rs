@@ -223,7 +223,7 @@ impl Lowerer<'_> {
     ) -> Var {
         let storage = match ty.kind() {
             TypeKind::Function(_) => Storage::Function,
-            _ if has_class(specifiers, StorageClassSpecifier::ThreadLocal) => Storage::ThreadLocal,
+            _ if self.is_thread_local(&name, specifiers) => Storage::ThreadLocal,
             _ => Storage::Static,
         };
         let fresh = Var::new(&name, ty, storage, self.span(&(token..token + 1)));
@@ -235,7 +235,9 @@ impl Lowerer<'_> {
             }
             _ => self.linker.externals.entry(name).or_insert(fresh).clone(),
         };
-        let has = |names: &[&str]| attributes.iter().any(|attribute| names.contains(attribute));
+        let has = |names: &[&str]| {
+            attributes.iter().any(|attribute| names.contains(attribute)) || self.is_in_pragma("weak", var.name())
+        };
         if self.stream.file_of(token).is_none() {
             if var.span().is_none()
                 && !self.linker.definitions.contains_key(&var)

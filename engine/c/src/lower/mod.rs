@@ -64,6 +64,8 @@ struct Lowerer<'a> {
     linker: &'a mut Linker,
     layout: &'a mut Layout,
     is_char_signed: bool,
+    /// The pragmas that change what a declaration means.
+    declaring_pragmas: Vec<&'a Name>,
     /// The names and tags that the current item declares at file scope.
     introduced: Vec<Name>,
     /// The labels that the current function may jump to.
@@ -83,6 +85,12 @@ impl<'a> Lowerer<'a> {
             linker,
             layout,
             is_char_signed: !stream.macros.ever_defines("__CHAR_UNSIGNED__"),
+            declaring_pragmas: stream
+                .pragmas
+                .values()
+                .flatten()
+                .filter(|it| it.starts_with("weak") || it.starts_with("omp threadprivate"))
+                .collect(),
             introduced: vec![],
             targets: vec![],
             refusal: None,

@@ -3,10 +3,11 @@
 use super::{Printer, reuse::is_within};
 use crate::{
     Unit,
+    layout::Key,
     lower::{Binding, has_effects},
     read::lex::has_word,
 };
-use optitrust_ast::{Diagnostic, Kind, Result, Storage, Term, Type, Var, fresh_name};
+use optitrust_ast::{Diagnostic, Kind, Result, Span, Storage, Term, Type, Var, fresh_name};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn locals(item: &Term) -> Vec<Var> {
@@ -44,33 +45,7 @@ pub fn without_captures(function: &Term, old: Option<&Term>, unit: &Unit, epoch:
 /// Drops the declarations that only rewriting has left unused, and marks such parameters and helpers as used.
 pub fn without_new_warnings(function: &Term, old: &Term, root: &Term, unit: &Unit) -> Term {
     let was_used = named(old);
-    let was_idle = |var: &Var| {
-        locals(old).iter().any(|old| old.span() == var.span() && old.name() == var.name() && !was_used.contains(old))
-    };
-    let is_measured = |var: &Var| unit.layout.measured.values().any(|measured| measured.span() == var.span());
-    let in_pragma =
-        |var: &Var| function.descendants().flat_map(|term| &term.notes().pragmas).any(|it| has_word(it, var.name()));
-    let mut function = function.clone();
-    loop {
-        let used = named(&function);
-        let is_dead = |term: &Term| match term.kind() {
-            Kind::Let(var, value)
-                if var.is_automatic() && !used.contains(var) && !value.as_ref().is_some_and(has_effects) =>
-            {
-                term.span().is_some()
-                    && var.span().is_some_and(|span| span.bytes() == var.source_name().as_bytes())
-                    && !was_idle(var)
-                    && !is_measured(var)
-                    && !in_pragma(var)
-            }
-            _ => false,
-        };
-        let pruned = prune(&function, &is_dead);
-        if pruned.is(&function) {
-            break;
-        }
-        function = pruned;
-    }
+    let function = without_dead_locals(function, old, unit);
     let used = named(&function);
     let is_item = |var: &Var| root.statements().iter().any(|item| item.as_function().is_some_and(|it| it.var == *var));
     let is_orphan = |var: &&Var| match var.storage() {
@@ -94,6 +69,53 @@ pub fn without_new_warnings(function: &Term, old: &Term, root: &Term, unit: &Uni
         statements.splice(end..end, uses.iter().cloned());
         body.with_statements(statements)
     })
+}
+
+/// The variable that a statement declares or assigns, if the statement does nothing else.
+fn target(statement: &Term) -> Option<&Var> {
+    match statement.kind() {
+        Kind::Let(var, value) if !value.as_ref().is_some_and(has_effects) => Some(var),
+        Kind::Set { place, op: None, value } if !has_effects(value) && statement.notes().pragmas.is_empty() => {
+            place.as_var()
+        }
+        _ => None,
+    }
+}
+
+/// The locals that nothing needs: only such statements name them.
+fn idle_locals(function: &Term) -> BTreeSet<Var> {
+    let blocks = function.descendants().filter(|term| matches!(term.kind(), Kind::Seq(_)));
+    let (mut idle, mut places) = (BTreeSet::new(), BTreeSet::new());
+    for (statement, var) in blocks.flat_map(Term::statements).filter_map(|it| Some((it, target(it)?))) {
+        if statement.declared().is_empty() {
+            places.insert(statement.child(0).id());
+        } else if var.is_automatic() && !has_effects(&Term::read(var)) {
+            idle.insert(var.clone());
+        }
+    }
+    for var in function.descendants().filter(|term| !places.contains(&term.id())).flat_map(Term::named) {
+        idle.remove(&var);
+    }
+    idle
+}
+
+fn without_dead_locals(function: &Term, old: &Term, unit: &Unit) -> Term {
+    let (was_idle, measured) = (idle_locals(old), unit.layout.measured.values());
+    let kept: BTreeSet<Key> = was_idle.iter().chain(measured).filter_map(Var::span).map(Key::from).collect();
+    let pragmas: Vec<_> = function.descendants().flat_map(|term| &term.notes().pragmas).collect();
+    let mut function = function.clone();
+    loop {
+        let mut dead = idle_locals(&function);
+        dead.retain(|var| {
+            // A variable that a step made stays, as does one that the user had left unused.
+            let is_users = |span: &Span| span.bytes() == var.source_name().as_bytes() && !kept.contains(&span.into());
+            var.span().is_some_and(is_users) && !pragmas.iter().any(|pragma| has_word(pragma, var.name()))
+        });
+        if dead.is_empty() {
+            return function;
+        }
+        function = prune(&function, &|statement| target(statement).is_some_and(|var| dead.contains(var)));
+    }
 }
 
 fn prune(term: &Term, is_dead: &dyn Fn(&Term) -> bool) -> Term {
@@ -123,14 +145,12 @@ impl Printer<'_> {
                 Kind::Let(var, _)
                     if !var.is_automatic()
                         && var.storage() != Storage::Function
-                        && !var.ty().cell().qualifiers.constant =>
+                        && !var.ty().cell().qualifiers.constant
+                        && (!statics.insert(var) || !is_own && term.span().is_some()) =>
                 {
-                    if !statics.insert(var) || !is_own && term.span().is_some() {
-                        let refusal = Diagnostic::refused(format!(
-                            "a copy of the static variable `{var}` would be another variable"
-                        ));
-                        return Err(refusal.at(term, "declared here").help("declare it at file scope"));
-                    }
+                    let refusal =
+                        Diagnostic::refused(format!("a copy of the static variable `{var}` would be another variable"));
+                    return Err(refusal.at(term, "declared here").help("declare it at file scope"));
                 }
                 Kind::Opaque(opaque) if !is_own && ["__func__", "__FUNCTION__"].contains(&&*opaque.text) => {
                     let refusal = Diagnostic::refused(format!("`{}` would name another function", opaque.text));

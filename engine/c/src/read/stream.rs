@@ -139,7 +139,8 @@ impl File {
             lexeme.class == Class::Directive
                 && self.directive(&lexeme.bytes).first().is_some_and(|it| &*it.text == "pragma")
         };
-        (conditional.branches.len(), conditional.active) == (1, Some(0))
+        matches!(&conditional.branches[..], [only] if only.condition.as_ref().is_some_and(|it| lex::has_word(it, "_OPENMP")))
+            && conditional.active.is_some()
             && self.lexemes_in(&conditional.body(0)).iter().all(is_pragma)
     }
 }
