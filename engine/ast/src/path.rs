@@ -45,6 +45,10 @@ impl Term {
             if term.id() == id {
                 return Some(vec![]);
             }
+            let (least, greatest) = term.id_range();
+            if id < least || greatest < id {
+                return None;
+            }
             term.children().into_iter().enumerate().find_map(|(position, child)| {
                 let mut positions = backwards(child, id)?;
                 positions.push(position);

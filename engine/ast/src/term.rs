@@ -4,7 +4,7 @@ use crate::{Name, Span, Type, Var};
 use std::{
     fmt,
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
@@ -260,6 +260,8 @@ struct Node {
     span: Option<Span>,
     verbatim: bool,
     spelling: Option<Name>,
+    /// The least and greatest identity in the term, once asked for.
+    id_range: OnceLock<(NodeId, NodeId)>,
     notes: Option<Arc<Notes>>,
 }
 
@@ -269,11 +271,28 @@ pub struct Term(Arc<Node>);
 impl Term {
     /// A term of the given type; statements are `void`. The builders work the type out.
     pub fn new(kind: Kind, ty: Type) -> Self {
-        Self(Arc::new(Node { id: NodeId::fresh(), kind, ty, span: None, verbatim: false, spelling: None, notes: None }))
+        Self(Arc::new(Node {
+            id: NodeId::fresh(),
+            kind,
+            ty,
+            span: None,
+            verbatim: false,
+            spelling: None,
+            id_range: OnceLock::new(),
+            notes: None,
+        }))
     }
 
     pub fn id(&self) -> NodeId {
         self.0.id
+    }
+
+    /// Bounds the identities in the term. Terms made together have close ones, so a search can skip most of a file.
+    pub(crate) fn id_range(&self) -> (NodeId, NodeId) {
+        *self.0.id_range.get_or_init(|| {
+            let parts = self.children().into_iter().map(Self::id_range);
+            parts.fold((self.id(), self.id()), |(least, greatest), part| (least.min(part.0), greatest.max(part.1)))
+        })
     }
 
     pub fn kind(&self) -> &Kind {
@@ -314,7 +333,7 @@ impl Term {
     }
 
     fn edited(&self, edit: impl FnOnce(&mut Node)) -> Self {
-        let mut node = Node::clone(&self.0);
+        let mut node = Node { id_range: OnceLock::new(), ..Node::clone(&self.0) };
         edit(&mut node);
         Self(Arc::new(node))
     }

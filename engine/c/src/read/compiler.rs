@@ -10,7 +10,7 @@ use std::{
 };
 
 /// The most bytes in a source file, and in what the preprocessor makes of it.
-const MAX_BYTES: u64 = 32 << 20;
+const MAX_BYTES: u64 = 16 << 20;
 
 /// How a C file is preprocessed.
 #[derive(Clone, Debug, Default)]

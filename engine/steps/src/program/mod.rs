@@ -92,7 +92,7 @@ impl Program {
     }
 
     pub fn contains(&self, id: NodeId) -> bool {
-        self.root.descendants().any(|term| term.id() == id)
+        self.root.path_to(id).is_some()
     }
 
     pub fn path(&self, id: NodeId) -> Result<Path> {
