@@ -191,3 +191,15 @@ fn runaway_scripts_are_refused_at_their_line() {
         replay(&script, "").exits(1).says(r"^s.star:\d+:\d+: error: .*(limit|nested|overflow|longer than)");
     }
 }
+
+#[test]
+fn the_tvm_script_replays_with_either_tile_size() {
+    let code = include_str!("../../examples/matmul/matmul.c").replace("1024", "128").replace("mm128", "mm1024");
+    let sandbox = Sandbox::with(&[("in.c", &code), ("s.star", include_str!("../../examples/matmul/matmul-tvm.star"))]);
+    for side in [32, 64] {
+        let ran = sandbox.run(&format!("replay s.star in.c --set side={side} --verify --function mm1024"));
+        ran.exits(0)
+            .says("same after the big step \"Use every lane")
+            .prints(&format!(r"(?s)omp parallel for.*bi \+= {side}"));
+    }
+}

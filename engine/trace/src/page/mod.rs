@@ -79,7 +79,7 @@ struct Page<'a> {
 impl Trace<'_> {
     pub fn page(&self) -> String {
         let (records, last) = (self.session.records(), self.session.program());
-        let mut builder = Builder { code: Code::new(), views: vec![] };
+        let mut builder = Builder { code: Code::new(), views: vec![], line: None };
         let start = builder.code.of_program(records.first().map_or(last, |first| &first.before));
         let end = builder.code.of_program(last);
         let output = self.outcome.map_or(end, |bytes| builder.code.of_text(&String::from_utf8_lossy(bytes)));
@@ -121,6 +121,8 @@ impl Trace<'_> {
 struct Builder {
     code: Code,
     views: Vec<View>,
+    /// The last line of the script met, which is also that of the steps inside its step.
+    line: Option<Span>,
 }
 
 impl Builder {
@@ -158,13 +160,14 @@ impl Builder {
         let has_sketch = record.search.as_ref().is_some_and(|search| !search.sketch.is_empty());
         let title = if has_sketch { record.call.name.clone() } else { record.line() };
         let entry = self.entry(kind, &title, before, after);
+        self.line = record.spans.first().cloned().or(self.line.take());
         if record.kind == StepKind::Show {
             let (text, ranges) = matches::highlighted(record);
             let (version, matched) = self.code.of_matches(matches::by_line(&text, &ranges));
             self.views[entry.number] = View { before: version, after: version, changes: vec![], matched };
         }
         let entry = Entry {
-            places: record.spans.iter().take(1).map(|span| place(span, "")).collect(),
+            places: self.line.iter().map(|span| place(span, "")).collect(),
             reasons: record.reasons.clone(),
             trusted: record.trusted.clone(),
             resources: record.resources.clone(),
