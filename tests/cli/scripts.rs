@@ -43,6 +43,8 @@ fn errors_point_at_the_line() {
         ("cFore('i')", 2, "s.star:2:1: .*cFor"),
         ("options(fp='loose')", 2, "one of strict, relaxed"),
         ("options(vector_bytes=24)", 2, "power of two"),
+        ("x =\u{a0}1", 2, r"(?s)s.star:2:4: .*U\+00A0"),
+        ("x = 1\ry = 2", 2, "not with CR alone"),
         ("x = 1 // 0", 2, "s.star:2:5: "),
         ("def f():\n    fail('too small')\nf()", 1, "(?s)^s.star:3:5: .*too small.*called from here"),
     ];

@@ -135,11 +135,13 @@ fn marks_follow_their_terms_and_leave_the_bytes_alone() {
 
 #[test]
 fn positions_lie_between_statements() {
-    let places = ["tFirst, cFor('j')", "tLast, cFor('j')", "tBefore, cReadVar('cY')", "tAfter, cVarDef('sum')"];
-    let script: String =
-        places.iter().zip(1..).map(|(place, n)| format!("Instr.insert('int p{n};', [{place}])\n")).collect();
-    let list = "for block in Target.resolve([nbMulti, cForBody('')]):\n    print(*[s.name or s.kind for s in block.statements])";
-    replay(&format!("{script}{list}")).exits(0).says("^sum p4 j if\np1 sum p2\np3 rows\n");
+    let script = "
+for place in [[tFirst, cFunDef('f')], [tLast, cFunBody('f')], [tBefore, cInt(2)], [tAfter, cWriteVar('b')]]:
+    Instr.move([cWriteVar('c')], dest=place)
+    print(*[statement.name for statement in Target.one([cFunDef('f')]).statements])";
+    let code = "int a, b, c, d;\nvoid f(void) { a = 1; b = 2; c = 3; d = 4; }\n";
+    let sandbox = Sandbox::with(&[("in.c", code), ("s.star", script)]);
+    sandbox.run("replay s.star in.c").exits(0).says("^c a b d\na b d c\na c b d\na b c d\n");
 }
 
 #[test]

@@ -186,6 +186,21 @@ impl<'a> Context<'a> {
             (_, ErrorKind::Fail(_) | ErrorKind::StackOverflow(_)) => Diagnostic::refused(message),
             _ => limits::explain(&message).unwrap_or_else(|| Diagnostic::unusable(message)),
         };
+        // The parser quotes a stray character as it is, and these cannot be seen.
+        let stray = places.first().and_then(|place| place.text().chars().next());
+        if let (ErrorKind::Parser(_), Some(letter)) = (error.kind(), stray)
+            && letter != '\n'
+            && !places[0].bytes().starts_with(b"\r\n")
+            && (letter.is_control() || !letter.is_ascii())
+        {
+            diagnostic = diagnostic.help(match letter {
+                '\r' => "end lines with LF or CRLF, not with CR alone".to_owned(),
+                _ => format!(
+                    "the character here is U+{:04X}; outside strings and comments, use plain ASCII and spaces",
+                    u32::from(letter)
+                ),
+            });
+        }
         if places.is_empty() {
             places.extend(self.watchdog.last_statement());
         }
