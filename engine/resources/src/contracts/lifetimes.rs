@@ -9,7 +9,7 @@ use super::{
     journal::{Action, Claim, Entry, Event},
 };
 use crate::{Affine, Base, Condition, Location, Symbol};
-use optitrust_ast::{Diagnostic, Result, Type, Var};
+use optitrust_ast::{Diagnostic, Kind, Result, Term, Type, Var};
 
 /// Whether the cells are within the others, as a whole or field by field.
 pub(super) fn is_filled(cells: &Cells, ty: &Type, others: &[Other]) -> bool {
@@ -59,9 +59,7 @@ impl Checker<'_> {
     }
 
     fn takes_address(&self, var: &Var) -> bool {
-        let is_pointer = |term: &optitrust_ast::Term| {
-            matches!(term.kind(), optitrust_ast::Kind::AddressOf(_)) || term.ty().is_array()
-        };
+        let is_pointer = |term: &Term| matches!(term.kind(), Kind::AddressOf(_)) || term.ty().is_array();
         self.function.descendants().any(|term| is_pointer(term) && term.root_var() == Some(var))
     }
 
@@ -115,8 +113,28 @@ impl Checker<'_> {
         })
     }
 
-    /// No earlier instance has freed the cells.
+    /// A pointer to a variable is followed only inside the variable's block.
+    fn in_scope(&self, entry: &Entry, cells: &Cells) -> Result<()> {
+        let Base::Object { var, .. } = &cells.root else { return Ok(()) };
+        if entry.term.root_var() == Some(var) || !self.journal.blocks.contains_key(&cells.root) {
+            return Ok(());
+        }
+        let used = entry.call.as_ref().unwrap_or(&entry.term);
+        let declares = |term: &Term| {
+            let block = if let Kind::Repeat(repeat) = term.kind() { &repeat.init } else { term };
+            block.statements().iter().any(|statement| statement.declared().contains(var))
+        };
+        match self.function.path_to(used.id()).is_none_or(|path| self.function.along(&path).into_iter().any(declares)) {
+            true => Ok(()),
+            false => {
+                Err(entry.refusal(format!("`{}` uses `{var}` after the end of its block", self.name), "used here"))
+            }
+        }
+    }
+
+    /// The cells still exist: no earlier instance has freed them.
     pub(super) fn alive(&self, position: usize, cells: &Cells, action: Action) -> Result<()> {
+        self.in_scope(&self.journal.entries[position], cells)?;
         let frees = |certainty| self.earlier(position, cells, Action::Free, cells.root.depth(), certainty);
         let possible = frees(Certainty::Possible);
         if possible.is_empty() {

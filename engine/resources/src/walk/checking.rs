@@ -2,7 +2,7 @@
 
 use super::{Value, Walker};
 use crate::{
-    Affine, Base, Condition, Location, Mode, Poly, Writes,
+    Affine, Base, Condition, Location, Mode, Poly, Selector, Writes,
     contracts::{
         Cells, Contract, Right,
         journal::{Action, Block, Claim, Entry, Event, Goal, Journal},
@@ -54,6 +54,9 @@ impl Walker<'_> {
         for (place, is_in_bounds) in std::mem::take(&mut checking.subscripts) {
             self.note(&place, Event::Prove(Goal::Subscript, is_in_bounds));
         }
+        for is_in_bounds in self.within_arrays(location) {
+            self.note(term, Event::Prove(Goal::Subscript, is_in_bounds));
+        }
         let action = match mode {
             Mode::Read => Action::Read,
             Mode::Write => Action::Write,
@@ -73,9 +76,39 @@ impl Walker<'_> {
         self.note(term, event);
     }
 
+    /// A pointer into a global array, or into one that is a field, stays within that array.
+    fn within_arrays(&self, location: &Location) -> Vec<Condition> {
+        let block = self.checking.as_ref().and_then(|checking| checking.journal.blocks.get(&location.base));
+        let mut ty = match &location.base {
+            Base::Object { var, .. } => Some(var.ty().clone()),
+            Base::Pointer { value, .. } => block.map_or(value.ty().element(), |block| block.cell.as_ref()).cloned(),
+            _ => None,
+        };
+        let mut bounds = vec![];
+        for (position, selector) in location.path.iter().enumerate() {
+            let Some(whole) = ty else { break };
+            ty = match selector {
+                Selector::Field { name, .. } => {
+                    whole.as_record().and_then(|record| Some(record.field(name)?.ty.clone()))
+                }
+                Selector::Cell { offset, .. } => {
+                    let is_declared = position > 0 || block.is_none() && matches!(location.base, Base::Object { .. });
+                    let count = whole
+                        .dimensions()
+                        .into_iter()
+                        .try_fold(1, |count: i128, length| count.checked_mul(length?.constant_value()?));
+                    bounds.extend(count.filter(|_| is_declared).map(|count| offset.affine().between(0, count - 1)));
+                    Some(whole.cell().clone())
+                }
+            };
+        }
+        bounds.retain(|bound| *bound != Condition::TRUE);
+        bounds
+    }
+
     /// The cells under a vector, if it was made by a cast from a pointer to them.
     fn lanes(&mut self, location: &Location, lanes: usize) -> Option<Cells> {
-        location.path.last().filter(|last| matches!(last, crate::Selector::Cell { .. }))?;
+        location.path.last().filter(|last| matches!(last, Selector::Cell { .. }))?;
         self.provided(Condition::TRUE, |walker| {
             let lane = walker.any_cell(location.clone(), &[(lanes as i128).into()])?;
             Some(Cells::new(&lane, Condition::clone(&walker.context)))

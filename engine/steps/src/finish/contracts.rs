@@ -75,7 +75,8 @@ fn with_clauses(program: &Program, source: &Term, plain: &Term, new: &Term, kept
     if let Some(admitted) =
         program.unit.global("__admitted").filter(|_| kept == Kept::Admitted && !statements.is_empty())
     {
-        let comment = SourceFile::new("a comment", "/* The contract was proved before the rewriting, which keeps it true. */");
+        let comment =
+            SourceFile::new("a comment", "/* The contract was proved before the rewriting, which keeps it true. */");
         let comment = Span::new(&comment, 0..comment.bytes.len());
         statements.push(Term::call(Term::var(admitted), vec![]).with_notes(|notes| notes.before = vec![comment]));
     }
