@@ -132,6 +132,21 @@ impl Symbol {
         seen
     }
 
+    /// Whether conditions know the value from the indices and the symbols that `shared` loops fix. Of others, such as
+    /// `i / n` or `i * j`, they know only bounds, so a set that they describe may have too many points.
+    pub fn is_exact(&self, shared: usize) -> bool {
+        let is_function = match self.meaning() {
+            _ if self.depth() <= shared => return true,
+            Meaning::Index(_) | Meaning::Select(..) | Meaning::Op(BinOp::Min | BinOp::Max, ..) => true,
+            Meaning::Op(BinOp::Div | BinOp::Rem | BinOp::FloorDiv, _, divisor) => divisor.as_constant() > Some(0),
+            Meaning::Op(BinOp::BitAnd, _, mask) => {
+                mask.as_constant().is_some_and(|mask| mask >= 0 && (mask + 1).count_ones() == 1)
+            }
+            _ => false,
+        };
+        is_function && self.inputs().iter().all(|input| input.is_exact(shared))
+    }
+
     /// What the meaning and the type say about the value.
     fn definition(&self) -> Condition {
         let value = Affine::symbol(self.clone());

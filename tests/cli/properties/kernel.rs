@@ -210,7 +210,13 @@ impl Generator<'_> {
             let condition = match self.random.u8(..4) {
                 0 => format!("{} > 0", self.cell(false)),
                 1 => format!("{i} % 2 == 0"),
-                2 => "n > m".into(),
+                2 => {
+                    if self.is_wild() {
+                        format!("{i} * {} < 7", self.index())
+                    } else {
+                        "n > m".into()
+                    }
+                }
                 _ => format!("{i} != {}", self.index()),
             };
             let exit = self.is_wild().then(|| vec![Statement::Simple(self.pick(&["break;", "continue;"]).into())]);
@@ -267,7 +273,9 @@ impl Generator<'_> {
 
     fn subscript(&mut self, index: &str) -> String {
         match self.random.u8(..6) {
-            0 if self.is_wild() => "1".into(),
+            0 if self.is_wild() => {
+                self.pick(&["1", "(_ & 5)", "_ % (m + 1)", "_ / (m + 1)", "_ / 2"]).replace('_', index)
+            }
             1..=5 if self.is_wild() => format!("{index} + {}", self.random.u8(1..3)),
             _ => index.into(),
         }

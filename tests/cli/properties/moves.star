@@ -68,7 +68,7 @@ MOVES = [
     ("Loop.fusion", lambda: Loop.fusion(loop())),
     ("Loop.hoist_alloc", lambda: Loop.hoist_alloc(among(loop(), cVarDef("")))),
     ("Instr.accumulate", lambda: Instr.accumulate(loop())),
-    ("Instr.sink_if", lambda: Instr.sink_if(among(cIf()))),
+    ("Instr.sink_if", lambda: Instr.sink_if(pick([it for it in Target.resolve([nbAny, KERNEL, cIf()]) if "else" not in it.text]))),
     ("Matrix.elim", lambda: Matrix.elim(local_array())),
     ("Matrix.pad", lambda: Matrix.pad(3, local_array())),
     ("Matrix.shrink", lambda: Matrix.shrink(local_array())),

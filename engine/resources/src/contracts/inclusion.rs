@@ -5,7 +5,6 @@ use super::{
     products::{lemmas, polynomial, row_lengths, subscripts},
 };
 use crate::{Affine, Condition, Meaning, Poly, Symbol, defined};
-use optitrust_ast::BinOp;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The lengths of rows at which a fault must show to count as certain.
@@ -83,25 +82,11 @@ impl View {
     }
 }
 
-/// Whether the loops' indices, and the symbols that `shared` loops fix, determine the value.
-fn is_exact(symbol: &Symbol, shared: usize) -> bool {
-    let is_function = match symbol.meaning() {
-        _ if symbol.depth() <= shared => return true,
-        Meaning::Index(_) | Meaning::Select(..) | Meaning::Op(BinOp::Min | BinOp::Max, ..) => true,
-        Meaning::Op(BinOp::Div | BinOp::Rem | BinOp::FloorDiv, _, divisor) => divisor.as_constant() > Some(0),
-        Meaning::Op(BinOp::BitAnd, _, mask) => {
-            mask.as_constant().is_some_and(|mask| mask >= 0 && (mask + 1).count_ones() == 1)
-        }
-        _ => false,
-    };
-    is_function && symbol.inputs().iter().all(|input| is_exact(input, shared))
-}
-
 /// For each alternative, when the subject's cell is surely one of the others', whatever data those depend on.
 fn surely_among(subject: &Cells, target: &[Affine], others: &[(Other, Vec<Affine>)]) -> Vec<Condition> {
     let mut cases = vec![];
     let mut by_data = BTreeMap::<_, (Condition, Condition)>::new();
-    let is_data = |symbol: &Symbol, shared| symbol.is_second() && !is_exact(symbol, shared);
+    let is_data = |symbol: &Symbol, shared| symbol.is_second() && !symbol.is_exact(shared);
     for (other, own) in others {
         let (definitions, is_there) = other.at(subject, target, own);
         if is_there.symbols().iter().any(|symbol| is_data(symbol, other.shared)) {
@@ -202,7 +187,7 @@ pub(super) fn is_apart(subject: &Cells, other: &Other) -> bool {
 /// Whether `context` can hold, and each call in which it can has an iteration with the fault.
 pub(super) fn always_fails(context: &Condition, fault: &Condition) -> bool {
     let symbols = &context.symbols() | &fault.symbols();
-    if !symbols.iter().all(|symbol| is_exact(symbol, 0)) {
+    if !symbols.iter().all(|symbol| symbol.is_exact(0)) {
         return false;
     }
     let runs = defined(context.clone(), symbols);

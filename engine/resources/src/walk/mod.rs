@@ -312,7 +312,7 @@ impl<'a> Walker<'a> {
         }
         let domain = defined((*self.context).clone(), location.symbols());
         let is_exact = |symbol: &Symbol| match symbol.meaning() {
-            Meaning::Op(..) | Meaning::Select(..) | Meaning::Product(_) => true,
+            Meaning::Op(..) | Meaning::Select(..) | Meaning::Product(_) => symbol.is_exact(0),
             _ => symbol.has_term() && (symbol.depth() == 0 || symbol.is_index()),
         };
         let is_certain = !self.may_be_skipped

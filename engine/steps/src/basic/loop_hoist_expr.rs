@@ -5,7 +5,7 @@ use super::{
 };
 use crate::{Call, Example, Param, ParamType, Position, Session, Step, Target};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Storage, Term, Var};
-use optitrust_resources::{Condition, Meaning, Proof, Region, Selector, Symbol, defined, is_speculable};
+use optitrust_resources::{Condition, Proof, Region, Selector, defined, is_speculable};
 use std::collections::BTreeMap;
 
 pub const STEP: Step = Step {
@@ -103,10 +103,7 @@ pub fn hoist_expr(
                 .filter(|access| !access.term.as_var().is_some_and(|var| region.variables().is_register(var)));
             let found = region.forbid(reads, region.accesses(), 0, &|_| Condition::TRUE, &mut proof);
             found.map_err(|found| found.refusal("read before the loops"))?;
-            let is_exact = |symbol: &Symbol| {
-                symbol.depth() == 0 || symbol.is_index() || matches!(symbol.meaning(), Meaning::Op(..))
-            };
-            let is_certain = domain.symbols().iter().all(is_exact)
+            let is_certain = domain.symbols().iter().all(|symbol| symbol.is_exact(0))
                 && point.loops.iter().all(|level| region.range(&level.term, &mut Proof::default()).is_ok())
                 && statements.iter().all(|term| region.exits_of(term).next().is_none())
                 && !statements.iter().flat_map(Term::descendants).any(|term| matches!(term.kind(), Kind::Continue));
