@@ -2,6 +2,7 @@
 
 mod bench;
 mod diff;
+mod guards;
 mod outputs;
 mod projects;
 mod properties;

@@ -178,6 +178,17 @@ impl<'a> Estimator<'a> {
         context.stages.iter().rfind(|(name, _)| self.is_named(name, reference)).map(|&(_, depth)| depth)
     }
 
+    /// Whether the innermost of the loops that move the reference takes longer steps than one cell.
+    fn is_transposed(&self, statement: usize, reference: &Reference, plans: &[Plan]) -> bool {
+        let strides = all_parts(plans).filter_map(|part| match part {
+            Plan::Loop(planned) if planned.block.statements().contains(&statement) => {
+                Some(reference.strides[self.layout.space.depth(statement, planned.axis)?])
+            }
+            _ => None,
+        });
+        strides.filter(|stride| *stride > 0.0).last().is_some_and(|stride| stride > 1.0)
+    }
+
     /// The copy in, and the copy back of what is written.
     fn copying(&self, name: &'a str, rest: &[Plan], context: &Context<'a>) -> Cost {
         let statements: Vec<usize> = rest.iter().flat_map(Plan::statements).copied().collect();
@@ -195,7 +206,14 @@ impl<'a> Estimator<'a> {
         let is_parallel = rest.iter().any(|plan| matches!(plan, Plan::Loop(planned) if planned.words.parallel));
         let beyond =
             |level: usize| if copy * LINE_BYTES > USABLE_SHARE * self.cpu.caches[level] as f64 { copy } else { 0.0 };
-        let moves = passes * copy * LINE_BYTES / self.cpu.vector_bytes as f64;
+        // A copy that transposes moves one cell at a time.
+        let bytes_moved = statements.iter().flat_map(|&statement| {
+            let references = self.profile.work[statement].references.iter().filter(|reference| is_staged(reference));
+            references
+                .filter(move |reference| self.is_transposed(statement, reference, rest))
+                .map(|reference| reference.cell_bytes)
+        });
+        let moves = passes * copy * LINE_BYTES / bytes_moved.fold(self.cpu.vector_bytes as f64, f64::min);
         let cost = Cost {
             core: 0.0,
             exposed: 2.0 * (moves + source) + LOOP_ENTRY_CYCLES,

@@ -91,7 +91,8 @@ impl Session {
             let value = result?;
             program.root = hygienic(&program, &session.program().root)?;
             program.require_valid_contracts(&session.program().root, session.allows_trust())?;
-            program.note_unguarded(&session.program().root);
+            let step = session.current().call.name.clone();
+            program.note_change(&step, session.program());
             session.commit(Permit(()), program);
             Ok(value)
         })

@@ -6,7 +6,10 @@ use super::{
     scratch,
     site::{self, Site},
 };
-use crate::{Program, program::Assumed};
+use crate::{
+    Program,
+    program::{Assumed, Change},
+};
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Type, TypeKind, Var};
 
 struct Work<'a> {
@@ -16,19 +19,26 @@ struct Work<'a> {
     helpers: &'a Helpers<'a>,
 }
 
-pub fn guarded(program: &Program, function: &Term, helpers: &Helpers) -> Result<Term> {
+pub fn guarded(program: &Program, function: &Term, source: &Term, helpers: &Helpers) -> Result<Term> {
     let (function, on_heap) = scratch::fill_stack(program, function)?;
-    let assumptions: Vec<_> = program.assumptions.iter().filter(|assumed| assumed.function == function.id()).collect();
+    let mut assumptions: Vec<&Assumed> = vec![];
+    for assumed in program.assumptions.iter().filter(|assumed| assumed.function == function.id()) {
+        assumptions.extend(assumptions.iter().all(|known| known.assumption != assumed.assumption).then_some(assumed));
+    }
     if assumptions.is_empty() && on_heap.is_empty() {
         return Ok(function);
     }
     let work = Work { program, assumptions, on_heap, helpers };
     // The original is the best fallback. A later version has the values that earlier steps brought into scope.
-    let later = program.last_unguarded.iter().find(|(id, _)| *id == function.id());
-    match (work.against(program.source(), &function), later) {
-        (Err(_), Some((_, root))) if !root.is(program.source()) => work.against(root, &function),
-        (outcome, _) => outcome,
-    }
+    let is_unguarded = |change: &&Change| {
+        let old = change.before.statements().iter().find(|old| old.id() == function.id());
+        program.assumptions[..change.assumed_before].iter().all(|assumed| assumed.function != function.id())
+            && old.is_some_and(|old| old.descendants().all(|term| scratch::scratch_declared(term).is_none()))
+    };
+    work.against(source, &function).or_else(|error| match program.changes().find(is_unguarded) {
+        Some(later) if !later.before.is(source) => work.against(&later.before, &function),
+        _ => Err(error),
+    })
 }
 
 impl Work<'_> {
@@ -98,6 +108,8 @@ impl Work<'_> {
         let fast = Term::seq(without_leading(site.changed(new)));
         let mut fast = memories.iter().fold(fast, |code, memory| memory.bind(&code, helpers)).statements().to_vec();
         let mut slow = without_leading(original);
+        // With variables of its own, the printer sees which of them the fast path no longer uses.
+        fast = Term::seq(fast).duplicate().statements().to_vec();
         let frees: Vec<Term> = memories.iter().map(|memory| helpers.free(&memory.var)).collect();
         if let Some((_, all_but_last)) = frees.split_last() {
             fast = scratch::with_cleanup(&fast, &frees, &Var::local(&helpers.fresh_name("result"), result_of(new)))?;

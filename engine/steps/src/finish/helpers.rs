@@ -10,6 +10,7 @@ pub enum Helper {
     Apart,
     Allocate,
     Slice,
+    Prefetch,
     ThreadCount,
     ThreadNumber,
 }
@@ -47,6 +48,16 @@ static inline void *$allocate(double $buffers, double $bytes) {
 /* One of those buffers, aligned to 64 bytes. */
 static inline void *$buffer_in(void *$memory, long $number, double $bytes) {
   return (char *)$memory + (-(__UINTPTR_TYPE__)$memory & 63) + $number * (((long)$bytes + 63) & -64);
+}",
+            ),
+            Self::Prefetch => (
+                "prefetch_ahead",
+                Type::void(),
+                "\
+/* Starts loading the fourth block after this one. It need not exist. */
+__attribute__((always_inline)) static inline void $prefetch_ahead(const void *$block, long $bytes) {
+  long $at;
+  for ($at = 4 * $bytes; $at < 5 * $bytes; $at += 64) __builtin_prefetch((const void *)((__UINTPTR_TYPE__)$block + $at));
 }",
             ),
             Self::ThreadCount => (
@@ -88,7 +99,14 @@ impl<'a> Helpers<'a> {
         let declared = terms.flat_map(|term| term.declared().iter().chain(term.as_function().map(|found| &found.var)));
         let mut helpers =
             Self { program, locals: declared.map(|var| var.name().to_owned()).collect(), vars: BTreeMap::new() };
-        for helper in [Helper::Apart, Helper::Allocate, Helper::Slice, Helper::ThreadCount, Helper::ThreadNumber] {
+        for helper in [
+            Helper::Apart,
+            Helper::Allocate,
+            Helper::Slice,
+            Helper::Prefetch,
+            Helper::ThreadCount,
+            Helper::ThreadNumber,
+        ] {
             let (stem, result, _) = helper.definition();
             helpers.vars.insert(helper, function(&helpers.fresh_name(stem), result));
         }

@@ -7,6 +7,7 @@ mod contracts;
 mod fallback;
 mod guard;
 mod helpers;
+mod parts;
 mod scratch;
 mod site;
 mod tiles;
@@ -27,26 +28,46 @@ pub fn finish(program: &Program) -> Result<Vec<u8>> {
         if function.as_function().is_none() || old.is_some_and(|old| old.same_as(function)) {
             continue;
         }
-        let program = with_loops_proved(program, function)?;
-        let function = program.term(function.id())?;
-        let site = old.map_or_else(|| Site::whole(&function), |old| site::sites(old, &function).swap_remove(0));
-        let lowered = tiles::lower(&program, &function, site).and_then(|(lowered, proof)| {
-            let mut program = program.clone();
-            program.assume(proof.assumptions, function.id())?;
-            completed(&program, &lowered, &helpers)
-        });
-        // Lowering is optional, and may need more of the guard than the steps did.
-        let finished = lowered.or_else(|_| completed(&program, &function, &helpers))?;
+        let whole = finished(program, function, program.source(), &helpers);
+        let finished = whole.or_else(|error| {
+            let parts = old.and_then(|old| parts::split(program, old, function)).ok_or(error)?;
+            parts.iter().try_fold(function.clone(), |function, part| {
+                let with = |function| program.root.replace_at(&Path(vec![position]), function);
+                let source = with(part.site.replace(&function, part.site.new_end, part.old.clone()));
+                let (root, assumptions) = (with(function.clone()), part.assumptions.clone());
+                finished(&Program { root, assumptions, history: None, ..program.clone() }, &function, &source, &helpers)
+            })
+        })?;
         root = root.replace_at(&Path(vec![position]), finished);
     }
     contracts::print(program, &root, &helpers.prelude(&root))
 }
 
+/// Finishes the statements of the function that differ from those in the file `source`.
+fn finished(program: &Program, function: &Term, source: &Term, helpers: &Helpers) -> Result<Term> {
+    let old = source.statements().iter().find(|old| old.id() == function.id());
+    let site = old.map_or_else(|| Site::whole(function), |old| site::sites(old, function).swap_remove(0));
+    let program = with_loops_proved(program, site.changed(function))?;
+    let function = program.term(function.id())?;
+    let completed = |program: &Program, function: &Term| {
+        let hygienic = |function: &Term| restore_hygiene(function, &|name| program.unit.is_name_taken(name));
+        hygienic(&tidied(&fallback::guarded(program, &hygienic(&tidied(function))?, source, helpers)?))
+    };
+    let lowered = tiles::lower(&program, &function, site).and_then(|(lowered, proof)| {
+        let mut program = program.clone();
+        program.assume(proof.assumptions, function.id())?;
+        completed(&program, &lowered)
+    });
+    // Lowering is optional, and may need more of the guard than the steps did.
+    lowered.or_else(|_| completed(&program, &function))
+}
+
 /// Later steps may have given a parallel or `simd` loop new dependences or reductions.
-fn with_loops_proved(program: &Program, function: &Term) -> Result<Program> {
+fn with_loops_proved(program: &Program, statements: &[Term]) -> Result<Program> {
     let is_concurrent =
         |term: &&Term| term.as_loop().is_some_and(|header| header.mode.simd || header.mode.parallel.is_some());
-    let loops: Vec<NodeId> = function.descendants().filter(is_concurrent).map(Term::id).collect();
+    let loops: Vec<NodeId> =
+        statements.iter().flat_map(Term::descendants).filter(is_concurrent).map(Term::id).collect();
     let mut program = program.clone();
     for id in loops {
         let (term, header) = program.for_loop(id)?;
@@ -65,12 +86,6 @@ fn with_loops_proved(program: &Program, function: &Term) -> Result<Program> {
         }
     }
     Ok(program)
-}
-
-fn completed(program: &Program, function: &Term, helpers: &Helpers) -> Result<Term> {
-    let hygienic = |function: &Term| restore_hygiene(function, &|name| program.unit.is_name_taken(name));
-    let guarded = fallback::guarded(program, &hygienic(&tidied(function))?, helpers)?;
-    hygienic(&tidied(&guarded))
 }
 
 fn tidied(function: &Term) -> Term {

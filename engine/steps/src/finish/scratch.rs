@@ -196,7 +196,8 @@ impl Memory {
             pointers.insert(var.clone(), pointer.clone());
             Some(term.with_kind(Kind::Let(pointer, Some(address))))
         });
-        code.rewrite(&mut |term| term.as_var().and_then(|var| pointers.get(var)).map(Term::read))
+        let code = code.rewrite(&mut |term| term.as_var().and_then(|var| pointers.get(var)).map(Term::read));
+        pointers.values().fold(code, |code, pointer| super::tiles::prefetch(&code, pointer, helpers))
     }
 }
 

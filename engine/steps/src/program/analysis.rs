@@ -15,6 +15,17 @@ pub struct Assumed {
     pub assumption: Assumption,
     /// The code that the step worked on.
     pub span: Option<Span>,
+    near: NodeId,
+}
+
+/// A basic step, as the last pass needs it to choose a fallback.
+pub(crate) struct Change {
+    pub step: String,
+    /// The root before the step.
+    pub before: Term,
+    /// How many assumptions there were then.
+    pub assumed_before: usize,
+    earlier: Option<Arc<Self>>,
 }
 
 impl Program {
@@ -90,25 +101,24 @@ impl Program {
             .or_else(|| self.unit.definition(var).map(without_annotations))
     }
 
-    /// Remembers `before` for the functions that a step has given their first assumption or buffer.
-    pub(crate) fn note_unguarded(&mut self, before: &Term) {
-        let needs_guard = |function: &&Term| {
-            self.last_unguarded.iter().all(|(id, _)| *id != function.id())
-                && (self.assumptions.iter().any(|assumed| assumed.function == function.id())
-                    || !function.is_verbatim()
-                        && function.descendants().any(|term| crate::finish::scratch_declared(term).is_some()))
-        };
-        let first: Vec<_> =
-            self.functions().filter(needs_guard).map(|function| (function.id(), before.clone())).collect();
-        Arc::make_mut(&mut self.last_unguarded).extend(first);
+    /// Adds the step that has made this program from `before` to its history.
+    pub(crate) fn note_change(&mut self, step: &str, before: &Self) {
+        let (root, assumed_before) = (before.root.clone(), before.assumptions.len());
+        let earlier = before.history.clone();
+        self.history = Some(Arc::new(Change { step: step.into(), before: root, assumed_before, earlier }));
+    }
+
+    /// The basic steps so far, from the last to the first.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = &Change> {
+        std::iter::successors(self.history.as_deref(), |change| change.earlier.as_deref())
     }
 
     /// Adds assumptions to the function around `near`.
     pub fn assume(&mut self, assumptions: Vec<Assumption>, near: NodeId) -> Result<()> {
         let (function, span) = (self.function_around(near)?.id(), self.term(near)?.nearest_span().cloned());
         for assumption in assumptions {
-            if !self.assumptions.iter().any(|known| known.function == function && known.assumption == assumption) {
-                Arc::make_mut(&mut self.assumptions).push(Assumed { function, assumption, span: span.clone() });
+            if !self.assumptions.iter().any(|known| known.near == near && known.assumption == assumption) {
+                Arc::make_mut(&mut self.assumptions).push(Assumed { function, assumption, span: span.clone(), near });
             }
         }
         Ok(())

@@ -5,6 +5,7 @@ mod edit;
 mod names;
 
 pub use analysis::Assumed;
+pub(crate) use analysis::Change;
 
 use crate::Contracts;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Path, Result, Term};
@@ -40,8 +41,7 @@ pub struct Program {
     pub options: Options,
     /// What the steps so far rest on, for the last pass to test.
     pub assumptions: Arc<Vec<Assumed>>,
-    /// For each function that has assumptions or buffers, the root just before it got the first.
-    pub(crate) last_unguarded: Arc<Vec<(NodeId, Term)>>,
+    pub(crate) history: Option<Arc<Change>>,
 }
 
 /// A place between statements. It stays valid while the block is edited, as long as its term exists.
@@ -82,7 +82,7 @@ impl Program {
             unit,
             options,
             assumptions: Arc::default(),
-            last_unguarded: Arc::default(),
+            history: None,
         }
     }
 

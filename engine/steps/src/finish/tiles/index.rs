@@ -2,7 +2,7 @@
 
 use crate::basic::loops::bounds;
 use optitrust_ast::{BinOp, Kind, Loop, Term, Type, Var};
-use optitrust_resources::Writes;
+use optitrust_resources::{Region, Writes, defined};
 
 /// The first value of the index, if the body may compute it again.
 pub fn repeatable_start(header: &Loop) -> Option<Term> {
@@ -67,5 +67,37 @@ fn widely(term: &Term, index: &Var, value: &Term) -> Term {
             }
         }
         _ => with_index(term, index, value),
+    }
+}
+
+/// Drops the casts to `int` that steps left in subscripts, where they change no value. They hide the strides from
+/// the compiler.
+pub fn without_narrowing(region: &Region, term: &Term) -> Term {
+    let term = term.map_children(|child| without_narrowing(region, child));
+    let Kind::Index(array, subscript) = term.kind() else { return term };
+    let wide = uncast(region, subscript);
+    if wide.is(subscript) { term.clone() } else { term.with_kind(Kind::Index(array.clone(), wide)) }
+}
+
+fn uncast(region: &Region, term: &Term) -> Term {
+    let is_signed = |term: &Term| term.ty().as_int().is_some_and(|int| int.signed && int.bits >= 32);
+    match term.kind() {
+        _ if term.is_verbatim() || !is_signed(term) || !term.children().into_iter().all(is_signed) => term.clone(),
+        Kind::Cast(operand) if operand.ty().same_as(&Type::long()) => {
+            let fits = region.value(operand).zip(term.ty().as_int()).is_some_and(|(value, int)| {
+                let overflows = !value.affine().between(int.min(), int.max()) & &*region.point(operand).context;
+                int.bits < 64 && defined(overflows, []).is_impossible()
+            });
+            if fits { operand.clone() } else { term.clone() }
+        }
+        Kind::Binary(op @ (BinOp::Add | BinOp::Sub | BinOp::Mul), left, right) => {
+            let (wide_left, wide_right) = (uncast(region, left), uncast(region, right));
+            if wide_left.is(left) && wide_right.is(right) {
+                term.clone()
+            } else {
+                Term::binary(*op, wide_left, wide_right)
+            }
+        }
+        _ => term.clone(),
     }
 }

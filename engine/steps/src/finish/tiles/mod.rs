@@ -4,6 +4,7 @@
 
 mod index;
 mod padding;
+mod prefetch;
 mod registers;
 mod unrolling;
 mod vectors;
@@ -13,6 +14,8 @@ use super::{site::Site, tidied};
 use crate::{Program, basic::loops::bounds};
 use optitrust_ast::{BinOp, Kind, Path, Result, Term, Type};
 use optitrust_resources::{Condition, Proof, Region, condition_term};
+
+pub use prefetch::prefetch;
 
 /// The statements under way, and what the analysis of them assumes.
 struct Lowering<'a> {
@@ -32,6 +35,7 @@ pub fn lower(program: &Program, function: &Term, site: Site) -> Result<(Term, Pr
         return Ok((function.clone(), Proof::default()));
     }
     let mut work = Lowering { program, function: function.clone(), site, proof: Proof::default() };
+    work.run(index::without_narrowing)?;
     let mut masks = padding::Masks::default();
     work.run(|region, block| padding::pad(region, block, &mut masks))?;
     work.run(|region, block| versions::separate(region, block, &masks, is_flagged))?;

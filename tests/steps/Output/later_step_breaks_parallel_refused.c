@@ -1,0 +1,10 @@
+// script: Omp.parallel_for([cFor("i")])
+// script: Loop.hoist_alloc([cVarDef("t")], indep=["i"])
+// expect: refuse
+// says: `t`
+void kernel(int n, double *a) {
+  for (int i = 0; i < n; i++) {
+    double t = a[i] + 1;
+    a[i] = t * t;
+  }
+}
