@@ -5,7 +5,8 @@ use super::{
     poly::{Monomial, Poly, Ratio, term_range},
     render,
 };
-use optitrust_ast::BinOp;
+use optitrust_ast::{BinOp, IntType};
+use std::{cell::RefCell, collections::HashMap};
 
 /// What normal forms may rely on.
 #[derive(Clone, Copy)]
@@ -16,17 +17,25 @@ pub struct Algebra<'a> {
     pub expands: bool,
     /// Polynomials that are not negative, from the outermost loop or branch inwards.
     pub facts: &'a [Poly],
+    pub memo: &'a Memo,
 }
+
+/// The normal forms found so far, by expression, `relaxed`, `expands` and the number of facts. Without it, an operand
+/// that is tried as a polynomial and then kept as a factor would double the work at each level.
+pub type Memo = RefCell<HashMap<(Expr, bool, bool, usize), Poly>>;
 
 impl Algebra<'_> {
     pub fn normal(&self, expr: &Expr) -> Poly {
-        let poly = self.ring(expr).unwrap_or_else(|| Poly::factor(expr.map_args(|arg| self.canonical(arg))));
-        match expr.ty().as_int() {
-            Some(int) if !int.signed && int.bits >= 32 => {
-                poly.map_coefficients(|value| optitrust_ast::IntType { signed: true, ..int }.wrap(value))
-            }
-            _ => poly,
+        let key = (expr.clone(), self.relaxed, self.expands, self.facts.len());
+        if let Some(known) = self.memo.borrow().get(&key) {
+            return known.clone();
         }
+        let mut poly = self.ring(expr).unwrap_or_else(|| Poly::factor(expr.map_args(|arg| self.canonical(arg))));
+        if let Some(int) = expr.ty().as_int().filter(|int| !int.signed && int.bits >= 32) {
+            poly = poly.map_coefficients(|value| IntType { signed: true, ..int }.wrap(value));
+        }
+        self.memo.borrow_mut().insert(key, poly.clone());
+        poly
     }
 
     /// One spelling for all the expressions that have this normal form.

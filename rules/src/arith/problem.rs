@@ -2,7 +2,7 @@
 
 use super::{
     expr::Expr,
-    normal::Algebra,
+    normal::{Algebra, Memo},
     poly::Poly,
     scope::Scope,
     syntax,
@@ -20,6 +20,7 @@ pub struct Problem {
     pub(super) relaxed: bool,
     term: Term,
     facts: Vec<Poly>,
+    memo: Memo,
 }
 
 impl Problem {
@@ -37,7 +38,7 @@ impl Problem {
             Diagnostic::refused("the expression is not an integer, a `float` or a `double`").at(term, "here")
         })?;
         let facts = if root.args().is_empty() { vec![] } else { relevant_facts(&mut atoms, scope) };
-        Ok(Self { root, atoms, relaxed, term: term.clone(), facts })
+        Ok(Self { root, atoms, relaxed, term: term.clone(), facts, memo: Memo::default() })
     }
 
     pub fn root(&self) -> &Expr {
@@ -55,7 +56,7 @@ impl Problem {
     }
 
     pub(super) fn algebra(&self) -> Algebra<'_> {
-        Algebra { relaxed: self.relaxed, expands: true, facts: &self.facts }
+        Algebra { relaxed: self.relaxed, expands: true, facts: &self.facts, memo: &self.memo }
     }
 
     /// Another pure term that stands at the same place, over the same operands.
@@ -86,7 +87,7 @@ impl Problem {
 
 /// The facts that are linked to the expression through their variables, as polynomials that are not negative.
 fn relevant_facts(atoms: &mut Atoms, scope: &Scope) -> Vec<Poly> {
-    let plain = Algebra { relaxed: false, expands: true, facts: &[] };
+    let plain = Algebra { relaxed: false, expands: true, facts: &[], memo: &Memo::default() };
     let mut facts = vec![];
     for fact in scope.facts.iter().rev() {
         let mut parts = fact.small.descendants().chain(fact.large.descendants());

@@ -9,6 +9,9 @@ use super::{
 use optitrust_ast::{BinOp, IntType};
 use std::{cell::OnceCell, collections::HashMap};
 
+/// How many parts of the original a new value is compared with, which keeps a long sum from taking cubic time.
+const MOST_COMPARED: usize = 12;
+
 /// Whether the operation is defined for any operands in these ranges, given whether its result `fits` its type.
 pub fn is_defined(op: &Op, int: IntType, operands: &[Range], fits: impl FnOnce() -> bool) -> bool {
     let is_amount = |amount: &Range| amount.lo >= 0 && amount.hi < int.bits.into();
@@ -86,6 +89,14 @@ impl<'a> Safety<'a> {
             signed.filter_map(|part| Some((self.algebra.normal(part), part.ty().as_int()?))).collect()
         });
         let value = self.algebra.normal(expr);
+        if forms.iter().any(|(part, ty)| *part == value && int.contains(*ty)) {
+            return true;
+        }
+        let mut nearest: Vec<_> = forms.iter().collect();
+        nearest.sort_by_key(|(part, _)| {
+            (part.len().abs_diff(value.len()), part.factors().next() != value.factors().next())
+        });
+        nearest.truncate(MOST_COMPARED);
         // On each side, the value is within the limit, or is no further out than a part of the original allows.
         [1, -1].into_iter().all(|sign| {
             let limit = |int: IntType| if sign > 0 { int.min() } else { -int.max() };
@@ -93,7 +104,7 @@ impl<'a> Safety<'a> {
                 let excess = value.minus(part).and_then(|excess| Poly::default().plus(sign, &excess));
                 excess.is_some_and(|excess| self.algebra.is_at_least(&excess, limit(int) - part_limit))
             };
-            is_within(&Poly::default(), 0) || forms.iter().any(|(part, ty)| is_within(part, limit(*ty)))
+            is_within(&Poly::default(), 0) || nearest.iter().any(|(part, ty)| is_within(part, limit(*ty)))
         })
     }
 }

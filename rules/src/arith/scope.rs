@@ -109,8 +109,8 @@ impl Scope {
     fn enter(&mut self, header: &Loop) {
         self.loops = self.loops.saturating_add(1);
         let index = &header.index;
-        let is_assigned =
-            self.assigned.contains(index) && header.body.descendants().any(|term| assigns(term) == Some(index));
+        let is_assigned = self.assigned.contains(index)
+            && header.body.descendants().chain(header.stop.descendants()).any(|term| assigns(term) == Some(index));
         if self.is_visibly_changed(index) && !is_assigned {
             self.stable.insert(index.clone(), (self.loops, None));
             let test = Term::binary(header.comparison, Term::read(index), header.stop.clone());

@@ -12,7 +12,7 @@ use super::{
     rule::{RING, RuleSet},
     safety::Safety,
 };
-use optitrust_ast::{Diagnostic, Result};
+use optitrust_ast::{BinOp, Diagnostic, Result};
 
 const SIMPLIFY_NODES: usize = 400;
 const GUIDED_NODES: usize = 2000;
@@ -152,12 +152,15 @@ impl Shape<'_> {
     }
 }
 
-/// The length of the C, in which a literal and a widening conversion inside an operation take little or no room.
+/// The length of the C, in which most conversions take no room. A named constant is as short as its value.
 pub(super) fn length(expr: &Expr) -> (u64, usize) {
-    let own = match expr.op() {
-        Op::Cast => 0,
-        Op::Binary(optitrust_ast::BinOp::FloorDiv) => 3,
-        Op::Int(_) | Op::Float(_) => 1,
+    let own = match (expr.op(), expr.args()) {
+        (Op::Cast, _) => 0,
+        (Op::Int(_) | Op::Float(_) | Op::Atom(_), _) => 1,
+        (Op::Binary(BinOp::FloorDiv), _) => 3,
+        // Nobody writes `2 + i` or `i + -4`.
+        (Op::Binary(BinOp::Add), [a, _]) if a.is_literal() => 3,
+        (Op::Binary(BinOp::Add | BinOp::Sub), [_, b]) if matches!(b.op(), Op::Int(..0)) => 3,
         _ => 2,
     };
     (expr.args().iter().fold(own, |sum, arg| sum + length(arg).0), expr.size())

@@ -7,8 +7,8 @@ use optitrust_ast::BinOp::{self, *};
 const LEVELS: [&[BinOp]; 8] =
     [&[BitOr], &[BitXor], &[BitAnd], &[Eq, Ne], &[Le, Ge, Lt, Gt], &[Shl, Shr], &[Add, Sub], &[Mul, Div, Rem]];
 const FUNCTIONS: [BinOp; 3] = [Min, Max, FloorDiv];
-const SUFFIXES: [(&str, Ty); 5] =
-    [("ul", Ty::ULONG), ("u", Ty::UINT), ("l", Ty::LONG), ("f", Ty::Float), ("d", Ty::Double)];
+/// A number of another type ends with the type's name.
+const SUFFIXES: [(&str, Ty); 4] = [("ul", Ty::ULONG), ("u", Ty::UINT), ("l", Ty::LONG), ("f", Ty::Float)];
 const MAX_NESTING: usize = 100;
 const MAX_OPERANDS: usize = 2000;
 
@@ -171,8 +171,11 @@ fn checked(op: Op, ty: Ty, args: Vec<Expr>) -> Result<Expr, String> {
 
 fn number(text: &str, context: Option<Ty>) -> Result<Expr, String> {
     let lower = text.to_ascii_lowercase();
-    let suffixed = SUFFIXES.iter().find_map(|(suffix, ty)| Some((lower.strip_suffix(suffix)?, Some(*ty))));
-    let (digits, ty) = suffixed.unwrap_or((&lower, context));
+    let (digits, suffix) = lower.split_at(lower.trim_end_matches(char::is_alphabetic).len());
+    let ty = match SUFFIXES.iter().find(|entry| entry.0 == suffix).map(|entry| entry.1).or(Ty::named(suffix)) {
+        None if !suffix.is_empty() => return Err(format!("`{text}` is not a decimal number")),
+        named => named.or(context),
+    };
     match (ty, digits.parse::<i128>(), digits.parse::<f64>()) {
         (None | Some(Ty::Int { .. }), Ok(value), _) if value.unsigned_abs() < 1 << 100 => {
             Ok(Expr::int(value, ty.unwrap_or(Ty::INT)))
@@ -207,7 +210,11 @@ pub fn print(expr: &Expr, names: &[String]) -> String {
         text => text,
     };
     let (ty, operator) = (expr.ty(), operator_name(expr.op(), expr.ty()));
-    let suffix = SUFFIXES.iter().find(|entry| entry.1 == ty && ty != Ty::Double).map_or("", |entry| entry.0);
+    let suffix = match SUFFIXES.iter().find(|entry| entry.1 == ty) {
+        Some((suffix, _)) => suffix,
+        None if ty == Ty::INT || ty == Ty::Double => "",
+        None => ty.name(),
+    };
     match (expr.op(), expr.args()) {
         (Op::Int(value), _) => format!("{value}{suffix}"),
         (Op::Float(bits), _) => format!("{:?}{suffix}", f64::from_bits(*bits)),

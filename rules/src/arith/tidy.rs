@@ -42,9 +42,10 @@ pub fn map_expressions(
 /// `converts` says that the context takes any signed type that holds the value.
 fn shorten(problem: &Problem, term: &Term, converts: bool) -> Option<Term> {
     let shortest = narrowed(&problem.collect(&length));
-    let new = match converts && shortest.ty().is_signed() {
-        true => problem.atoms.raise_bare(&shortest)?,
-        false => problem.atoms.raise(&shortest)?.converted(term.ty()),
+    let is_signed = |term: &Term| term.ty().promoted().as_int().is_some_and(|int| int.signed);
+    let new = match problem.atoms.raise_bare(&shortest)? {
+        bare if converts && is_signed(term) && is_signed(&bare) => bare,
+        _ => problem.atoms.raise(&shortest)?.converted(term.ty()),
     };
     let is_shorter = length(&shortest).0 < length(&problem.root).0 || spelled_length(&new) < spelled_length(term);
     is_shorter.then(|| problem.with_notes(new))
@@ -69,6 +70,9 @@ fn narrowed(expr: &Expr) -> Expr {
         (Op::Neg | Op::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div), Some(args))
             if expr.ty() == Ty::LONG && fits(&expr) =>
         {
+            Expr::new(expr.op().clone(), Ty::INT, args).converted(Ty::LONG)
+        }
+        (Op::Binary(BinOp::Rem), Some(args)) if expr.ty() == Ty::LONG && args[1].range().lo > 0 => {
             Expr::new(expr.op().clone(), Ty::INT, args).converted(Ty::LONG)
         }
         _ => expr,

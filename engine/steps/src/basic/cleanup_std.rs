@@ -1,4 +1,4 @@
-use crate::{Call, Example, Param, ParamType, Program, Session, Step, Target};
+use crate::{Call, Example, Param, ParamType, Program, Session, Step, Target, layout::has_word};
 use optitrust_ast::{Kind, NodeId, Result, Term, Var};
 use optitrust_rules::arith::{Reach, Scope, is_pure, tidy};
 use std::collections::BTreeSet;
@@ -7,7 +7,7 @@ pub const STEP: Step = Step {
     name: "Cleanup.std",
     params: &[Param::optional("target", ParamType::Target, "None")],
     summary: "Tidies the code that steps changed, in the whole file or in a target: simplifies indices and bounds, drops \
-              branches that cannot be taken, and drops the local variables that steps left unused.",
+              branches that cannot be taken, and drops the unused local variables that steps made.",
     condition: "None: only what ranges prove is simplified, and floating-point arithmetic is left alone.",
     example: Example {
         c: "\
@@ -35,11 +35,11 @@ pub fn clean_up(session: &mut Session, target: Option<NodeId>) -> Result<()> {
         let id = tidied.id();
         edit.root = edit.root.replace_at(&path, tidied);
 
-        let unused_in_source: BTreeSet<Var> = unused(&edit.unit.root).map(|(_, var)| var.clone()).collect();
+        let in_source: BTreeSet<Var> = edit.unit.root.descendants().flat_map(Term::declared).cloned().collect();
         loop {
             let region = edit.term(id)?;
             let is_droppable = |(term, var): &(&Term, &Var)| {
-                !unused_in_source.contains(var) && term.id() != id && has_no_effect(term, var, edit)
+                !in_source.contains(var) && term.id() != id && has_no_effect(term, var, edit)
             };
             let dropped: Vec<NodeId> = unused(&region).filter(is_droppable).map(|(term, _)| term.id()).collect();
             if dropped.is_empty() {
@@ -63,9 +63,7 @@ fn has_no_effect(declaration: &Term, var: &Var, program: &Program) -> bool {
     let mut evaluated = declaration.children().into_iter().chain(var.ty().lengths());
     let function = program.function_around(declaration.id());
     // A pragma may name the variable.
-    let is_in_pragma = |term: &Term| {
-        term.notes().pragmas.iter().any(|pragma| pragma.contains(&format!("{var}")) && pragma.contains('('))
-    };
+    let is_in_pragma = |term: &Term| term.notes().pragmas.iter().any(|pragma| has_word(pragma, var.name()));
     evaluated.all(|term| is_pure(term, &|function| program.is_pure_function(function)))
         && !var.ty().cell().qualifiers.volatile
         && function.is_ok_and(|function| !function.descendants().any(is_in_pragma))

@@ -2,7 +2,7 @@
 
 use crate::arith::{Problem, Reach, RuleSet, Scope, tidy};
 use fastrand::Rng;
-use optitrust_ast::{BinOp, Function, IntType, Kind, Loop, Path, Term, Type, UnOp, Var};
+use optitrust_ast::{BinOp, Function, IntType, Kind, Loop, Path, Term, UnOp, Var};
 
 /// `for (long bi = 0; bi < n; bi += 8) for (int i = bi; i < min(bi + 8, n); i++)`, with more parameters.
 struct Nest {
@@ -34,7 +34,11 @@ impl Nest {
             0 => constant(random),
             1 | 2 => Term::read(&self.vars[[0, 1, 1, 2, 2, 2, 3, 3, 4, 5][random.usize(..10)]]),
             3 => Term::unary(UnOp::Neg, self.expression(depth - 1, random)),
-            4 => self.expression(depth - 1, random).cast(&[Type::int(), Type::long()][random.usize(..2)]),
+            4 => {
+                let narrow = IntType { bits: 8, signed: false, name: "unsigned char" };
+                let types = [IntType::INT, IntType::LONG, IntType::UNSIGNED_LONG, IntType::BOOL, narrow];
+                self.expression(depth - 1, random).cast(&types[random.usize(..types.len())].into())
+            }
             5 => Term::binary(FloorDiv, self.expression(depth - 1, random), Term::int(8)),
             6..9 => {
                 Term::binary([Div, Rem, Mul][random.usize(..3)], self.expression(depth - 1, random), constant(random))
