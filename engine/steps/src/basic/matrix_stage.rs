@@ -64,7 +64,7 @@ pub const LOCAL_NAME: Step = Step {
         Param::optional("into", ParamType::Text, "None"),
         Param::optional("local_var", ParamType::Text, "None"),
     ],
-    summary: "Makes one statement work on a copy of the part of `var` that it uses, with the dimensions in their own \
+    summary: "Makes one statement, or a function, work on a copy of the part of `var` that it uses, with the dimensions in their own \
               order. `into` or `local_var` names the copy.",
     condition: CONDITION,
     example: Example {
@@ -113,9 +113,13 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
         Shape::Box { most } => call(&STACK_COPY).named("copy_var", into).named("copy_dims", most),
     };
     session.basic(call, |edit| {
-        let (block, first) = edit.block_around(id)?;
-        let rest =
-            &block.statements()[first..if shape == Shape::Packed { block.statements().len() } else { first + 1 }];
+        let body = edit.term(id)?.as_function().map(|function| function.body.clone());
+        let runs_to_end = body.is_some() || shape == Shape::Packed;
+        let (block, first) = body.map_or_else(|| edit.block_around(id), |body| Ok((body, 0)))?;
+        let rest = &block.statements()[first..if runs_to_end { block.statements().len() } else { first + 1 }];
+        if rest.is_empty() {
+            return Err(Diagnostic::refused(format!("the code uses no variable `{name}`")).at(&block, "it is empty"));
+        }
         let (var, statements) = users(rest, name)?;
         let start = statements[0].id();
         let (region, mut proof) = (edit.region_from(start, statements.len())?, Proof::default());

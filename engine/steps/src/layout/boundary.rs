@@ -2,9 +2,8 @@
 //! on exit by `Matrix.local_name`, which has its own proof.
 
 use super::buffer::{Buffer, declaration_of};
-use crate::{Args, Call, Param, ParamType, Session};
-use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
-use std::collections::BTreeSet;
+use crate::{Args, Param, ParamType, Session, basic::matrix_stage::local_name};
+use optitrust_ast::{Diagnostic, NodeId, Result};
 
 pub const VAR: Param = Param::optional("var", ParamType::Text, "None");
 
@@ -29,15 +28,8 @@ pub fn for_each_buffer(
 
 /// Makes the code `id` work on a copy of the variable, and returns the copy's declaration.
 pub fn local_copy(session: &mut Session, id: NodeId, name: &str) -> Result<NodeId> {
-    let function = session.program().function_around(id)?;
-    let known: BTreeSet<&Var> = function.descendants().flat_map(Term::declared).collect();
-    let region = if id == function.id() { function.child(0).id() } else { id };
-    session.call(Call::new("Matrix.local_name").arg(region).named("var", name))?;
-    let function = session.program().term(function.id())?;
-    let is_copy =
-        |term: &&Term| matches!(term.kind(), Kind::Let(var, _) if !known.contains(var) && **var.source_name() == *name);
-    let copy = function.descendants().find(is_copy).map(Term::id);
-    copy.ok_or_else(|| {
-        Diagnostic::refused(format!("the target does not use `{name}`")).at(&function, "in this function")
-    })
+    let is_body = session.program().parent(id)?.as_function().is_some();
+    let code = if is_body { session.program().function_around(id)?.id() } else { id };
+    let copy = local_name(session, code, name, None)?;
+    declaration_of(session.program(), &copy).ok_or_else(|| Diagnostic::refused(format!("`{name}` has no copy")))
 }

@@ -105,8 +105,10 @@ pub fn variable(program: &Program, buffer: &Buffer) -> Result<(Term, Vec<Var>)> 
         Kind::Call(..) | Kind::Conditional(..) => members.bind(&part_name(var.name(), "all"), init, &mut declarations),
         _ => init.clone(),
     });
+    // The parts of a step's copy of `a` are `aX` and `aY`.
+    let stem = var.name().strip_suffix("_copy").filter(|stem| *stem == &**var.source_name()).unwrap_or(var.name());
     for (position, field) in fields.iter().enumerate() {
-        let name = optitrust_ast::fresh_name(&part_name(var.name(), &field.name), |name| {
+        let name = optitrust_ast::fresh_name(&part_name(stem, &field.name), |name| {
             program.choose_name(name, declaration.id()).is_err() && name.is_ascii() && !name.contains('$')
                 || heirs.iter().any(|heir| heir.name() == name)
         });

@@ -15,7 +15,6 @@ pub fn is_hidden(program: &Program, var: &Var) -> bool {
         named.storage() == Storage::Function
             && !program.unit.is_library(named)
             && program.function_named(named.name()).is_none()
-            && program.unit.definition(named).is_none()
     };
     program.unit.is_internal(var.name())
         || program.function_named("main").is_some()
@@ -116,7 +115,8 @@ impl Check<'_> {
                 let is_forward_declaration = opaque.inert
                     && term.ty().is_void()
                     && term.span().is_some_and(|span| !span.text().contains(['{', '(']));
-                let is_used = opaque.mentions.iter().chain(&opaque.declares).any(|var| self.concerns(var.ty()));
+                let is_used = self.concerns(term.ty())
+                    || opaque.mentions.iter().chain(&opaque.declares).any(|var| self.concerns(var.ty()));
                 if is_used || is_named && !is_forward_declaration {
                     Err(self.escape(opaque.what, term))
                 } else {

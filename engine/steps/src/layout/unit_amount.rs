@@ -5,6 +5,13 @@ use crate::{Position, Program};
 use optitrust_ast::{BinOp, Diagnostic, Result, Signature, Storage, Term, Type, TypeKind, Var};
 use optitrust_resources::{Assumption, CTest, is_speculable};
 use optitrust_rules::arith::{Problem, Scope};
+use std::sync::LazyLock;
+
+/// One variable for all tests, so that equal ones are made once.
+static IS_FINITE: LazyLock<Var> = LazyLock::new(|| {
+    let signature = Signature { result: Type::int(), params: vec![], variadic: true };
+    Var::new("__builtin_isfinite", TypeKind::Function(signature).into(), Storage::Function, None)
+});
 
 /// Refuses an amount that may change before `end`, where the life of `var` ends.
 pub fn require_invariant(program: &Program, amount: &Term, var: &Var, end: Position) -> Result<()> {
@@ -51,12 +58,10 @@ pub fn require_invertible(
         return Err(refused("cannot be tested for zero at the start of the function")
             .help("make it of parameters and constants, with no integer arithmetic that could overflow"));
     }
-    let signature = Signature { result: Type::int(), params: vec![], variadic: true };
-    let is_finite = Var::new("__builtin_isfinite", TypeKind::Function(signature).into(), Storage::Function, None);
     let tests = [
         Term::binary(BinOp::Ne, factor.duplicate(), Term::int(0)),
-        Term::call(Term::var(&is_finite), vec![factor]),
-        Term::call(Term::var(&is_finite), vec![inverse]),
+        Term::call(Term::var(&IS_FINITE), vec![factor]),
+        Term::call(Term::var(&IS_FINITE), vec![inverse]),
     ];
     program.assume(tests.map(|test| Assumption::Test(CTest(test))).into(), place.id())
 }
