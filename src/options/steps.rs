@@ -52,6 +52,10 @@ impl StepOptions {
             ..Options::default()
         };
         self.rules.iter().try_for_each(|path| options.rules.add(&read_source(path)?))?;
+        if let Some(rule) = options.rules.iter().find(|rule| rule.is_trusted && self.no_trust) {
+            return Err(Diagnostic::refused(format!("`--no-trust` forbids the user's rule `{}`", rule.name))
+                .help("leave out `--rules`"));
+        }
         let mut session = Session::new(Program::new(input.unit.clone(), options));
         if self.no_trust {
             session.forbid_trust();
