@@ -1,8 +1,11 @@
 //! The `optitrust` binary, run as users run it. One test binary, since linking is slow.
 
+mod arithmetic;
 mod bench;
 mod diff;
 mod guards;
+
+mod micropic;
 mod outputs;
 mod projects;
 mod properties;
