@@ -19,6 +19,8 @@ const CONTENTION: f64 = 0.1;
 const UNASKED: f64 = 0.6;
 /// Instructions that a loop's body may have before decoding limits it.
 const DECODED: f64 = 1500.0;
+/// One register for the operand that streams through, and one without which compilers start to spill.
+const SPARE_REGISTERS: f64 = 2.0;
 
 /// One loop of a register tile, with its depth among the statement's loops in the source.
 struct Flat {
@@ -34,8 +36,8 @@ struct Tally {
     stores: f64,
     /// Registers that hold sums for as long as the loop round the tile runs.
     accumulators: f64,
-    /// For each operand that is used more than once, its registers.
-    reused: Vec<f64>,
+    /// Registers that hold operands from one copy of the tile's outermost loop to the next.
+    held: f64,
     /// Cycles of the longest chain of updates to one cell.
     chain: f64,
 }
@@ -94,9 +96,7 @@ impl Estimator<'_> {
         work.references
             .iter()
             .for_each(|reference| self.count(statement, reference, &tile, around, context, &mut tally));
-        // One operand stays in registers while the other streams through one more.
-        let held = if tally.reused.len() > 1 { tally.reused.iter().copied().fold(f64::MAX, f64::min) } else { 0.0 };
-        let excess = (tally.accumulators + held + 1.0 - self.cpu.registers as f64).max(0.0);
+        let excess = (tally.accumulators + tally.held + SPARE_REGISTERS - self.cpu.registers as f64).max(0.0);
         let spilled = if excess > 0.0 {
             (excess + 0.5 * tally.accumulators) * copies / tally.accumulators.max(copies / 2.0).max(1.0)
         } else {
@@ -147,7 +147,8 @@ impl Estimator<'_> {
         let repeats = if reference.writes && !self.is_packed(reference, context) { uses } else { 1.0 };
         tally.loads += if reference.reads { cells * gathered * repeats } else { 0.0 };
         tally.stores += if reference.writes { cells * gathered * repeats } else { 0.0 };
-        tally.reused.extend((uses > 1.0).then_some(cells));
+        let outermost = tile.iter().find(|flat| flat.copies > 1.0);
+        tally.held += if outermost.is_some_and(|flat| !moves(flat.depth)) { cells } else { 0.0 };
     }
 
     fn vectorises_unasked(&self, planned: &PlannedLoop, statement: usize, context: &Context) -> bool {
