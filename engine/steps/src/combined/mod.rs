@@ -7,13 +7,13 @@ pub mod instr_gather_targets;
 pub mod instr_inline_last_write;
 pub mod instr_move_out;
 pub mod loop_fusion_targets;
+pub mod loop_hoist;
 pub mod loop_reorder_at;
 pub mod loop_skew;
 pub mod loop_swap;
-pub mod stencil;
-pub mod loop_hoist;
 pub mod loop_unroll_and_jam;
 pub mod specialize_variable_multi;
+pub mod stencil;
 pub mod variable_elim_reuse;
 
 #[rustfmt::skip]
