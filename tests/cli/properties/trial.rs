@@ -137,7 +137,9 @@ pub fn run_all(trials: &[Trial]) -> Vec<Outcome> {
     sandbox.write("pairs.h", pairs);
     gcc(&format!("compare.c before.c{objects} -lm -o compare -Wl,--wrap=GOMP_parallel,--wrap=omp_get_thread_num,--wrap=omp_get_num_threads")).exits(0);
     let mut compare = Command::new(sandbox.path("compare"));
-    compare.env("OMP_NUM_THREADS", "3").env("OMP_WAIT_POLICY", "passive").env("ASAN_OPTIONS", "detect_leaks=0");
+    compare.env("OMP_NUM_THREADS", "3").env("OMP_WAIT_POLICY", "passive");
+    // A loose bound on a buffer costs nothing outside the sanitizer, which would fill its shadow.
+    compare.env("ASAN_OPTIONS", "detect_leaks=0:allocator_may_return_null=1:max_allocation_size_mb=256");
     let compared = execute(&sandbox, &mut compare, "").exits(0);
     for (trial, outcome) in trials.iter().zip(&mut outcomes) {
         if compared.stdout.lines().any(|line| line == trial.kernel.seed.to_string()) {
