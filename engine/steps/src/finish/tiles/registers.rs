@@ -12,8 +12,11 @@ const MOST_VARIABLES: usize = 64;
 type Slots = BTreeMap<i128, Term>;
 
 pub fn promote(function: &Term, program: &Program) -> Term {
-    let buffers: Vec<&Var> =
-        function.descendants().filter_map(scratch_declared).filter(|var| var.ty().size().is_some()).collect();
+    let buffers: Vec<&Var> = function
+        .descendants()
+        .filter_map(scratch_declared)
+        .filter(|var| var.ty().size().is_some() && is_private(function, var))
+        .collect();
     buffers.into_iter().fold(function.clone(), |function, buffer| {
         let Some(slots) = slots(&function, buffer) else { return around_loops(&function, buffer, program) };
         let variables = variables(&slots, buffer, program);
@@ -23,6 +26,15 @@ pub fn promote(function: &Term, program: &Program) -> Term {
         };
         initialised(&expand_statements(&replaced(&function, buffer, &variables), &mut declare), &variables)
     })
+}
+
+/// Whether the buffer is named only to read or write it, so that no pointer into it is kept.
+fn is_private(function: &Term, buffer: &Var) -> bool {
+    let is_access = |part: &&Term| match part.kind() {
+        Kind::Get(place) | Kind::Set { place, .. } | Kind::Increment { place, .. } => place.root_var() == Some(buffer),
+        _ => false,
+    };
+    function.descendants().filter(is_access).count() == mentions(function, buffer)
 }
 
 /// Keeps the buffer in variables during each outermost loop that only updates it at constant places.
