@@ -38,16 +38,17 @@ impl SearchCommand<'_> {
     }
 
     /// Lists the alternatives, keeps the best or the fastest, and delivers it. `session` shows a refusal in the trace.
+    /// Returns the chosen shape as a sketch.
     pub fn conclude(
         &self,
         session: &Session,
         found: Result<Vec<Alternative>>,
         if_unchanged: &str,
         report: &mut Report,
-    ) -> Result<()> {
+    ) -> Result<String> {
         let alternatives = match found {
             Ok(alternatives) => alternatives,
-            Err(refusal) => return conclude::conclude(session, Err(refusal), self.output, report),
+            Err(refusal) => return conclude::conclude(session, Err(refusal), self.output, report).map(|()| String::new()),
         };
         self.list(&alternatives, report);
         let tunable = &alternatives[..alternatives.len().min(self.tune.wanted())];
@@ -78,7 +79,7 @@ impl SearchCommand<'_> {
         if let Some(size) = searches.find_map(|search| search.growth.last()) {
             report.field("egraph", json!({ "nodes": size.nodes, "classes": size.classes }));
         }
-        conclude::deliver(session, codes.swap_remove(chosen), &[], self.output, report)
+        conclude::deliver(session, codes.swap_remove(chosen), &[], self.output, report).map(|()| shape.to_string())
     }
 
     /// The list takes standard output if the C does not.

@@ -5,8 +5,10 @@ use crate::{
     options::{CompilerOptions, OutputOptions, SearchOptions, StepOptions, TuneOptions},
     progress,
     report::Report,
+    searching::SearchCommand,
 };
-use optitrust_ast::{Diagnostic, Result};
+use optitrust_ast::Result;
+use optitrust_search::Settings;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -35,7 +37,16 @@ pub struct Args {
 pub fn run(args: Args, report: &mut Report) -> Result<()> {
     args.output.check(report, &args.input, &[], args.sketch.as_deref())?;
     args.steps.start_jobs()?;
-    let _progress = progress::spinner("searching");
-    let _input = Input::load(&args.input, &args.compiler)?;
-    Err(Diagnostic::refused("`optimize` is not built yet"))
+    let input = Input::load(&args.input, &args.compiler)?;
+    let session = args.steps.session(&input)?;
+    let command = SearchCommand { input: &input, output: &args.output, search: &args.search, tune: &args.tune };
+    let settings = Settings { function: args.function.as_deref(), ..command.settings(&session, &args.compiler)? };
+    let progress = progress::spinner("searching");
+    let found = optitrust_search::optimize(&session, &settings);
+    drop(progress);
+    let shape = command.conclude(&session, found, "no faster shape was found, so the input is unchanged", report)?;
+    if let Some(path) = &args.sketch {
+        report.save(path, shape.into_bytes());
+    }
+    Ok(())
 }

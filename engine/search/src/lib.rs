@@ -10,6 +10,7 @@
 //! | `extract` | match the guide against the e-graph, which yields a `plan`; `explain` says why there is none |
 //! | `realise` | turn the plan into calls of checked steps |
 //! | `pipeline` | in place of the above, place the stages of a stencil pipeline as a guide directs |
+//! | `optimize` | write the guides, where the user gives none |
 
 mod choices;
 mod cost;
@@ -17,6 +18,7 @@ mod explain;
 mod explore;
 mod extract;
 mod model;
+mod optimize;
 mod pipeline;
 mod plan;
 mod prepare;
@@ -27,7 +29,7 @@ pub mod sketch;
 
 pub use cost::{Cpu, Sizes};
 pub use explore::explore;
-pub use pipeline::propose_pipeline;
+pub use optimize::{fill, optimize};
 
 use optitrust_ast::{Result, Span};
 use optitrust_steps::{Session, Target};

@@ -9,6 +9,7 @@ mod propose;
 mod stages;
 
 pub use propose::propose_pipeline;
+pub use stages::inline_calls;
 
 use crate::{
     choices::{branches, has_either},
@@ -55,7 +56,7 @@ pub fn schedules(
         }
     }
     let mut start = session.clone();
-    stages::inline_calls(&mut start, block).map_err(|error| (error, start.clone()))?;
+    stages::inline_calls(&mut start, block, true).map_err(|error| (error, start.clone()))?;
     let outcomes: Vec<_> = sized
         .into_par_iter()
         .map(|items| {

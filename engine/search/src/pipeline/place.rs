@@ -7,10 +7,10 @@ use super::{
 };
 use crate::sketch::{Form, Item, Names, Verb, all_items};
 use optitrust_ast::{Diagnostic, Name, NodeId, Result, Term};
-use optitrust_resources::Symbol;
+use optitrust_resources::{Proof, Symbol};
 use optitrust_steps::{
     Session,
-    basic::{buffers, matrix_recover_dims, matrix_shrink, matrix_storage_folding, stencil_compute_at},
+    basic::{buffers, loop_unroll, matrix_recover_dims, matrix_shrink, matrix_storage_folding, stencil_compute_at},
     combined::{loop_fusion_targets::bring_together, stencil::fuse_shifted},
 };
 
@@ -148,6 +148,11 @@ fn place(
         stencil_compute_at::compute_at(session, nest)?;
     }
     if own.depth == stored_at {
+        let (term, region) = (session.program().term(nest)?, session.program().region(nest)?);
+        let runs_once = region.range(&term, &mut Proof::default()).is_ok_and(|range| range.fixed_iterations() == Some(1));
+        if let [inner] = term.child(3).statements() && runs_once && inner.as_loop().is_some() {
+            loop_unroll::unroll(session, std::mem::replace(&mut nest, inner.id()))?;
+        }
         return Ok((nest, declarations));
     }
     let inner = session

@@ -17,7 +17,7 @@ const CHEAP: usize = 1;
 pub fn propose_pipeline(session: &Session, function: NodeId, is_parallel: bool) -> Option<Vec<Item>> {
     let mut session = session.clone();
     let block = session.program().term(function).ok()?.child(0).id();
-    stages::inline_calls(&mut session, block).ok()?;
+    stages::inline_calls(&mut session, block, true).ok()?;
     let code = session.program().term(block).ok()?;
     let is_array = |statement: &&Term| matches!(statement.kind(), Kind::Let(var, _) if var.ty().element().is_some());
     let declarations = code.statements().iter().filter(is_array).map(Term::id);

@@ -13,8 +13,9 @@ use optitrust_steps::{
 /// Bounds the code that calls may grow into.
 const MOST_CALLS: usize = 200;
 
-/// Inlines the block's calls that hide loops. One that cannot be inlined stays a statement like any other.
-pub fn inline_calls(session: &mut Session, block: NodeId) -> Result<()> {
+/// Inlines the block's calls that hide loops, and with `with_arrays` also those that are passed an array.
+/// One that cannot be inlined stays a statement like any other.
+pub fn inline_calls(session: &mut Session, block: NodeId, with_arrays: bool) -> Result<()> {
     let mut tried = vec![];
     while tried.len() < MOST_CALLS {
         let (program, block) = (session.program(), session.program().term(block)?);
@@ -22,7 +23,7 @@ pub fn inline_calls(session: &mut Session, block: NodeId) -> Result<()> {
         let hides_loops = |call: &&Term| {
             let Kind::Call(callee, arguments) = call.kind() else { return false };
             let definition = callee.as_var().and_then(|function| program.definition(function));
-            let passes_array = arguments.iter().any(|argument| argument.ty().element().is_some());
+            let passes_array = with_arrays && arguments.iter().any(|argument| argument.ty().element().is_some());
             definition.is_some_and(|definition| passes_array || definition.descendants().any(has_work))
         };
         let Some(call) = block.descendants().filter(|part| !tried.contains(&part.id())).find(hides_loops) else {
