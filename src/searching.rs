@@ -48,7 +48,9 @@ impl SearchCommand<'_> {
     ) -> Result<String> {
         let alternatives = match found {
             Ok(alternatives) => alternatives,
-            Err(refusal) => return conclude::conclude(session, Err(refusal), self.output, report).map(|()| String::new()),
+            Err(refusal) => {
+                return conclude::conclude(session, Err(refusal), self.output, report).map(|()| String::new());
+            }
         };
         self.list(&alternatives, report);
         let tunable = &alternatives[..alternatives.len().min(self.tune.wanted())];

@@ -1,6 +1,6 @@
 # Harris corners in strips of rows: optitrust replay harris.star harris.c -o fast.c --fp relaxed
 # Under --fp strict, add --set by_columns=False: the sums then keep the source's order.
-strip = param("strip", 64)
+strip = param("strip", 128)
 by_columns = param("by_columns", True)
 kernel = cFunDef("harris")
 

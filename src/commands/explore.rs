@@ -45,7 +45,9 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
     let settings = Settings { function: args.function.as_deref(), ..command.settings(&session, &args.compiler)? };
     let progress = progress::spinner("searching");
     let found = optitrust_search::explore(&mut session, Call::new("explore"), &sketch, &settings);
-    let fill = |alternative| if args.search.fill { optitrust_search::fill(alternative, &sketch, &settings) } else { alternative };
+    let fill = |alternative| {
+        if args.search.fill { optitrust_search::fill(alternative, &sketch, &settings) } else { alternative }
+    };
     let found = found.map(|alternatives| alternatives.into_iter().map(fill).collect());
     drop(progress);
     command.conclude(&session, found, "the input already has this shape, and is unchanged", report).map(drop)

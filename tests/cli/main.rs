@@ -4,8 +4,9 @@ mod arithmetic;
 mod bench;
 mod diff;
 mod guards;
-
+mod images;
 mod micropic;
+mod optimize;
 mod outputs;
 mod projects;
 mod properties;

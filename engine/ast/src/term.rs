@@ -98,6 +98,8 @@ pub struct LoopMode {
     pub reductions: Vec<(BinOp, Var)>,
     /// The user vouched for `parallel` or `simd` with `trust=`, so the last pass does not prove it again.
     pub trusted: bool,
+    /// The last pass asks for this many lanes in a `simd` loop that keeps its pragma.
+    pub lanes: Option<usize>,
 }
 
 /// `for (index = start; index comparison stop; index += step) body`, with exactly C's meaning.

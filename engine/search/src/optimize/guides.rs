@@ -38,11 +38,14 @@ impl Guides<'_> {
         let shapes = match (sums, kernel.spread().is_empty()) {
             (true, false) => [self.vector_tiles(), self.streams(), self.scalar_tiles()].into_iter().flatten().collect(),
             (true, true) => vec![],
-            (false, _) => [self.contiguous_inside(), self.transposed(), self.wavefront()].into_iter().flatten().collect::<Vec<_>>(),
+            (false, _) => [self.contiguous_inside(), self.transposed(), self.wavefront()]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>(),
         };
         let mut guides = vec![];
         for shape in shapes {
-            let shared = shape.iter().position(|line| matches!(line, Loop(_, axis, _) | Tight(_, axis, _) if self.is_worth_sharing(*axis)));
+            let shared = shape.iter().position(|line| matches!(line, Loop(words, axis, _) | Tight(words, axis, _) if words.is_empty() && self.is_worth_sharing(*axis)));
             guides.extend(shared.filter(|at| *at < 2).map(|at| self.text(&shape, Some(at), sums)));
             guides.push(self.text(&shape, None, sums));
         }
@@ -77,7 +80,12 @@ impl Guides<'_> {
     /// The loops outside a tile, the tile's own, and then the sum with its cells in registers.
     fn tiled(&self, tile: &[(&'static str, usize, usize)], packed: &[&Array]) -> Vec<Line> {
         let (kernel, reduced) = (self.kernel, self.kernel.reduced());
-        let mut lines: Vec<Line> = kernel.spread().into_iter().filter(|axis| tile.iter().all(|own| own.1 != *axis)).map(|axis| Loop("", axis, 1)).collect();
+        let mut lines: Vec<Line> = kernel
+            .spread()
+            .into_iter()
+            .filter(|axis| tile.iter().all(|own| own.1 != *axis))
+            .map(|axis| Loop("", axis, 1))
+            .collect();
         for (position, &(_, axis, size)) in tile.iter().rev().enumerate() {
             lines.push(Loop("", axis, size));
             lines.extend(packed.iter().filter(|_| position == 0).map(|array| Stage(array.name.clone())));
@@ -93,20 +101,33 @@ impl Guides<'_> {
     fn vector_tiles(&self) -> Vec<Vec<Line>> {
         let (kernel, mut shapes) = (self.kernel, vec![]);
         for lanes in self.lane_axes() {
-            let moving: Vec<&Array> = kernel.operands.iter().filter(|array| array.strides[lanes] != Stride::Zero).collect();
-            let is_shared = |row: &usize| *row != lanes && kernel.has_at_least(*row, 4) && moving.iter().all(|array| array.strides[*row] == Stride::Zero);
+            let moving: Vec<&Array> =
+                kernel.operands.iter().filter(|array| array.strides[lanes] != Stride::Zero).collect();
+            let is_shared = |row: &usize| {
+                *row != lanes
+                    && kernel.has_at_least(*row, 4)
+                    && moving.iter().all(|array| array.strides[*row] == Stride::Zero)
+            };
             let most = kernel.axes[lanes].trips.map_or(usize::MAX, |trips| trips as usize / self.lanes());
             let width = |vectors: usize| self.lanes() * vectors.min(most);
             if let Some(row) = kernel.spread().into_iter().rfind(is_shared).filter(|_| !moving.is_empty()) {
-                let packed: Vec<&Array> = moving.iter().copied().filter(|array| array.is_alone && !array.slides).collect();
+                let packed: Vec<&Array> =
+                    moving.iter().copied().filter(|array| array.is_alone && !array.slides).collect();
                 let is_slanted = kernel.axes.iter().any(|axis| axis.is_slanted);
                 let vectors = if self.cpu.registers >= 32 && moving.len() == 1 && !is_slanted { 4 } else { 2 };
-                let tile = [("unroll", row, self.scaled(if moving.len() == 1 { 6 } else { 4 })), ("simd", lanes, width(vectors))];
-                if moving.iter().all(|array| array.strides[lanes] == Stride::Unit || packed.iter().any(|own| own.name == array.name)) {
+                let tile = [
+                    ("unroll", row, self.scaled(if moving.len() == 1 { 6 } else { 4 })),
+                    ("simd", lanes, width(vectors)),
+                ];
+                if moving.iter().all(|array| {
+                    array.strides[lanes] == Stride::Unit || packed.iter().any(|own| own.name == array.name)
+                }) {
                     shapes.push(self.tiled(&tile, &packed));
                 }
                 shapes.extend((!packed.is_empty() && kernel.is_contiguous(lanes)).then(|| self.tiled(&tile, &[])));
-            } else if kernel.is_contiguous(lanes) && moving.iter().all(|array| array.slides || array.strides.contains(&Stride::Zero)) {
+            } else if kernel.is_contiguous(lanes)
+                && moving.iter().all(|array| array.slides || array.strides.contains(&Stride::Zero))
+            {
                 shapes.push(self.tiled(&[("simd", lanes, width(self.scaled(8)))], &[]));
             }
         }
@@ -117,13 +138,22 @@ impl Guides<'_> {
     fn streams(&self) -> Vec<Vec<Line>> {
         let (kernel, reduced) = (self.kernel, self.kernel.reduced());
         let last = reduced[reduced.len() - 1];
-        let lanes = self.lane_axes().into_iter().filter(|&lanes| kernel.is_contiguous(lanes) && kernel.result.strides[lanes] == Stride::Unit);
+        let lanes = self
+            .lane_axes()
+            .into_iter()
+            .filter(|&lanes| kernel.is_contiguous(lanes) && kernel.result.strides[lanes] == Stride::Unit);
         let shapes = lanes.flat_map(|lanes| {
-            let outer = move || (0..kernel.axes.len()).filter(move |axis| ![lanes, last].contains(axis)).map(|axis| Loop("", axis, 1));
-            let jammed = outer().chain([Tight("", last, self.scaled(4)), Tight("simd", lanes, 1), Tight("unroll", last, 1)]);
+            let outer = move || {
+                (0..kernel.axes.len()).filter(move |axis| ![lanes, last].contains(axis)).map(|axis| Loop("", axis, 1))
+            };
+            let jammed =
+                outer().chain([Tight("", last, self.scaled(4)), Tight("simd", lanes, 1), Tight("unroll", last, 1)]);
             let plain = outer().chain([Tight("", last, 1), Tight("simd", lanes, 1)]);
             let is_new = lanes + 1 < kernel.axes.len();
-            [(!kernel.axes[lanes].is_slanted && !kernel.axes[last].is_slanted).then(|| jammed.collect()), is_new.then(|| plain.collect())]
+            [
+                (!kernel.axes[lanes].is_slanted && !kernel.axes[last].is_slanted).then(|| jammed.collect()),
+                is_new.then(|| plain.collect()),
+            ]
         });
         shapes.flatten().collect()
     }
@@ -133,10 +163,12 @@ impl Guides<'_> {
         let kernel = self.kernel;
         let mut axes = kernel.spread();
         axes.retain(|&axis| kernel.has_at_least(axis, 8));
-        let is_chain = kernel.reduced().contains(&(kernel.axes.len() - 1)) && kernel.reduced().iter().any(|&axis| kernel.has_at_least(axis, 16));
+        let is_chain = kernel.reduced().contains(&(kernel.axes.len() - 1))
+            && kernel.reduced().iter().any(|&axis| kernel.has_at_least(axis, 16));
         let mut shapes = vec![];
         if let [.., outer, inner] = axes[..] {
-            shapes.push(self.tiled(&[("unroll", outer, self.scaled(4)), ("unroll", inner, self.cpu.registers / 8)], &[]));
+            shapes
+                .push(self.tiled(&[("unroll", outer, self.scaled(4)), ("unroll", inner, self.cpu.registers / 8)], &[]));
         }
         shapes.extend(axes.last().map(|&axis| self.tiled(&[("unroll", axis, self.scaled(8))], &[])));
         shapes.retain(|_| is_chain);
@@ -147,9 +179,17 @@ impl Guides<'_> {
     fn contiguous_inside(&self) -> Vec<Vec<Line>> {
         let kernel = self.kernel;
         let innermost = kernel.axes.len() - 1;
-        let is_better = |&axis: &usize| axis != innermost && kernel.is_contiguous(axis) && kernel.result.strides[axis] == Stride::Unit;
+        let is_better = |&axis: &usize| {
+            axis != innermost && kernel.is_contiguous(axis) && kernel.result.strides[axis] == Stride::Unit
+        };
         let orders = self.lane_axes().into_iter().filter(is_better).flat_map(|lanes| {
-            ["simd", ""].map(|words| (0..=innermost).filter(|axis| *axis != lanes).map(|axis| Loop("", axis, 1)).chain([Tight(words, lanes, 1)]).collect())
+            ["simd", ""].map(|words| {
+                (0..=innermost)
+                    .filter(|axis| *axis != lanes)
+                    .map(|axis| Loop("", axis, 1))
+                    .chain([Tight(words, lanes, 1)])
+                    .collect()
+            })
         });
         orders.collect()
     }
@@ -162,7 +202,10 @@ impl Guides<'_> {
         if !is_large || !kernel.operands.iter().chain([&kernel.result]).any(crosses) {
             return vec![];
         }
-        let (size, along) = (self.scaled(TRANSPOSED_TILE), if crosses(&kernel.result) { [count - 1, count - 2] } else { [count - 2, count - 1] });
+        let (size, along) = (
+            self.scaled(TRANSPOSED_TILE),
+            if crosses(&kernel.result) { [count - 1, count - 2] } else { [count - 2, count - 1] },
+        );
         let outer = (0..count - 2).map(|axis| Loop("", axis, 1));
         vec![outer.chain(along.map(|axis| Loop("", axis, size))).chain(along.map(|axis| Tight("", axis, 1))).collect()]
     }
@@ -171,7 +214,10 @@ impl Guides<'_> {
     fn wavefront(&self) -> Vec<Vec<Line>> {
         let (kernel, count) = (self.kernel, self.kernel.axes.len());
         let is_chain = count == 2 && kernel.is_sequential[1] && kernel.is_plain && kernel.reduced().is_empty();
-        if !is_chain || kernel.axes.iter().any(|axis| axis.is_slanted) || !(0..2).all(|axis| kernel.has_at_least(axis, 32)) {
+        if !is_chain
+            || kernel.axes.iter().any(|axis| axis.is_slanted)
+            || !(0..2).all(|axis| kernel.has_at_least(axis, 32))
+        {
             return vec![];
         }
         let words = if kernel.is_sequential[0] { "skew" } else { "" };
@@ -181,9 +227,15 @@ impl Guides<'_> {
     /// The loops in their order, shared among threads if the outermost can be.
     fn as_it_is(&self) -> Option<String> {
         let (kernel, innermost) = (self.kernel, self.kernel.axes.len() - 1);
-        let is_vector = !kernel.is_sequential[innermost] && kernel.is_plain && kernel.is_contiguous(innermost) && kernel.result.strides[innermost] == Stride::Unit;
-        let lines: Vec<Line> = (0..=innermost).map(|axis| Loop(if axis == innermost && is_vector { "simd" } else { "" }, axis, 1)).collect();
-        (innermost > 0 && !kernel.is_sequential[0] && self.is_worth_sharing(0)).then(|| self.text(&lines, Some(0), false))
+        let is_vector = !kernel.is_sequential[innermost]
+            && kernel.is_plain
+            && kernel.is_contiguous(innermost)
+            && kernel.result.strides[innermost] == Stride::Unit;
+        let lines: Vec<Line> = (0..=innermost)
+            .map(|axis| Loop(if axis == innermost && is_vector { "simd" } else { "" }, axis, 1))
+            .collect();
+        (innermost > 0 && !kernel.is_sequential[0] && self.is_worth_sharing(0))
+            .then(|| self.text(&lines, Some(0), false))
     }
 
     /// `shared` is the line whose loop is parallel. With `is_apart`, the statement gets the innermost loop to itself.

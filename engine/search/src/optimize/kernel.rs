@@ -57,7 +57,8 @@ impl Kernel {
         for level in &write.loops {
             let range = region.range(&level.term, &mut Proof::default()).ok()?;
             let name = level.term.as_loop()?.index.source_name().to_string();
-            let is_slanted = range.iterations().symbols().iter().any(|symbol| symbol.depth() > 0 && *symbol != range.index);
+            let is_slanted =
+                range.iterations().symbols().iter().any(|symbol| symbol.depth() > 0 && *symbol != range.index);
             if axes.iter().any(|axis| axis.name == name) {
                 return None;
             }
@@ -65,24 +66,41 @@ impl Kernel {
         }
         let body = write.loops.last()?.term.child(3);
         let is_cell = |access: &&Access| !access.location.path.is_empty();
-        let reads = region.accesses_in(body).iter().filter(is_cell).filter(|read| !read.mode.writes() && read.location != write.location);
+        let reads = region
+            .accesses_in(body)
+            .iter()
+            .filter(is_cell)
+            .filter(|read| !read.mode.writes() && read.location != write.location);
         let is_used = |read: &&Access| read.statement.is(&term) || matches!(read.statement.kind(), Kind::Let(..));
         let reads: Vec<&Access> = reads.filter(is_used).collect();
         let array = |access: &Access| {
-            let is_alone = reads.iter().copied().chain([write]).all(|other| other.location.base != access.location.base || other.location == access.location);
+            let is_alone = reads
+                .iter()
+                .copied()
+                .chain([write])
+                .all(|other| other.location.base != access.location.base || other.location == access.location);
             lie(access, is_alone)
         };
-        let stores = region.accesses_in(body).iter().filter(|access| access.mode.writes() && access.location.base.depth() < axes.len());
-        let reads_result = accesses.iter().any(|access| access.location == write.location && access.mode != Mode::Write);
+        let stores = region
+            .accesses_in(body)
+            .iter()
+            .filter(|access| access.mode.writes() && access.location.base.depth() < axes.len());
+        let reads_result =
+            accesses.iter().any(|access| access.location == write.location && access.mode != Mode::Write);
         Some(Self {
             result: array(write)?,
             operands: reads.iter().map(|read| array(read)).collect::<Option<_>>()?,
             cell_bytes: place.ty().size()? as usize,
-            pattern: format!("{} {}= _;", spelled(place)?, if let Kind::Set { op: Some(op), .. } = term.kind() { op.symbol() } else { "" }),
+            pattern: format!(
+                "{} {}= _;",
+                spelled(place)?,
+                if let Kind::Set { op: Some(op), .. } = term.kind() { op.symbol() } else { "" }
+            ),
             has_company: stores.into_iter().any(|store| !store.statement.is(&term)),
             updates: reads_result,
             is_sequential: (0..axes.len()).map(|level| carries(&region, &write.loops[level].term, level)).collect(),
-            is_plain: body.statements().iter().any(|own| own.is(&term)) && !body.descendants().any(|part| matches!(part.kind(), Kind::Call(..))),
+            is_plain: body.statements().iter().any(|own| own.is(&term))
+                && !body.descendants().any(|part| matches!(part.kind(), Kind::Call(..))),
             axes,
         })
     }
@@ -109,19 +127,35 @@ impl Kernel {
 fn carries(region: &Region, term: &Term, level: usize) -> bool {
     let (inside, mut proof) = (region.accesses_in(term.child(3)), Proof::default());
     let is_later = |pair: &Pair| -> Condition { pair.is_later_in([level]) };
-    region.forbid(inside, inside, level, &is_later, &mut proof).is_err() || proof.reordered.iter().any(|sum| !sum.location.path.is_empty())
+    region.forbid(inside, inside, level, &is_later, &mut proof).is_err()
+        || proof.reordered.iter().any(|sum| !sum.location.path.is_empty())
 }
 
 fn lie(access: &Access, is_alone: bool) -> Option<Array> {
     let name = access.term.root_var().map(Var::source_name)?.to_string();
     let Some(offset) = access.location.offset() else {
         let Base::Object { depth, .. } = access.location.base else { return None };
-        let stride = |level: usize| if level + 1 == depth { Stride::Unit } else if level < depth { Stride::Far } else { Stride::Zero };
+        let stride = |level: usize| {
+            if level + 1 == depth {
+                Stride::Unit
+            } else if level < depth {
+                Stride::Far
+            } else {
+                Stride::Zero
+            }
+        };
         return Some(Array { name, strides: (0..access.loops.len()).map(stride).collect(), slides: false, is_alone });
     };
     let (by_symbol, _) = offset.strides(&|symbol| symbol.depth() > 0)?;
-    let is_indirect = by_symbol.keys().any(|symbol| !symbol.is_index()) || access.location.base.depth() > 0 && matches!(access.location.base, Base::Pointer { .. });
-    let exact: Vec<Option<Poly>> = access.loops.iter().map(|level| by_symbol.get(&level.index).map(|stride| stride.primitive().1 * &stride.primitive().0.abs().into())).collect();
+    let is_indirect = by_symbol.keys().any(|symbol| !symbol.is_index())
+        || access.location.base.depth() > 0 && matches!(access.location.base, Base::Pointer { .. });
+    let exact: Vec<Option<Poly>> = access
+        .loops
+        .iter()
+        .map(|level| {
+            by_symbol.get(&level.index).map(|stride| stride.primitive().1 * &stride.primitive().0.abs().into())
+        })
+        .collect();
     let stride = |exact: &Option<Poly>| match exact.as_ref().map(Poly::as_constant) {
         None => Stride::Zero,
         Some(Some(1)) if access.location.path.len() == 1 => Stride::Unit,

@@ -26,7 +26,8 @@ pub fn optimize(session: &Session, settings: &Settings) -> Result<Vec<Alternativ
     let pipeline = propose_pipeline(session, function, settings.cpu.cores > 1).and_then(|items| {
         let sketch = Sketch { guides: vec![Guide { at: None, items }], ..input.shape.clone() };
         let found = explore(&mut session.clone(), Call::new("explore"), &sketch, &within).ok()?;
-        let found: Vec<Alternative> = found.into_iter().filter(|own| optitrust_steps::finish(own.session.program()).is_ok()).collect();
+        let found: Vec<Alternative> =
+            found.into_iter().filter(|own| optitrust_steps::finish(own.session.program()).is_ok()).collect();
         (!found.is_empty()).then_some(found)
     });
     let mut found = pipeline.unwrap_or_else(|| {
@@ -50,13 +51,21 @@ pub fn fill(alternative: Alternative, sketch: &Sketch, settings: &Settings) -> A
     };
     let items = || sketch.guides.iter().flat_map(|guide| all_items(&guide.items));
     let is_open = |nest: &Term| match items().any(|item| item.as_statement().is_some()) {
-        true => !nest.descendants().any(|part| items().filter_map(|item| item.as_statement()?.fit(part, &Names::default())).next().is_some()),
+        true => !nest
+            .descendants()
+            .any(|part| items().filter_map(|item| item.as_statement()?.fit(part, &Names::default())).next().is_some()),
         false => nest.is_verbatim(),
     };
     improve(alternative, function, &is_open, VARIATIONS[0], settings)
 }
 
-fn improve(mut best: Alternative, function: NodeId, is_open: &dyn Fn(&Term) -> bool, halves: usize, settings: &Settings) -> Alternative {
+fn improve(
+    mut best: Alternative,
+    function: NodeId,
+    is_open: &dyn Fn(&Term) -> bool,
+    halves: usize,
+    settings: &Settings,
+) -> Alternative {
     let mut session = best.session.clone();
     let Ok(block) = session.program().term(function).map(|term| term.child(0).id()) else { return best };
     if inline_calls(&mut session, block, false).is_err() {
@@ -67,7 +76,12 @@ fn improve(mut best: Alternative, function: NodeId, is_open: &dyn Fn(&Term) -> b
         if let Some((next, guide)) = improve_at(&session, statement, halves, settings) {
             session = next.session;
             best.shape.guides.push(guide);
-            best = Alternative { session: session.clone(), cycles: best.cycles + next.cycles, is_unchanged: false, ..best };
+            best = Alternative {
+                session: session.clone(),
+                cycles: best.cycles + next.cycles,
+                is_unchanged: false,
+                ..best
+            };
         }
     }
     best
@@ -91,9 +105,15 @@ fn deepest_assignments(nest: &Term) -> Vec<NodeId> {
 }
 
 /// Tries the loops around the statement as the outermost to change, from the outside in.
-fn improve_at(session: &Session, statement: NodeId, halves: usize, settings: &Settings) -> Option<(Alternative, Guide)> {
+fn improve_at(
+    session: &Session,
+    statement: NodeId,
+    halves: usize,
+    settings: &Settings,
+) -> Option<(Alternative, Guide)> {
     let around = session.program().loops_around(statement).ok()?;
-    let is_shaped = |term: &Term| term.as_loop().is_some_and(|header| header.by > 1 || header.mode != LoopMode::default());
+    let is_shaped =
+        |term: &Term| term.as_loop().is_some_and(|header| header.by > 1 || header.mode != LoopMode::default());
     if around.iter().any(is_shaped) {
         return None;
     }
@@ -108,7 +128,8 @@ fn improve_at(session: &Session, statement: NodeId, halves: usize, settings: &Se
         let settings = Settings { within: Some(outer.id().into()), wanted: 1, ..settings.clone() };
         let found = texts.par_iter().by_uniform_blocks(rayon::current_num_threads()).find_map_first(|text| {
             let sketch = Sketch::parse(&SourceFile::new("sketch", text.as_str())).ok()?;
-            let found = explore(&mut session.clone(), Call::new("explore"), &sketch, &settings).ok()?.into_iter().next()?;
+            let found =
+                explore(&mut session.clone(), Call::new("explore"), &sketch, &settings).ok()?.into_iter().next()?;
             (!found.is_unchanged && optitrust_steps::finish(found.session.program()).is_ok()).then_some(found)
         })?;
         let items = found.shape.guides.last()?.items.clone();

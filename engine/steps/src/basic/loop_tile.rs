@@ -94,7 +94,7 @@ fn split(
         };
         let end = bounds::plus(Term::read(&tiles), span - if bounds::is_inclusive(comparison) { sign } else { 0 });
         let end = if divides { end } else { Term::binary(earlier, end, stop.duplicate()) };
-        let LoopMode { parallel, simd, unroll, reductions, trusted } = header.mode.clone();
+        let LoopMode { parallel, simd, unroll, reductions, trusted, .. } = header.mode.clone();
         let outer_mode = LoopMode {
             reductions: parallel.iter().flat_map(|_| reductions.clone()).collect(),
             parallel,
@@ -104,8 +104,13 @@ fn split(
         let inner = loops::with_comments_of(&term, &Notes::default()).with_loop(|inner| {
             (inner.start, inner.comparison, inner.stop) =
                 (first, comparison, bounds::for_index(end, header.index.ty()));
-            inner.mode =
-                LoopMode { parallel: None, simd, unroll, reductions: if simd { reductions } else { vec![] }, trusted };
+            inner.mode = LoopMode {
+                simd,
+                unroll,
+                reductions: if simd { reductions } else { vec![] },
+                trusted,
+                ..LoopMode::default()
+            };
         });
         let outer = Term::from(Loop {
             comparison,

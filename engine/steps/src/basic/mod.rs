@@ -56,6 +56,7 @@ pub mod matrix_store_in;
 pub mod matrix_tile;
 pub mod omp;
 pub mod omp_adopt;
+pub mod reduce_slide;
 pub mod reduce_split;
 pub mod rewrite_chain;
 pub mod rewrite_equiv_at;
@@ -67,6 +68,7 @@ pub mod struct_reveal_field;
 pub mod struct_set_explicit;
 pub mod struct_to_variables;
 pub mod variable_bind;
+pub mod variable_bind_syntactic;
 pub mod variable_init;
 pub mod variable_inline;
 pub mod variable_intro_pattern_array;
@@ -150,6 +152,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &omp_adopt::STEP,
 
     // Reduce, Stencil
+    &reduce_slide::STEP,
     &reduce_split::STEP,
     &stencil_compute_at::STEP,
 
@@ -161,6 +164,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &variable_inline::STEP,
     &variable_local_name::STEP,
     &variable_reuse::STEP,
+    &variable_bind_syntactic::STEP,
     &variable_localize::STEP,
     &variable_intro_pattern_array::STEP,
     &variable_rename::STEP,

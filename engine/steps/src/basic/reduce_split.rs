@@ -167,7 +167,7 @@ pub fn split(session: &mut Session, id: NodeId, name: Option<&str>) -> Result<(N
 }
 
 /// Whether `term` depends on the two indices only through `along + sign * across`.
-fn slides(region: &Region, term: &Term, along: &Symbol, across: &Symbol, sign: i128) -> bool {
+pub(super) fn slides(region: &Region, term: &Term, along: &Symbol, across: &Symbol, sign: i128) -> bool {
     let uses =
         |symbol: &Symbol| Symbol::sources([symbol.clone()]).iter().any(|source| source == along || source == across);
     let has_equal_strides = region.value(term).and_then(|value| value.strides(&uses)).is_some_and(|(strides, _)| {

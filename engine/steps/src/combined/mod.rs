@@ -12,6 +12,7 @@ pub mod loop_reorder_at;
 pub mod loop_skew;
 pub mod loop_swap;
 pub mod loop_unroll_and_jam;
+pub mod reduce;
 pub mod specialize_variable_multi;
 pub mod stencil;
 pub mod variable_elim_reuse;
@@ -44,7 +45,9 @@ pub(crate) const STEPS: &[&crate::Step] = &[
 
     // Matrix
 
-    // Stencil
+    // Reduce, Stencil
+    &reduce::ELIM,
+    &reduce::INTRO,
     &stencil::FLATTEN,
     &stencil::FUSION_TARGETS,
     &stencil::FUSION_TARGETS_TILE,

@@ -7,6 +7,7 @@ mod contracts;
 mod fallback;
 mod guard;
 mod helpers;
+mod lanes;
 mod parts;
 mod scratch;
 mod site;

@@ -1,0 +1,74 @@
+//! `optimize` and `--fill`.
+
+use crate::sandbox::Sandbox;
+
+const VERIFY: &str = "verify in.c out.c --function kernel --sanitize --cflags '-O1 -fopenmp'";
+
+/// The result is right at sizes that no tile divides, and both the script and the sketch give it again.
+fn optimizes(source: &str, shape: &str) {
+    let sandbox = Sandbox::with(&[("in.c", source)]);
+    sandbox.run("optimize in.c -o out.c --script out.star --sketch out.txt --vector-bytes 32").exits(0);
+    assert!(sandbox.read("out.txt").contains(shape), "no `{shape}` in\n{}", sandbox.read("out.txt"));
+    sandbox.run(VERIFY).exits(0);
+    sandbox.run(&format!("{VERIFY} --arg n=71")).exits(0);
+    for command in ["replay out.star", "explore out.txt --vector-bytes 32"] {
+        sandbox.run(&format!("{command} in.c -o again.c")).exits(0);
+        assert_eq!(sandbox.read("again.c"), sandbox.read("out.c"), "{command}");
+    }
+}
+
+#[test]
+fn packs_a_product() {
+    optimizes(include_str!("../../benches/kernels/product_transposed.c"), "stage b");
+}
+
+#[test]
+fn tiles_a_triangle() {
+    optimizes(include_str!("../../benches/kernels/covariance.c"), "simd for j");
+}
+
+#[test]
+fn handles_every_nest() {
+    optimizes(include_str!("../../benches/kernels/normal_equations.c"), "then");
+}
+
+#[test]
+fn keeps_a_window_in_registers() {
+    optimizes(include_str!("../../benches/kernels/convolution.c"), "stage sum");
+}
+
+#[test]
+fn jams_rows_that_wait() {
+    optimizes(include_str!("../../benches/kernels/time_warping.c"), "unroll for i");
+}
+
+#[test]
+fn schedules_a_pipeline() {
+    optimizes(include_str!("../../benches/kernels/unsharp_mask.c"), "compute rows");
+}
+
+#[test]
+fn leaves_alone_what_it_cannot_improve() {
+    let source = "void kernel(int n, double *a) {\n  for (int i = 1; i < n; i++) a[i] += a[i - 1];\n}\n";
+    let sandbox = Sandbox::with(&[("in.c", source)]);
+    sandbox.run("optimize in.c -o out.c").exits(0).says("unchanged");
+    assert_eq!(sandbox.read("out.c"), source);
+}
+
+#[test]
+fn fill_optimises_only_what_the_sketch_leaves_open() {
+    let source = "void kernel(int n, float *a, float *b, const float *c) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) a[i * n + j] = i;
+  for (int p = 0; p < n; p++)
+    for (int q = 0; q < n; q++) b[p] += c[q * n + p];
+}
+";
+    let sandbox = Sandbox::with(&[("in.c", source), ("sketch.txt", "for j { for i { a = _; } }")]);
+    sandbox.run("explore sketch.txt in.c -o plain.c").exits(0);
+    sandbox.run("explore sketch.txt in.c -o out.c --fill").exits(0);
+    let filled = sandbox.read("out.c");
+    assert!(filled.contains("simd") && !sandbox.read("plain.c").contains("simd"));
+    assert!(filled.find("int j") < filled.find("int i"));
+    sandbox.run(VERIFY).exits(0);
+}
