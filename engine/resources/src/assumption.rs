@@ -130,6 +130,9 @@ impl Access {
     pub fn footprint(&self) -> Option<Footprint> {
         let Access { location, domain, is_certain, .. } = self;
         let base = location.base.clone();
+        if ends_in_flexible_array(location) {
+            return None;
+        }
         let whole = |ty: &Type| {
             let cells = ty
                 .dimensions()
@@ -149,4 +152,20 @@ impl Access {
         };
         Some(Footprint { base, offset, domain, is_certain: *is_certain })
     }
+}
+
+/// Whether the location is in an array that ends a record and may run past the record's size.
+fn ends_in_flexible_array(location: &crate::Location) -> bool {
+    fn is_open(ty: &Type) -> bool {
+        let last_field =
+            || ty.as_record().and_then(|record| record.fields().last()).is_some_and(|last| is_open(&last.ty));
+        let is_short =
+            |length: &Option<&Term>| length.is_none_or(|length| length.constant_value().is_some_and(|n| n <= 1));
+        ty.dimensions().first().map_or_else(last_field, is_short)
+    }
+    let record = location.base.address().and_then(|address| address.ty().element()?.cell().as_record().cloned());
+    let last = record.as_ref().and_then(|record| record.fields().last()).filter(|last| is_open(&last.ty));
+    last.is_some_and(|last| {
+        location.path.iter().any(|part| matches!(part, crate::Selector::Field { name, .. } if *name == last.name))
+    })
 }

@@ -215,7 +215,8 @@ impl Region {
 pub(crate) fn are_distinct_pointers(a: &Base, b: &Base) -> bool {
     let is_plain = |base: &Base| match base {
         Base::Pointer { value, origin } => {
-            origin.as_ref().is_some_and(|var| var.storage() == optitrust_ast::Storage::Param) || value.is_parameter()
+            origin.as_ref().is_some_and(|var| var.storage() == optitrust_ast::Storage::Param)
+                || value.is_parameter() && !matches!(value.meaning(), crate::Meaning::Unknown(_))
         }
         other => matches!(other, Base::Object { .. }),
     };

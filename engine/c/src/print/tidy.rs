@@ -56,6 +56,12 @@ pub fn without_new_warnings(function: &Term, old: &Term, root: &Term, unit: &Uni
                 && is_item(var)
                 && !root.statements().iter().any(|item| item.mentions(var))
         }
+        Storage::Static => {
+            unit.linker.internals.contains(var)
+                && !has_effects(&Term::read(var))
+                && root.statements().iter().any(|item| item.declared().contains(var))
+                && !root.statements().iter().any(|item| item.mentions(var))
+        }
         _ => false,
     };
     let uses: Vec<Term> = was_used.iter().filter(is_orphan).map(|var| Term::read(var).cast(&Type::void())).collect();

@@ -109,7 +109,7 @@ impl Walker<'_> {
         let loops = if level.range.is_ok() { outer } else { self.loops.clone() };
         for access in &mut self.accesses[first_in_header..] {
             access.loops = loops.to_vec();
-            access.is_certain = !self.may_be_skipped && loops.iter().all(|level| level.range.is_ok());
+            access.is_certain = !self.may_be_skipped && super::is_certain(&access.domain, &access.ty, &loops);
         }
         level
     }

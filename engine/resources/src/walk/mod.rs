@@ -311,14 +311,7 @@ impl<'a> Walker<'a> {
             self.record_access(Location::whole(Base::World), Mode::Update, &Type::void(), term);
         }
         let domain = defined((*self.context).clone(), location.symbols());
-        let is_exact = |symbol: &Symbol| match symbol.meaning() {
-            Meaning::Op(..) | Meaning::Select(..) | Meaning::Product(_) => symbol.is_exact(0),
-            _ => symbol.has_term() && (symbol.depth() == 0 || symbol.is_index()),
-        };
-        let is_certain = !self.may_be_skipped
-            && !ty.is_void()
-            && self.loops.iter().all(|level| level.range.is_ok())
-            && Symbol::sources(domain.symbols().into_iter().filter(|symbol| symbol.depth() > 0)).iter().all(is_exact);
+        let is_certain = !self.may_be_skipped && is_certain(&domain, ty, &self.loops);
         self.accesses.push(Access {
             location,
             mode,
@@ -342,6 +335,17 @@ impl<'a> Walker<'a> {
         }
         result
     }
+}
+
+/// Whether an access that no jump skips happens at every point of its domain.
+fn is_certain(domain: &Condition, ty: &Type, loops: &[Arc<Level>]) -> bool {
+    let is_exact = |symbol: &Symbol| match symbol.meaning() {
+        Meaning::Op(..) | Meaning::Select(..) | Meaning::Product(_) => symbol.is_exact(0),
+        _ => symbol.has_term() && (symbol.depth() == 0 || symbol.is_index()),
+    };
+    !ty.is_void()
+        && loops.iter().all(|level| level.range.is_ok())
+        && Symbol::sources(domain.symbols().into_iter().filter(|symbol| symbol.depth() > 0)).iter().all(is_exact)
 }
 
 impl Frame {

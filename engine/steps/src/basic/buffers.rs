@@ -25,6 +25,7 @@ impl Buffer {
             return Err(Diagnostic::refused(format!("`{var}` is not a temporary: other code may look at it"))
                 .at(&declaration, "declared here"));
         }
+        super::copying::refuse_pragma_naming(&block, var)?;
         let end = block.statements().iter().rposition(|statement| statement.mentions(var)).unwrap_or(first) + 1;
         let region = program.region_from(id, end - first)?;
         Ok(Self { var: var.clone(), block, lifetime: first..end, region })

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{Call, Example, Param, Session, Step};
 use optitrust_ast::{Kind, NodeId, Result, Term, Var};
-use optitrust_resources::{Access, Affine, Condition, Meaning, Mode, Proof, Symbol, defined};
+use optitrust_resources::{Access, Affine, Base, Condition, Meaning, Mode, Proof, Symbol, defined};
 use std::collections::BTreeMap;
 
 /// Substituting declarations into each other can double an expression each time.
@@ -101,7 +101,7 @@ pub fn elim(session: &mut Session, id: NodeId) -> Result<()> {
         }
         edit.replace(block.id(), block)?;
         let is_idle = buffer.region.accesses_in(nest).iter().all(|access| {
-            !access.mode.writes() || access.location.base.depth() > 0 && access.location.path.is_empty() || std::ptr::eq(access, write)
+            !access.mode.writes() || matches!(access.location.base, Base::Object { depth: 1.., .. }) && access.location.path.is_empty() || std::ptr::eq(access, write)
         });
         let can_go = is_idle && buffer.region.exits_of(nest).next().is_none();
         edit.remove(if can_go { nest.id() } else { write.statement.id() })?;

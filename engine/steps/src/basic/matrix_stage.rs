@@ -121,6 +121,7 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
             return Err(Diagnostic::refused(format!("the code uses no variable `{name}`")).at(&block, "it is empty"));
         }
         let (var, statements) = users(rest, name)?;
+        statements.iter().try_for_each(|term| super::copying::refuse_pragma_naming(term, &var))?;
         let start = statements[0].id();
         let (region, mut proof) = (edit.region_from(start, statements.len())?, Proof::default());
         edit.note_usage(&region);

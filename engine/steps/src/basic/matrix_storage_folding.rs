@@ -48,6 +48,15 @@ void kernel(int n, float *a) {
 pub fn fold(session: &mut Session, id: NodeId, dimension: usize, size: Option<i128>) -> Result<()> {
     recover_dims(session, id)?;
     let buffer = Buffer::scratch(session.program(), id)?;
+    // Loops that threads share are proved again at the end, once they are adopted.
+    let users = buffer.block.statements()[buffer.lifetime.clone()].iter().flat_map(Term::descendants);
+    for user in
+        users.filter(|user| user.as_loop().is_some() && !user.notes().pragmas.is_empty() && user.mentions(&buffer.var))
+    {
+        super::loops::prepare(session, user.id())?;
+        super::loops::plain_header(&session.program().term(user.id())?)?;
+    }
+    let buffer = Buffer::scratch(session.program(), id)?;
     if dimension >= buffer.rank() {
         return Err(buffer.refusal(&format!("its dimensions are numbered from 0 to {}", buffer.rank() - 1)));
     }

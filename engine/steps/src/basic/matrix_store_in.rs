@@ -66,6 +66,7 @@ pub fn store_in(session: &mut Session, id: NodeId, name: &str, into: &str) -> Re
             return Err(refuse("it is used again afterwards"));
         }
         let statements = &block.statements()[first..=last_use];
+        statements.iter().try_for_each(|term| super::copying::refuse_pragma_naming(term, &var))?;
         let (region, mut proof) = (edit.region_from(statements[0].id(), statements.len())?, Proof::default());
         let qualifiers = place.ty().qualifiers;
         let is_bit_field = matches!(place.kind(), Kind::Field(record, field) if record.ty().as_record().and_then(|record| record.field(field)).is_some_and(|field| field.is_bit_field));

@@ -1,7 +1,4 @@
-use crate::{
-    Example, Param, ParamType, Position, Session, Step,
-    basic::{instr_move::move_to, loop_fusion},
-};
+use crate::{Example, Param, ParamType, Session, Step, basic::loop_fusion};
 use optitrust_ast::{Diagnostic, NodeId, Result, Term};
 
 const PLACES: &[&str] = &["FuseIntoFirst", "FuseIntoLast"];
@@ -63,26 +60,12 @@ pub fn inner_loops(session: &Session, first: NodeId, second: NodeId) -> Result<O
 
 /// Makes two statements of one block neighbours. What stands between goes up if `prefers_up` and it can, else down.
 pub fn bring_together(session: &mut Session, first: NodeId, second: NodeId, prefers_up: bool) -> Result<()> {
-    let between = |session: &Session| -> Result<Vec<NodeId>> {
-        let ((block, from), (other, to)) =
-            (session.program().block_around(first)?, session.program().block_around(second)?);
-        if !block.is(&other) || to <= from {
-            return Err(Diagnostic::refused("the loops do not follow each other in one block")
-                .at(&session.program().term(first)?, "this one")
-                .at(&session.program().term(second)?, "and this one"));
-        }
-        Ok(block.statements()[from + 1..to].iter().map(Term::id).collect())
-    };
-    let mut refusal = None;
-    for goes_up in [prefers_up, !prefers_up] {
-        let mut ids = between(session)?;
-        if !goes_up {
-            ids.reverse();
-        }
-        for id in ids {
-            let place = if goes_up { Position::Before(first) } else { Position::After(second) };
-            refusal = session.attempt(|session| move_to(session, id, place)).err().or(refusal);
-        }
+    let ((block, from), (other, to)) =
+        (session.program().block_around(first)?, session.program().block_around(second)?);
+    if !block.is(&other) || to <= from {
+        return Err(Diagnostic::refused("the loops do not follow each other in one block")
+            .at(&session.program().term(first)?, "this one")
+            .at(&session.program().term(second)?, "and this one"));
     }
-    refusal.filter(|_| between(session).is_ok_and(|left| !left.is_empty())).map_or(Ok(()), Err)
+    super::instr_gather_targets::join(session, [first; 2], second, prefers_up)
 }

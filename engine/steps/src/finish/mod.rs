@@ -52,7 +52,8 @@ fn finished(program: &Program, function: &Term, source: &Term, helpers: &Helpers
     let function = program.term(function.id())?;
     let completed = |program: &Program, function: &Term| {
         let hygienic = |function: &Term| restore_hygiene(function, &|name| program.unit.is_name_taken(name));
-        hygienic(&tidied(&fallback::guarded(program, &hygienic(&tidied(function))?, source, helpers)?))
+        let function = lanes::with_lanes(&tidied(function), program.options.vector_bytes);
+        hygienic(&tidied(&fallback::guarded(program, &hygienic(&function)?, source, helpers)?))
     };
     let lowered = tiles::lower(&program, &function, site).and_then(|(lowered, proof)| {
         let mut program = program.clone();

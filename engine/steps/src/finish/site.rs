@@ -123,7 +123,10 @@ fn differing(block: Path, old: &[Term], new: &[Term]) -> Site {
             Kind::Opaque(opaque) => opaque.inert,
             other => matches!(other, Kind::TypeDef(_)),
         });
-        let uses = |term: &Term| declares_type || term.free_vars().iter().any(|var| declared.contains(var));
+        // A pointer may carry a variable out of the guard's braces, where it would be dead.
+        let variables = optitrust_resources::Variables::of(&Term::seq(old[start..old_end].to_vec()));
+        let escapes = declared.iter().any(|var| var.is_automatic() && !variables.is_private(var));
+        let uses = |term: &Term| declares_type || escapes || term.free_vars().iter().any(|var| declared.contains(var));
         match old[old_end..].iter().rposition(uses) {
             Some(last) => kept -= last + 1,
             None => return Site { block, start, old_end, new_end },
