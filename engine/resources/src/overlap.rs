@@ -23,7 +23,9 @@ impl Overlap<'_> {
         let mut equal = vec![];
         for selectors in first.location.path.iter().zip(&second.location.path) {
             match selectors {
-                (Selector::Field { name: a, .. }, Selector::Field { name: b, .. }) if a == b => {}
+                // The anonymous members of a union all have one name.
+                (Selector::Field { name: a, shares }, Selector::Field { name: b, .. })
+                    if a == b && !(*shares && a.is_empty()) => {}
                 (Selector::Field { shares: true, .. }, Selector::Field { shares: true, .. }) => break,
                 (Selector::Field { .. }, Selector::Field { .. }) => return Condition::FALSE,
                 (Selector::Cell { subscripts: Some(a), .. }, Selector::Cell { subscripts: Some(b), .. })

@@ -1,7 +1,7 @@
 //! The result of analysing some neighbouring statements.
 
 use crate::{
-    Access, Assumption, Base, Condition, Level, Meaning, Poly, Proof, Range, Symbol, Variables, Writes,
+    Access, Assumption, Base, Condition, Level, Meaning, Poly, Proof, Range, Selector, Symbol, Variables, Writes,
     alias::Aliases,
     contracts::{Contract, journal::Journal},
     dependence::are_distinct_pointers,
@@ -115,7 +115,8 @@ impl Region {
             let (a, b) = (&read.location.base, &write.location.base);
             if a == b {
                 let paths = read.location.path.iter().zip(&write.location.path);
-                return paths.into_iter().any(|(x, y)| x.is_beside(y));
+                let shares = |(x, y): &(&Selector, &Selector)| matches!(x, Selector::Field { name, shares: true } if x != y || name.is_empty());
+                return paths.take_while(|pair| !shares(pair)).any(|(x, y)| x.is_beside(y));
             }
             if self.aliases.are_apart(a, b) || read.differs_in_type(write) {
                 return true;

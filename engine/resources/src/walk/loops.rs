@@ -122,6 +122,7 @@ impl Walker<'_> {
 
     fn count(&mut self, term: &Term, header: &Loop, start: &Poly, repeated: &Writes, depth: usize) -> Result<Range> {
         let var = &header.index;
+        let first_access = self.accesses.len();
         let (stop, step) = (self.value(&header.stop), self.value(&header.step));
         let refuse = |reason: String, part: &Term| {
             Diagnostic::refused(format!("the iterations of the loop over `{var}` are not known in advance: {reason}"))
@@ -154,7 +155,8 @@ impl Walker<'_> {
         let changed = header.stop.free_vars().into_iter().find(|name| repeated.vars.contains(name) || name == var);
         let may_vary =
             if self.is_in_region { stop.depth() >= depth } else { !stop.symbols().iter().all(Symbol::has_term) };
-        if may_vary || changed.is_some() || !own.vars.is_empty() || !own.types.is_empty() {
+        let has_effect = self.accesses[first_access..].iter().any(|access| access.mode.writes());
+        if may_vary || has_effect || changed.is_some() || !own.vars.is_empty() || !own.types.is_empty() {
             let names = changed.or_else(|| header.stop.free_vars().pop_first());
             let reason = names.map_or("its bound".into(), |name| format!("its bound depends on `{name}`, which"));
             return Err(refuse(format!("{reason} may change while it runs"), &header.stop)

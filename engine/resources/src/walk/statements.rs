@@ -34,6 +34,10 @@ impl Walker<'_> {
         if !self.is_checking() && term.notes().pragmas.iter().any(|pragma| is_synchronising(pragma)) {
             self.touch_everything(term);
         }
+        let is_test = self
+            .loops
+            .last()
+            .is_some_and(|level| matches!(level.term.kind(), Kind::Repeat(repeat) if repeat.condition.is(term)));
         match term.kind() {
             Kind::Seq(statements) => self.block(statements),
             Kind::Let(var, init) => self.declare(term, var, init.as_ref()),
@@ -50,8 +54,8 @@ impl Walker<'_> {
                 }
             }
             Kind::Function(_) | Kind::TypeDef(_) => {}
-            Kind::Set { place, op, value } => drop(self.assign(place, *op, value, true)),
-            Kind::Increment { place, down, postfix } => drop(self.increment(place, *down, *postfix, true)),
+            Kind::Set { place, op, value } => drop(self.assign(place, *op, value, !is_test)),
+            Kind::Increment { place, down, postfix } => drop(self.increment(place, *down, *postfix, !is_test)),
             _ => drop(self.value(term)),
         }
     }

@@ -80,6 +80,8 @@ pub fn hoist_alloc(session: &mut Session, id: NodeId, adds_dimension: bool) -> R
             return Err(refuse("the loop defines a type"));
         }
         loops::plain_header(&term)?;
+        let between = term.along(&term.path_to(id).unwrap_or_default());
+        between.into_iter().skip(1).try_for_each(super::copying::refuse_own_pragma)?;
         let (region, mut proof) = (edit.region(outer)?, Proof::default());
         let mut ty = cell_type(var.ty(), &mut |length| match region.value(length) {
             _ if length.constant_value().is_some() => Some(length.clone()),

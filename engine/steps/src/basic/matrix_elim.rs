@@ -59,6 +59,9 @@ pub fn elim(session: &mut Session, id: NodeId) -> Result<()> {
         let (value, sources) = expression(&buffer, write).map_err(|culprit| {
             buffer.refusal("its cells are not each one short expression without effects").at(&culprit, "because of this")
         })?;
+        for var in value.free_vars().iter().filter(|var| offsets.iter().all(|(_, index, _)| index != *var)) {
+            super::copying::refuse_pragma_naming(&buffer.block, var)?;
+        }
         let order = |access: &Access| buffer.region.accesses().iter().position(|other| std::ptr::eq(other, access));
         if let Some(early) = reads.iter().find(|read| nest.path_to(read.term.id()).is_some() || order(read) < order(write) || !matches!(read.term.kind(), Kind::Index(..))) {
             return Err(buffer.refusal("it is read in part, or before it is complete").at(&early.term, "here"));

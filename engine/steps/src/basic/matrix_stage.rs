@@ -132,6 +132,16 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
             return Err(refuse("the code may leave before the copy is written back").at(&exit.term, "it leaves here"));
         }
         edit.prove(|edit| {
+            if let Some(call) =
+                others.iter().find(|access| access.location.base == optitrust_resources::Base::Everything)
+            {
+                return Err(refuse("unknown code runs meanwhile").at(&call.term, "this may use it, or never return"));
+            }
+            let has_threads = |term: &Term| term.notes().pragmas.iter().any(|pragma| pragma.starts_with("omp"));
+            if writes && cells[0].term.ty().as_record().is_some() && edit.ancestors(start)?.iter().any(has_threads) {
+                return Err(refuse("whole records are written back, whose other fields another thread may use")
+                    .at(&cells[0].term, "used here"));
+            }
             edit.because(format!("nothing else uses the copied cells of `{var}` meanwhile"));
             let found = region.forbid(&cells, others, 0, &|_| Condition::TRUE, &mut proof);
             found.map_err(|found| found.refusal(&format!("keep `{var}` in a copy meanwhile")))

@@ -63,7 +63,9 @@ fn localize_below(mut function: Term, path: &Path, variables: &Variables) -> Ter
     let is_opaque_to = |var: &Var| {
         let names_it =
             |pragma: &str| pragma.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == var.name());
-        term.child(3).descendants().any(|part| part.notes().pragmas.iter().any(|pragma| names_it(pragma)))
+        term.child(3)
+            .descendants()
+            .any(|part| part.notes().pragmas.iter().any(|pragma| names_it(pragma) || singles_out(pragma)))
     };
     let body_path = path.child(3);
     let body = function.at(&body_path).clone();
@@ -88,6 +90,12 @@ fn localize_below(mut function: Term, path: &Path, variables: &Variables) -> Ter
         }
         _ => function,
     }
+}
+
+/// Under such a directive one thread may assign a variable for all the others.
+fn singles_out(pragma: &str) -> bool {
+    let words = ["single", "master", "masked", "section", "critical", "barrier", "task", "atomic"];
+    pragma.starts_with("omp") && words.iter().any(|word| pragma.contains(word))
 }
 
 fn local_copy(var: &Var) -> Var {
