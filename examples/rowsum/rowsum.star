@@ -11,7 +11,21 @@ Loop.swap([cMark("long"), cFor("i")])
 Reduce.slide([cMark("long"), cMark("reduce")])
 
 big_step("Slide the channels of a pixel together")
-Specialize.variable_multi([("cn", 1), ("cn", 3), ("cn", 4)], [cMark("long"), cFor("c")])
-Loop.unroll([nbMulti, cMark("cn"), cFor("c")])
-Target.foreach([nbMulti, cMark("cn")], lambda case: Loop.fusion_targets([nbMulti, case, cFor("i")], into = FuseIntoLast))
+rest = "long"
+for case, channels in [("gray", 1), ("rgb", 3), ("rgba", 4)]:
+    Specialize.variable("cn", channels, [cMark(rest), cFor("c")], mark_then = case, mark_else = "not_" + case)
+    rest, inside, block, change = "not_" + case, cMark(case), "block_" + case, "change_" + case
+
+    # What enters less what leaves is computed for a block of pixels at a time, in vectors.
+    Variable.bind(change, [inside, cFor("i"), cPlusEq(), dRHS])
+    Loop.tile(256, [inside, cFor("i")], index = block)
+    Loop.hoist_alloc([inside, cVarDef(change)])
+    Loop.fission([tBefore, inside, cFor("i"), cPlusEq()])
+    if channels > 1:
+        Loop.reorder_at([inside, cFor("i"), cPlusEq()], order = [block, "i", "c"])
+        Loop.reorder_at([inside, cArrayWrite(change)], order = ["i", "c"])
+    Loop.unroll([nbMulti, inside, cFor("c")])
+
+    Loop.tile(4, [inside, cFor("i", body = [cPlusEq()])], index = "four_" + case)
+    Loop.unroll([inside, cFor("i", body = [cPlusEq()])])
 Cleanup.std()

@@ -120,7 +120,8 @@ fn variable(session: &mut Session, request: &Request, id: NodeId, paths: Vec<Vec
         prove(edit, &change, &cells, &buffer.cell, &buffer.declaration, buffer.var.is_automatic())?;
 
         let scope = cells.convert(&change, edit, &buffer.scope)?;
-        edit.replace(scope.id(), scope)
+        // As a new variable it cannot be shared with a fallback, which has the old unit.
+        edit.replace(scope.id(), scope.rename(&buffer.var, &buffer.var.renamed(buffer.var.name())))
     })
 }
 
@@ -138,7 +139,8 @@ fn structure(session: &mut Session, request: &Request, near: NodeId, cells: &Cel
         require_private(edit, record, &cells.name)?;
         prove(edit, &change, cells, &ty, &place, false)?;
 
-        edit.root = cells.convert(&change, edit, &edit.root)?;
+        let converted = cells.convert(&change, edit, &edit.root)?;
+        edit.root = crate::layout::retype::Retype::new(record, record.fields().to_vec()).term(&converted);
         Ok(())
     })
 }
