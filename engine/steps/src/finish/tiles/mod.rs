@@ -39,11 +39,11 @@ pub fn lower(program: &Program, function: &Term, site: Site) -> Result<(Term, Pr
     let mut masks = padding::Masks::default();
     work.run(|region, block| padding::pad(region, block, &mut masks))?;
     work.run(|region, block| versions::separate(region, block, &masks, is_flagged))?;
-    work.run(|region, block| bounds::prune_in(region, block))?;
+    work.run(bounds::prune_in)?;
     // Where only an unrolled loop is partial, the vectors can still be whole.
     let is_simd = |term: &Term| term.as_loop().is_some_and(|header| header.mode.simd) && term.span().is_some();
     if work.run(|region, block| versions::separate(region, block, &padding::Masks::default(), is_simd))? {
-        work.run(|region, block| bounds::prune_in(region, block))?;
+        work.run(bounds::prune_in)?;
     }
     work.run(|region, block| {
         let counts = unrolling::counts(region, block);

@@ -72,7 +72,7 @@ impl Versions<'_> {
         }
         let (mut statements, mut position) = (Vec::<Term>::new(), 0);
         while position < all.len() {
-            let spelled = tests[position].as_ref().and_then(|test| super::test_term(test));
+            let spelled = tests[position].as_ref().and_then(super::test_term);
             let Some(test) = spelled else {
                 statements.push(self.inside(&all[position]));
                 position += 1;
