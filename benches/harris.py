@@ -73,7 +73,9 @@ def measure(files: dict[str, Path], seconds: float) -> dict[str, float]:
     expected = reference(image)
     out = timing.aligned(np.zeros((HEIGHT - 4, WIDTH - 4), np.float32))
     calls = {"Halide": halide_harris(image, out)}
-    calls |= {name: timing.bind(timing.load_c(file, "harris"), out, HEIGHT, WIDTH, image) for name, file in files.items()}
+    calls |= {
+        name: timing.bind(timing.load_c(file, "harris"), out, HEIGHT, WIDTH, image) for name, file in files.items()
+    }
     for name, call in calls.items():
         timing.check(name, call, out, expected, 1e-4)
     return timing.interleave(calls, seconds)

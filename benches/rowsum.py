@@ -20,7 +20,9 @@ def measure(ours: Path, channels: int, window: int, seconds: float) -> dict[str,
     source = np.random.default_rng(0).integers(0, 256, (1, PIXELS + window - 1, channels), np.uint8)
     expected = np.sum([source[:, k : k + PIXELS] for k in range(window)], axis=0, dtype=np.uint16)
     sums = np.zeros(source.shape, np.uint16)
-    calls: dict[str, timing.Call] = {"OpenCV": lambda: cv2.boxFilter(source, cv2.CV_16U, (window, 1), sums, (0, 0), False)}
+    calls: dict[str, timing.Call] = {
+        "OpenCV": lambda: cv2.boxFilter(source, cv2.CV_16U, (window, 1), sums, (0, 0), False)
+    }
     for name, file in {"naive": EXAMPLE / "rowsum.c", "ours": ours}.items():
         calls[name] = timing.bind(timing.load_c(file, "rowSum"), PIXELS, channels, window, source, sums)
     for name, call in calls.items():
