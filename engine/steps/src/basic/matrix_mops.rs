@@ -89,8 +89,11 @@ pub fn intro_mops(session: &mut Session, id: NodeId) -> Result<()> {
     })
 }
 
-/// Gives a term, or its child at a position, the text that `spelling` finds for it.
-fn spell(term: &Term, spelling: &dyn Fn(&Term) -> Option<(Option<usize>, String)>) -> Term {
+/// The text for a term, or for its child at a position.
+type Spelling = (Option<usize>, String);
+
+/// Gives each part the text that `spelling` finds for it.
+fn spell(term: &Term, spelling: &dyn Fn(&Term) -> Option<Spelling>) -> Term {
     let term = term.map_children(|part| spell(part, spelling));
     let spelled = |term: &Term, text: String| term.with_kind(term.kind().clone()).with_spelling(text.into());
     match spelling(&term) {
