@@ -9,11 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 from tool import ROOT, Cost, optitrust, print_header, print_row
 
-INDICES = "ijklmnop"
+INDICES = "ijklm"
 
 
 @dataclass(frozen=True)
@@ -48,13 +46,13 @@ def transposition(depth: int, size: str) -> tuple[str, str]:
     return nested(headers, "a = _;"), source
 
 
-def pipeline(stages: int) -> tuple[str, str]:
+def pipeline(stages: int, rows: str, columns: str) -> tuple[str, str]:
     """Fuses and tiles a chain of stencils that each look one row and one column back."""
     arrays = ", ".join(f"float s{stage}[restrict][n]" for stage in range(stages + 1))
     loops = ["for (int y = 1; y < n; y++)", "for (int x = 1; x < n; x++)"]
     nests = [nested(loops, f"s{stage + 1}[y][x] = s{stage}[y - 1][x] + s{stage}[y][x - 1];") for stage in range(stages)]
     body = "".join(f"for x {{ s{stage + 1} = _; }}\n" for stage in range(stages))
-    sketch = nested(["for y by 8", "for x by 64", "for y"], body)
+    sketch = nested([f"for y by {rows}", f"for x by {columns}", "for y"], body)
     return sketch, nested([f"void kernel(int n, {arrays})"], "".join(nests))
 
 
@@ -70,12 +68,14 @@ def shipped() -> Iterator[Problem]:
 
 def problems() -> Iterator[Problem]:
     yield from shipped()
-    for depth in range(2, 8):
+    for depth in range(2, 6):
         yield Problem("depth", depth, *transposition(depth, "8"))
-    for holes in range(2, 8):
+    for holes in range(2, 6):
         yield Problem("holes", holes, *transposition(holes, "?"), has_choices=True)
     for stages in (2, 5, 10, 20, 30):
-        yield Problem("stages", stages, *pipeline(stages))
+        yield Problem("stages", stages, *pipeline(stages, "8", "64"))
+    for stages in (10, 30):
+        yield Problem("two holes, stages", stages, *pipeline(stages, "?", "?"), has_choices=True)
 
 
 def explore(problem: Problem, runs: int, *options: str) -> Run:
@@ -89,6 +89,9 @@ def explore(problem: Problem, runs: int, *options: str) -> Run:
 
 
 def plot(results: dict[str, dict[Problem, Run]], path: Path) -> None:
+    # Imported last, since a child's peak memory counts that of this process when it starts.
+    from matplotlib.figure import Figure
+
     figure = Figure(figsize=(11, 6), layout="constrained")
     for (nodes, seconds), series in zip(figure.subplots(2, 3).T, ("depth", "holes", "stages"), strict=True):
         for label, runs in results.items():
