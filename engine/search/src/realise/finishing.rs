@@ -9,6 +9,7 @@ use crate::{
 };
 use optitrust_ast::{Diagnostic, Kind, Loop, Name, NodeId, Result, Term, Var};
 use optitrust_steps::{Call, Program, Session};
+use std::collections::BTreeSet;
 
 /// A loop of the sketch, with or without words, or a stage.
 #[derive(Clone)]
@@ -126,11 +127,8 @@ fn mark_all<'a>(
 impl Request {
     /// The loops that now stand where the request was made; several if a later guide has split the loop.
     fn loops(&self, program: &Program) -> Vec<Term> {
-        let is_level = |term: &Term| {
-            term.as_loop()
-                .zip(self.level.as_ref())
-                .is_some_and(|(header, (index, by))| header.by == *by && answers_to(header, index))
-        };
+        let Some((index, by)) = &self.level else { return vec![] };
+        let is_level = |term: &Term| term.as_loop().is_some_and(|header| header.by == *by && answers_to(header, index));
         let mut loops: Vec<Term> = vec![];
         for path in self.statements.iter().filter_map(|&statement| path_in(program, self.region, statement)) {
             loops.extend(path.into_iter().find(is_level).filter(|new| loops.iter().all(|old| old.id() != new.id())));
@@ -149,7 +147,8 @@ impl Request {
             Some(header) => header.body.clone(),
             None => program.term(self.region)?,
         };
-        let holds_statement = |term: &Term| term.descendants().any(|part| self.statements.contains(&part.id()));
+        let covered: BTreeSet<&NodeId> = self.statements.iter().collect();
+        let holds_statement = |term: &Term| term.descendants().any(|part| covered.contains(&part.id()));
         let Some(first) = block.statements().iter().position(holds_statement) else {
             return Err(Diagnostic::refused("no statement follows it").help("a stage covers the rest of its block"));
         };
@@ -157,9 +156,8 @@ impl Request {
         let used: Vec<Var> = rest.iter().flat_map(Term::descendants).flat_map(Term::named).collect();
         let Some(staged) = used.iter().find(|used| self.names.means(var, used)) else {
             let is_array = |var: &&Var| var.ty().element().is_some();
-            let arrays = std::collections::BTreeSet::from_iter(
-                used.iter().filter(is_array).map(|var| format!("`{}`", var.source_name())),
-            );
+            let arrays =
+                BTreeSet::from_iter(used.iter().filter(is_array).map(|var| format!("`{}`", var.source_name())));
             let error =
                 Diagnostic::refused(format!("the rest of the block does not use `{var}`")).at(&rest[0], "from here on");
             return Err(if arrays.is_empty() {
