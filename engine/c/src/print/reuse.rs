@@ -141,8 +141,12 @@ impl Printer<'_> {
     pub(super) fn can_copy(&self, span: &Span) -> bool {
         let Some(unit) = self.unit.filter(|_| self.has_live_macros(span)) else { return false };
         let is_still_there = |var: &Var| {
+            // A local of inlined code may be gone here, whatever other copies of that code declare.
+            let is_in_scope =
+                !var.is_automatic() || self.is_own(span) || var.span().is_some_and(|it| is_within(it, span));
             let mut namesakes = self.site.locals.iter().filter(|local| local.name() == var.name()).peekable();
             !self.changed_globals.contains(var)
+                && is_in_scope
                 && namesakes.peek().is_some() == var.is_automatic()
                 && namesakes.all(|local| same_type(local.ty(), var.ty()))
         };
