@@ -1,9 +1,9 @@
-// script: Matrix.stack_copy([cFor("i")], var="y")
+// script: Matrix.stack_copy([cFor("i")], var="y", copy_dims=1)
 // expect: refuse
 // says: `report`
 void report(void);
-void kernel(int n, double *y) {
-  for (int i = 0; i < n; i++) {
+void kernel(double *y) {
+  for (int i = 0; i < 8; i++) {
     y[i] += 1;
     report();
   }
