@@ -129,7 +129,8 @@ impl<'a> Helpers<'a> {
     /// The definitions of the helpers that `root` calls.
     pub fn prelude(&self, root: &Term) -> Prelude {
         let mut prelude = Prelude::default();
-        for (helper, var) in self.vars.iter().filter(|(_, var)| root.mentions(var)) {
+        let named: BTreeSet<&Var> = root.descendants().filter_map(Term::as_var).collect();
+        for (helper, var) in self.vars.iter().filter(|(_, var)| named.contains(var)) {
             let (stem, _, text) = helper.definition();
             let mut pieces = text.split('$');
             let mut code = pieces.next().unwrap_or_default().to_owned();

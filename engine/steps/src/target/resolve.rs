@@ -132,8 +132,11 @@ impl Target {
             term.children().into_iter().for_each(|child| visit(child, wanted, ordered));
             ordered.extend(wanted.get(&term.id()));
         }
-        let mut ordered = vec![];
-        visit(&program.root, &self.resolve(program)?.into_iter().collect(), &mut ordered);
+        let (matches, mut ordered) = (self.resolve(program)?, vec![]);
+        if matches.len() < 2 {
+            return Ok(matches);
+        }
+        visit(&program.root, &matches.into_iter().collect(), &mut ordered);
         Ok(ordered)
     }
 
