@@ -77,6 +77,7 @@ unsafe extern "C" {
     pub fn isl_set_remove_divs(set: Ptr) -> Ptr;
     pub fn isl_set_remove_redundancies(set: Ptr) -> Ptr;
     pub fn isl_set_simple_hull(set: Ptr) -> Ptr;
+    pub fn isl_set_n_basic_set(set: Ptr) -> c_int;
     pub fn isl_set_is_empty(set: Ptr) -> c_int;
     pub fn isl_set_dim_max_val(set: Ptr, position: c_int) -> Ptr;
     pub fn isl_set_get_basic_set_list(set: Ptr) -> Ptr;

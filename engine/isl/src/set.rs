@@ -8,6 +8,9 @@ use std::{ffi::c_int, mem::ManuallyDrop};
 /// The budget of one question, in isl's operations.
 pub const MAX_OPERATIONS: u64 = 2_000_000;
 
+/// Each disjunction multiplies the convex pieces of a set. A question that needs more fails at once.
+const MAX_PIECES: i64 = 256;
+
 /// The constant, then a coefficient for each dimension, then one for each local division.
 pub type Row = Vec<i128>;
 
@@ -162,6 +165,10 @@ impl Set {
     }
 
     pub fn intersect(self, other: Self) -> Self {
+        let pieces = |set: &Self| i64::from(unsafe { isl_set_n_basic_set(set.0) });
+        if pieces(&self) * pieces(&other) > MAX_PIECES {
+            return Self(std::ptr::null_mut());
+        }
         Self(unsafe { isl_set_intersect(self.take(), other.take()) })
     }
 

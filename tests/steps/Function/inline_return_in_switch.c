@@ -1,5 +1,3 @@
 // script: Function.inline([cCall("f")])
-// expect: refuse
-// says: it returns from inside a `switch`
 static int f(int x) { switch (x) { case 1: return 4; } return x; }
 int kernel(int n) { return f(n) + 1; }

@@ -87,13 +87,13 @@ impl Buffer {
     }
 
     /// Bounds of a value that each access has, over all of them, which can be computed where the buffer is declared.
-    pub fn bounds(&self, value: &dyn Fn(&Access) -> Affine) -> (Vec<Affine>, Vec<Affine>) {
+    pub fn bounds(accesses: &[&Access], value: &dyn Fn(&Access) -> Affine) -> (Vec<Affine>, Vec<Affine>) {
         let subject = Symbol::named("subscript", 0);
         let is_fixed = |symbol: &Symbol| {
             symbol.depth() == 0 && symbol.term(&Type::long()).is_some_and(|term| is_speculable(&term))
         };
-        let mut values: Vec<Condition> = self
-            .accesses()
+        let mut values: Vec<Condition> = accesses
+            .iter()
             .map(|access| {
                 let is_value = Affine::symbol(subject.clone()).equals(value(access)) & &access.domain;
                 is_value.hiding(|symbol| *symbol != subject && !is_fixed(symbol))

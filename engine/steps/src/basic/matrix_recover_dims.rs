@@ -2,7 +2,7 @@ use super::buffers::{Buffer, array_type, cell_of, subscript_term};
 use crate::{Call, Example, Param, Session, Step};
 use optitrust_ast::{BinOp, Kind, NodeId, Result, Storage, Term, Type, UnOp, Var};
 use optitrust_resources::{Access, Level, Poly, Proof, Symbol, affine_term, defined};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A smaller constant stride interleaves the cells of one row.
 const SHORTEST_CONSTANT_ROW: i128 = 8;
@@ -69,11 +69,16 @@ pub fn recover_dims(session: &mut Session, id: NodeId) -> Result<()> {
         let rank = rows.first().map_or(1, Vec::len);
         let by_term: BTreeMap<NodeId, &Vec<Poly>> = accesses.iter().map(|access| access.term.id()).zip(&rows).collect();
         let length = |dimension: usize| {
-            let upper = buffer.bounds(&|access| by_term[&access.term.id()][dimension].affine() + 1).1;
-            let length = upper
-                .iter()
-                .min_by_key(|bound| bound.terms().count())
-                .and_then(|bound| affine_term(bound, &Type::long()));
+            let reach = |accesses: &[&Access]| {
+                let upper = Buffer::bounds(accesses, &|access| by_term[&access.term.id()][dimension].affine() + 1).1;
+                upper.into_iter().min_by_key(|bound| bound.terms().count())
+            };
+            let furthest = || {
+                let each: Option<BTreeSet<_>> = accesses.chunks(1).map(reach).collect();
+                let each: Option<Vec<Term>> = each?.iter().map(|bound| affine_term(bound, &Type::long())).collect();
+                Term::fold(BinOp::Max, each?)
+            };
+            let length = reach(&accesses).and_then(|bound| affine_term(&bound, &Type::long())).or_else(furthest);
             length.ok_or_else(|| buffer.refusal("the extent of its accesses is not known at its declaration"))
         };
         let lengths = (0..rank).map(length).collect::<Result<Vec<_>>>()?;

@@ -42,7 +42,7 @@ pub fn shrink(session: &mut Session, id: NodeId) -> Result<()> {
         .into_iter()
         .enumerate()
         .map(|(dimension, old)| {
-            let (lower, upper) = buffer.bounds(&|access| value(access, dimension));
+            let (lower, upper) = Buffer::bounds(&Vec::from_iter(buffer.accesses()), &|access| value(access, dimension));
             let windows = lower.iter().flat_map(|low| {
                 upper.iter().filter_map(move |high| Some((low.clone(), (high.clone() - low).as_constant()? + 1)))
             });

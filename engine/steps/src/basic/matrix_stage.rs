@@ -135,7 +135,9 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
             if let Some(call) =
                 others.iter().find(|access| access.location.base == optitrust_resources::Base::Everything)
             {
-                return Err(refuse("unknown code runs meanwhile").at(&call.term, "this may use it, or never return"));
+                return Err(
+                    refuse(&format!("{} are unknown", call.name())).at(&call.term, "this may use it, or never return")
+                );
             }
             let has_threads = |term: &Term| term.notes().pragmas.iter().any(|pragma| pragma.starts_with("omp"));
             if writes && cells[0].term.ty().as_record().is_some() && edit.ancestors(start)?.iter().any(has_threads) {

@@ -39,7 +39,7 @@ pub fn finish(program: &Program) -> Result<Vec<u8>> {
                 finished(&Program { root, assumptions, history: None, ..program.clone() }, &function, &source, &helpers)
             })
         })?;
-        root = root.replace_at(&Path(vec![position]), finished);
+        root = root.replace_at(&Path(vec![position]), lanes::with_lanes(&finished, program.options.vector_bytes));
     }
     contracts::print(program, &root, &helpers.prelude(&root))
 }
@@ -52,8 +52,7 @@ fn finished(program: &Program, function: &Term, source: &Term, helpers: &Helpers
     let function = program.term(function.id())?;
     let completed = |program: &Program, function: &Term| {
         let hygienic = |function: &Term| restore_hygiene(function, &|name| program.unit.is_name_taken(name));
-        let function = lanes::with_lanes(&tidied(function), program.options.vector_bytes);
-        hygienic(&tidied(&fallback::guarded(program, &hygienic(&function)?, source, helpers)?))
+        hygienic(&tidied(&fallback::guarded(program, &hygienic(&tidied(function))?, source, helpers)?))
     };
     let lowered = tiles::lower(&program, &function, site).and_then(|(lowered, proof)| {
         let mut program = program.clone();
