@@ -157,6 +157,7 @@ impl<'a> Context<'a> {
 
     fn evaluate_in<'v>(&self, module: &Module<'v>, source: &SourceFile) -> Result<starlark::values::Value<'v>> {
         let text = String::from_utf8_lossy(&source.bytes).trim_start_matches('\u{feff}').to_owned();
+        let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
         let file = SourceFile::new(&source.name, text.as_str());
         self.files.borrow_mut().push(file.clone());
         limits::check_text(&file, &text, &DIALECT)?;

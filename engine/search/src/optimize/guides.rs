@@ -227,6 +227,14 @@ impl Guides<'_> {
     /// The loops in their order, shared among threads if the outermost can be.
     fn as_it_is(&self) -> Option<String> {
         let (kernel, innermost) = (self.kernel, self.kernel.axes.len() - 1);
+        // In a thread's code the compiler no longer keeps in a register a cell of the array that the loop writes.
+        if kernel
+            .operands
+            .iter()
+            .any(|array| array.strides[innermost] == Stride::Zero && array.name == kernel.result.name)
+        {
+            return None;
+        }
         let is_vector = !kernel.is_sequential[innermost]
             && kernel.is_plain
             && kernel.is_contiguous(innermost)

@@ -92,7 +92,7 @@ pub fn function_to_rewrite(program: &Program, name: Option<&str>, asked_at: Opti
                 ([only], _) | (_, [only]) => return Ok(only.id()),
                 _ => Diagnostic::unusable(format!("it is not clear which function of {file} to rewrite"))
                     .help(defined)
-                    .help("start the sketch with `function NAME`, or pass `--function NAME`"),
+                    .help("pass `--function NAME`, or start a sketch with `function NAME`"),
             }
         }
     };

@@ -37,6 +37,10 @@ impl Program {
     /// Analyses `count` neighbouring statements, from the one that is or holds `first`.
     pub fn region_from(&self, first: NodeId, count: usize) -> Result<Region> {
         let (function, path) = self.place_in_function(self.statement_around(first)?.id())?;
+        if path.0.is_empty() && count != 1 {
+            return Err(optitrust_ast::Diagnostic::refused("the step works on the statements of one function")
+                .at(&function, "this is a whole function"));
+        }
         function.as_function().map_or(Ok(()), |function| self.contracts.require_valid(&function.var))?;
         self.with_environment(|environment| Region::new(&function, &path, count, environment))
     }
