@@ -3,6 +3,7 @@
 import argparse
 import re
 import statistics
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -15,6 +16,8 @@ from tool import ROOT, optitrust, print_header, print_row
 KERNELS = ROOT / "benches" / "kernels"
 GCC = ("gcc", "-O3", "-march=native")
 POLLY = ("clang-19", "-O3", "-march=native", "-mllvm", "-polly", "-mllvm", "-polly-vectorizer=stripmine")
+POLLY_SECONDS = "20"
+TIMED_OUT = 124
 
 
 def inputs(source: Path) -> tuple[int, list[timing.Array]]:
@@ -30,8 +33,13 @@ def measure(source: Path, output: Path, rounds: int) -> dict[str, float]:
     """The best time of each build, which take turns on fresh copies of the same data."""
     n, fresh = inputs(source)
     arrays = [timing.aligned(array) for array in fresh]
-    builds = {"gcc": (source, GCC), "polly": (source, POLLY), "ours": (output, timing.CC)}
-    calls = {name: timing.bind(timing.load_c(path, "kernel", cc), n, *arrays) for name, (path, cc) in builds.items()}
+    entries = {"gcc": timing.load_c(source, "kernel", GCC), "ours": timing.load_c(output, "kernel")}
+    try:
+        entries["polly"] = timing.load_c(source, "kernel", ("timeout", POLLY_SECONDS, *POLLY))
+    except subprocess.CalledProcessError as failure:
+        if failure.returncode != TIMED_OUT:
+            raise
+    calls = {name: timing.bind(entry, n, *arrays) for name, entry in entries.items()}
     best = dict.fromkeys(calls, float("inf"))
     results = {}
     for _ in range(rounds):
@@ -59,9 +67,10 @@ def main() -> None:
             output = Path(folder, source.name)
             cost = optitrust("optimize", source, "--function", "kernel", "-o", output)
             best = timing.on_threads(1, measure, source, output, options.rounds)
-            gcc, polly = best["gcc"] / best["ours"], best["polly"] / best["ours"]
-            ratios.append(min(gcc, polly))
-            print_row(source.stem, f"{gcc:.2f}x", f"{polly:.2f}x", f"{cost.seconds:.2f}", f"{cost.megabytes:.0f}")
+            ours = best.pop("ours")
+            ratios.append(min(best.values()) / ours)
+            cells = [f"{best[peer] / ours:.2f}x" if peer in best else "no build" for peer in ("gcc", "polly")]
+            print_row(source.stem, *cells, f"{cost.seconds:.2f}", f"{cost.megabytes:.0f}")
     print(f"\nGeometric mean against the better of the two: {statistics.geometric_mean(ratios):.2f}x")
 
 

@@ -8,6 +8,7 @@ use optitrust_resources::{Access, Condition, Pair, Proof};
 
 /// The longest circular buffer that is tried when no size is given.
 const LONGEST_INFERRED: i128 = 256;
+const LINE_BYTES: i128 = 64;
 
 pub const STEP: Step = Step {
     name: "Matrix.storage_folding",
@@ -87,6 +88,9 @@ pub fn fold(session: &mut Session, id: NodeId, dimension: usize, size: Option<i1
 
         let mut lengths: Vec<Term> = buffer.var.ty().dimensions().into_iter().flatten().cloned().collect();
         lengths[dimension] = Term::int(size);
+        if let Some(row) = lengths.last_mut().filter(|row| row.constant_value().is_none()) {
+            *row = in_whole_lines(row, buffer.var.ty().cell().size());
+        }
         let new = buffer.var.derive(buffer.var.name(), array_type(buffer.var.ty().cell(), lengths), Storage::Scratch);
         let (op, operand) = if size.count_ones() == 1 { (BinOp::BitAnd, size - 1) } else { (BinOp::Rem, size) };
         buffer.reshape(edit, &new, &|_, mut all| {
@@ -94,6 +98,13 @@ pub fn fold(session: &mut Session, id: NodeId, dimension: usize, size: Option<i1
             cell_of(&new, all)
         })
     })
+}
+
+/// The length rounded up, so that every row starts on a cache line.
+fn in_whole_lines(length: &Term, cell_bytes: Option<i128>) -> Term {
+    let Some(cells @ 2..) = cell_bytes.map(|bytes| LINE_BYTES / bytes.max(1)) else { return length.clone() };
+    let lines = Term::binary(BinOp::FloorDiv, super::loops::bounds::plus(length.clone(), cells - 1), Term::int(cells));
+    Term::binary(BinOp::Mul, Term::int(cells), lines)
 }
 
 /// A write, and a later access to a cell behind it that would share its place, whichever way the buffer advances.
