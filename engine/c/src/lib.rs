@@ -142,6 +142,22 @@ impl Unit {
         self.global(name).is_some_and(|var| self.linker.internals.contains(var))
     }
 
+    /// Whether a header, a macro or an inactive branch spells the name, so that code outside `root` may use it.
+    pub fn may_hide_uses_of(&self, name: &str) -> bool {
+        self.stream.files.iter().enumerate().any(|(number, file)| {
+            let is_hidden = |at: &usize| {
+                number != INPUT
+                    || file.definitions.iter().any(|line| line.contains(at))
+                    || file.conditionals.iter().any(|conditional| conditional.is_inactive_at(*at))
+            };
+            let spells = |bytes: &[u8]| {
+                bytes.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').any(|word| word == name.as_bytes())
+            };
+            let code = file.lexemes.iter().filter(|lexeme| lexeme.class != read::lex::Class::Comment);
+            code.filter(|lexeme| spells(&file.source.bytes[lexeme.bytes.clone()])).any(|it| is_hidden(&it.bytes.start))
+        })
+    }
+
     /// Whether the name is a macro, a global, a typedef, an enumerator or a keyword.
     pub fn is_name_taken(&self, name: &str) -> bool {
         self.stream.macros.ever_defines(name)

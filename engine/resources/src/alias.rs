@@ -13,6 +13,8 @@ pub(crate) struct Aliases {
     pub separate: BTreeSet<Owner>,
     /// The allocations that the contract checker follows.
     pub fresh: BTreeSet<Base>,
+    /// The globals that nothing changes while the function runs.
+    pub settings: BTreeSet<Var>,
 }
 
 impl Aliases {
@@ -33,7 +35,9 @@ impl Aliases {
         let is_exclusive = |pointer: &Var| self.restricted.contains(pointer) || variables.is_allocated(pointer);
         match (a, b) {
             (Base::World, Base::Object { .. } | Base::Pointer { .. }) => true,
-            (Base::Object { var, .. }, _) if variables.is_private(var) || var.ty().cell().qualifiers.constant => {
+            (Base::Object { var, .. }, _)
+                if variables.is_private(var) || var.ty().cell().qualifiers.constant || self.settings.contains(var) =>
+            {
                 a.var() != b.var() || matches!(b, Base::Pointer { .. })
             }
             (Base::Object { var: x, .. }, Base::Object { var: y, .. }) => x != y,

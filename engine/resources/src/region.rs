@@ -22,6 +22,8 @@ pub struct Environment<'a> {
     pub is_library: &'a dyn Fn(&Var) -> bool,
     /// The contract of a function. Steps are given only those that have been checked or admitted.
     pub contract: &'a dyn Fn(&Var) -> Option<Arc<Contract>>,
+    /// Whether nothing that the analysed function runs can change this global.
+    pub is_setting: &'a dyn Fn(&Var) -> bool,
     /// The analysis is for the contract checker.
     pub keeps_journal: bool,
     /// Floating-point reductions may be reordered.

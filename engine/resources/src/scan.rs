@@ -93,6 +93,11 @@ impl Variables {
             && self.is_private(var)
     }
 
+    /// The variables into which the function may make a pointer, and the functions that it does more than call.
+    pub fn addressed(&self) -> &BTreeSet<Var> {
+        &self.addressed
+    }
+
     /// Whether only its name can reach the variable.
     pub fn is_private(&self, var: &Var) -> bool {
         var.is_automatic() && !self.addressed.contains(var)

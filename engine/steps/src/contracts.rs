@@ -96,6 +96,7 @@ impl Contracts {
                 definition: &|var| self.unit.definition(var).or_else(|| global(var)).cloned(),
                 is_library: &|var| self.unit.is_library(var),
                 contract: &|var| self.written(var).ok().flatten(),
+                is_setting: &|_| false,
                 keeps_journal: true,
                 relaxed: false,
                 assume_no_alias: false,

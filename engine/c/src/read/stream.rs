@@ -68,6 +68,11 @@ pub struct Branch {
 }
 
 impl Conditional {
+    pub fn is_inactive_at(&self, offset: usize) -> bool {
+        let branch = self.branches.iter().rposition(|branch| branch.directive.start <= offset);
+        self.bytes().contains(&offset) && branch != self.active
+    }
+
     pub fn bytes(&self) -> Range<usize> {
         self.branches[0].directive.start..self.end.end
     }

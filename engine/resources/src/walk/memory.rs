@@ -226,7 +226,8 @@ impl Walker<'_> {
         is_plain
             && match &location.base {
                 Base::Object { var, .. } => {
-                    !changing.vars.contains(var) && (variables.is_private(var) || is_safe_from_pointers)
+                    !changing.vars.contains(var)
+                        && (variables.is_private(var) || is_safe_from_pointers || (self.environment.is_setting)(var))
                 }
                 _ => {
                     let is_harmless = |var: &Var| variables.is_private(var) || types_differ(var.ty().cell(), ty);

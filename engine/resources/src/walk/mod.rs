@@ -131,6 +131,9 @@ impl<'a> Walker<'a> {
         let journal = checking.map(|checking| checking.journal);
         let blocks = journal.iter().flat_map(|journal| &journal.blocks);
         let fresh = blocks.filter(|(_, block)| block.is_allocated).map(|(base, _)| base.clone()).collect();
+        let objects = accesses.iter().filter(|access| matches!(access.location.base, Base::Object { .. }));
+        let mut settings: BTreeSet<Var> = objects.filter_map(|access| access.location.base.var().cloned()).collect();
+        settings.retain(environment.is_setting);
         let region = Region {
             accesses,
             exits,
@@ -138,7 +141,7 @@ impl<'a> Walker<'a> {
             levels,
             premises: proof.assumptions,
             load_premises: vec![],
-            aliases: Aliases { variables: frame.variables, restricted, separate, fresh },
+            aliases: Aliases { variables: frame.variables, restricted, separate, fresh, settings },
             journal,
             writes: frame.changing,
             relaxed: environment.relaxed,

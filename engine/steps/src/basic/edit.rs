@@ -89,6 +89,9 @@ impl Session {
             let Edit { mut program, reasons, resources, .. } = edit;
             (session.current().reasons, session.current().resources) = (reasons, resources);
             let value = result?;
+            if is_trusted || program.root.statements().len() > session.program().root.statements().len() {
+                program.settings = Default::default();
+            }
             program.root = hygienic(&program, &session.program().root)?;
             program.require_valid_contracts(&session.program().root, session.allows_trust())?;
             let step = session.current().call.name.clone();

@@ -52,7 +52,10 @@ pub fn grid_enumerate(session: &mut Session, id: NodeId, indices: &[String]) -> 
             for (position, &factor) in factors.iter().enumerate() {
                 check_invariant(&region, factor, &mut proof)?;
                 let value = region.value(factor).ok_or_else(|| unknown(factor, "be negative"))?;
-                let may_be_negative = position == 0 && ty.as_int().is_some_and(|int| int.signed);
+                // If the first factor is negative, so is an odd power of it, and neither loop runs.
+                let is_first = |other: &&Term| other.same_as(factors[0]);
+                let is_odd_power = is_first(&factor) && factors.iter().copied().filter(is_first).count() % 2 == 1;
+                let may_be_negative = (position == 0 || is_odd_power) && ty.as_int().is_some_and(|int| int.signed);
                 let busy = || Level::busy(&range.domain(), &[]);
                 if !may_be_negative && !proof.rule_out(value.affine().below(0) & &range.context, busy) {
                     return Err(unknown(factor, "be negative"));

@@ -42,7 +42,10 @@ impl Program {
                 .at(&function, "this is a whole function"));
         }
         function.as_function().map_or(Ok(()), |function| self.contracts.require_valid(&function.var))?;
-        self.with_environment(|environment| Region::new(&function, &path, count, environment))
+        let is_setting = |var: &Var| self.is_setting(var, &function);
+        self.with_environment(|environment| {
+            Region::new(&function, &path, count, Environment { is_setting: &is_setting, ..environment })
+        })
     }
 
     /// The function around `id`, and the way from it to `id`.
@@ -61,6 +64,7 @@ impl Program {
             definition: &|var| self.definition(var),
             is_library: &|var| self.unit.is_library(var),
             contract: &|var| self.contract(var),
+            is_setting: &|_| false,
             keeps_journal: false,
             relaxed: self.options.relaxed,
             assume_no_alias: self.options.assume_no_alias,

@@ -3,6 +3,7 @@
 mod analysis;
 mod edit;
 mod names;
+mod settings;
 
 pub use analysis::Assumed;
 pub(crate) use analysis::Change;
@@ -41,6 +42,8 @@ pub struct Program {
     pub options: Options,
     /// What the steps so far rest on, for the last pass to test.
     pub assumptions: Arc<Vec<Assumed>>,
+    /// Found when first needed. Proved steps add no write of a global, so they keep it.
+    pub(crate) settings: Arc<settings::Settings>,
     pub(crate) history: Option<Arc<Change>>,
 }
 
@@ -82,6 +85,7 @@ impl Program {
             unit,
             options,
             assumptions: Arc::default(),
+            settings: Arc::default(),
             history: None,
         }
     }

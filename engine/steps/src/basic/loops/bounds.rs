@@ -10,6 +10,10 @@ const LARGEST_BOUND: i128 = 1 << 48;
 /// Proves or assumes that the loop's bounds are small enough for sums of them to fit a `long`.
 pub fn require_small(region: &Region, term: &Term, proof: &mut Proof) -> Result<()> {
     let range = region.range(term, proof)?;
+    let is_narrow = |bound: &Term| bound.ty().as_int().is_some_and(|int| int.signed && int.bits <= 32);
+    if term.as_loop().is_some_and(|it| [&it.start, &it.stop, &Term::var(&it.index)].into_iter().all(is_narrow)) {
+        return Ok(());
+    }
     let levels = Vec::from_iter(region.point(term).loops.iter().chain(region.level(term)).cloned());
     let ends = range.bounds.iter().map(|bound| bound.without(&range.index));
     let too_large = Condition::any(ends.map(|end| !end.between(-LARGEST_BOUND, LARGEST_BOUND)));

@@ -1,0 +1,20 @@
+// script: Loop.grid_enumerate([cFor("cell")], indices=["x", "y", "z"])
+// expect: refuse
+// says: `n`, which may change
+#include <stdio.h>
+#include <stdlib.h>
+int n;
+
+static void kernel(void) {
+  for (int cell = 0; cell < n * n * n; cell++) {
+    if (cell > 1000) exit(1);
+    printf("%d\n", cell);
+  }
+}
+
+int main(void) {
+  n = 5;
+  kernel();
+  n = -2;
+  kernel();
+}
