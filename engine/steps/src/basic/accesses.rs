@@ -30,8 +30,8 @@ pub const SCALE: Step = Step {
     name: "Accesses.scale",
     params: &[Param::required("factor", ParamType::Code), Param::TARGET, INV, FIELD, boundary::VAR],
     summary: "Stores numbers multiplied by `factor`, or with `inv` divided by it: writes convert, and reads convert back. \
-              The target is their reads and writes; or a declaration, with `field` for a part of it; or, with `var`, \
-              code that gets a converted copy on entry and writes it back on exit.",
+              The target is their reads and writes; or a declaration, with `field` for a part of it; or a private \
+              structure type, with `field`; or, with `var`, code that gets a converted copy on entry and writes it back on exit.",
     condition: "`fp=\"relaxed\"`, every access is covered, and the factor does not change. It and its inverse must be \
                 finite and not zero: unless it is a constant, the output tests that and otherwise runs the original.",
     example: Example {
@@ -69,10 +69,21 @@ fn run(session: &mut Session, args: &Args, step: &Step, ops: [BinOp; 2]) -> Resu
     let request = Request { call, op: ops[usize::from(is_inverse)], amount };
     let field: Option<String> = args.get("field")?;
     let ids = args.target()?.resolve(session.program())?;
+    let path: Vec<Name> = field.iter().flat_map(|field| field.split('.')).map(Name::from).collect();
+    if let [id] = ids[..]
+        && let Kind::TypeDef(named) = session.program().term(id)?.kind()
+    {
+        let record = named.ty.as_record().filter(|_| !path.is_empty()).ok_or_else(|| {
+            Diagnostic::unusable(format!("give the `field` to convert; `{}` must be a structure", named.name))
+        })?;
+        let cells =
+            Cells { anchor: Anchor::Structure(record.clone()), paths: vec![path], name: named.name.to_string() };
+        let call = request.call.clone().named("field", field);
+        return structure(session, &Request { call, ..request }, id, &cells);
+    }
     let is_declaration =
         |id: &NodeId| session.program().term(*id).is_ok_and(|term| matches!(term.kind(), Kind::Let(..)));
     if args.get::<Option<String>>("var")?.is_some() || field.is_some() || ids.iter().all(is_declaration) {
-        let path: Vec<Name> = field.iter().flat_map(|field| field.split('.')).map(Name::from).collect();
         return boundary::for_each_buffer(session, args, |session, id| {
             variable(session, &request, id, vec![path.clone()])
         });
@@ -131,11 +142,12 @@ fn structure(session: &mut Session, request: &Request, near: NodeId, cells: &Cel
         let Anchor::Structure(record) = &cells.anchor else { return Ok(()) };
         let (place, ty) = (edit.term(near)?, optitrust_ast::TypeKind::Record(record.clone()).into());
         let change = Change { op: request.op, amount: edit.parse_at(&request.amount, near)? };
-        if !change.is_scaling() {
-            return Err(Diagnostic::refused(format!("a `{}` may start as zeros that no code writes", cells.name))
+        edit.prove(|_| match change.is_scaling() {
+            true => Ok(()),
+            false => Err(Diagnostic::refused(format!("a `{}` may start as zeros that no code writes", cells.name))
                 .at(&place, "shifted here")
-                .help("shift a local variable, or give the step `trust=\"why it holds\"`"));
-        }
+                .help("shift a local variable, or give the step `trust=\"why it holds\"`")),
+        })?;
         require_private(edit, record, &cells.name)?;
         prove(edit, &change, cells, &ty, &place, false)?;
 

@@ -1,7 +1,11 @@
-use super::loops::{self, bounds};
-use crate::{Call, Example, Param, ParamType, Position, Session, Step, Target};
+use super::{
+    evaluation::{sequencer, way_to},
+    loops::{self, bounds},
+    motion::may_not_finish,
+};
+use crate::{Call, Example, Param, ParamType, Position, Program, Session, Step, Target};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term, Type, TypeKind};
-use optitrust_resources::{Affine, Proof, Range, Symbol, affine_term, bounds_of, defined, is_speculable};
+use optitrust_resources::{Affine, Proof, Range, Region, Symbol, affine_term, bounds_of, defined, is_speculable};
 
 /// A constant length past this is taken for the limit of a type.
 const LONGEST_CONSTANT: i128 = 1 << 24;
@@ -97,7 +101,11 @@ pub fn hoist_alloc(session: &mut Session, id: NodeId, adds_dimension: bool) -> R
         if adds_dimension {
             let range = region.range(&term, &mut proof)?;
             bounds::require_small(&region, &term, &mut proof)?;
-            let (position, length) = dimension(range)
+            let counted = dimension(range);
+            let is_short = |(_, length): &(Term, Term)| length.constant_value().is_some_and(|length| length <= SHORT);
+            let (position, length) = (counted.clone().filter(is_short))
+                .or_else(|| dimension_of_array(edit, &region, &term).filter(is_short))
+                .or(counted)
                 .ok_or_else(|| refuse("the number of iterations cannot be computed before the loop"))?;
             (ty, subscript) = (ty.array_of(length), Some(position));
         }
@@ -171,6 +179,32 @@ fn dimension(range: &Range) -> Option<(Term, Term)> {
     let position = positions.iter().min_by_key(constant)?;
     let length = largest(&(position.clone() + 1), &domain).or_else(|| counted_length(range, position))?;
     Some((spelled(position)?, length))
+}
+
+/// The index, and the length of an array that it subscripts in every iteration.
+fn dimension_of_array(program: &Program, region: &Region, term: &Term) -> Option<(Term, Term)> {
+    let header = term.as_loop()?;
+    let length_of = |access: &Term| {
+        let (Kind::Get(place) | Kind::Set { place, .. }) = access.kind() else { return None };
+        let Kind::Index(array, subscript) = place.kind() else { return None };
+        // A structure's last field, and a row of a matrix, are often indexed past their lengths.
+        let is_bounded = match array.kind() {
+            Kind::Field(whole, name) => whole
+                .ty()
+                .as_record()
+                .is_some_and(|it| !it.is_union && it.fields().last().is_some_and(|last| last.name != *name)),
+            kind => matches!(kind, Kind::Var(var) if var.storage() != Storage::Scratch),
+        };
+        let is_certain = way_to(program, access.id()).is_ok_and(|way| sequencer(&way).is_none());
+        let length = (*array.ty().dimensions().first()?)?;
+        (is_bounded && is_certain && subscript.as_read() == Some(&header.index)).then(|| length.duplicate())
+    };
+    let is_plain = |statement: &&Term| {
+        matches!(statement.kind(), Kind::Let(..) | Kind::Set { .. }) && !may_not_finish(region, statement)
+    };
+    let length =
+        header.body.statements().iter().take_while(is_plain).flat_map(Term::descendants).find_map(length_of)?;
+    Some((Term::read(&header.index), length))
 }
 
 /// The length from the loop's own bounds, which are computed here anyway, and so may load or divide.

@@ -1,0 +1,15 @@
+// script: Loop.hoist_alloc([cVarDef("t")])
+// lacks: t\[16\]
+// args: n=16
+typedef struct { int size; double v[16]; } block;
+double kernel(int n, double x) {
+  block b = {0};
+  const int count = n > 0 ? n : 0;
+  double sum = 0;
+  for (int i = 0; i < count; i++) {
+    const double t = x / (i + 1);
+    b.v[i] = t;
+    sum += t;
+  }
+  return sum + b.v[1];
+}
