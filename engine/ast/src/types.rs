@@ -276,6 +276,11 @@ impl Type {
             }
             (Record(a), Record(b)) => Arc::ptr_eq(a, b),
             (Vector(a, m), Vector(b, n)) => a.same_as(b) && m == n,
+            (Function(a), Function(b)) => {
+                (a.variadic, a.params.len()) == (b.variadic, b.params.len())
+                    && a.result.same_as(&b.result)
+                    && a.params.iter().zip(&b.params).all(|(a, b)| a.same_as(b))
+            }
             (Other(a), Other(b)) => a == b,
             _ => Arc::ptr_eq(&self.kind, &other.kind),
         }

@@ -1,14 +1,11 @@
 use super::{
-    copying::check_copyable,
     effects::Effects,
-    evaluation::assigned,
+    matching::{Matching, check_pattern},
     motion::{check_defined, keep_apart, writes},
-    variable_inline::require_unassigned,
 };
 use crate::{Call, Example, Param, ParamType, Position, Program, Session, Step, Target};
-use optitrust_ast::{Diagnostic, Function, Kind, NodeId, Result, Term, Var};
+use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
 use optitrust_resources::{Proof, Variables};
-use std::collections::BTreeMap;
 
 pub const STEP: Step = Step {
     name: "Function.uninline",
@@ -41,14 +38,14 @@ pub fn uninline(session: &mut Session, id: NodeId, definition: NodeId) -> Result
         let function = definition.as_function().filter(|_| !definition.is(&caller)).ok_or_else(|| {
             Diagnostic::unusable("`fct` is not the definition of another function").at(&definition, "it matches this")
         })?;
-        check_function(&definition, function)?;
+        check_pattern(&definition, function)?;
         let (block, position) = edit.block_around(id)?;
         let (patterns, code) = match function.body.statements() {
             [only] if matches!(only.kind(), Kind::Return(Some(_))) => (only.children(), vec![&target]),
             all => (all.iter().collect(), block.statements()[position..].iter().take(all.len()).collect()),
         };
         let is_expression = patterns.len() == 1 && !patterns[0].is(function.body.child(0));
-        let mut matching = Matching { params: &function.params, arguments: BTreeMap::new(), locals: BTreeMap::new() };
+        let mut matching = Matching::new(&function.params);
         let differs = |part: &Term| {
             Diagnostic::refused(format!("the code is not the body of `{}`", function.var)).at(part, "it differs here")
         };
@@ -123,52 +120,4 @@ pub fn uninline(session: &mut Session, id: NodeId, definition: NodeId) -> Result
             edit.splice_range(block.id(), position..position + code.len(), vec![call])
         }
     })
-}
-
-fn check_function(definition: &Term, function: &Function) -> Result<()> {
-    check_copyable(definition)?;
-    function.params.iter().try_for_each(|param| match param.ty().qualifiers.restrict {
-        true => Err(Diagnostic::refused(format!("the call would promise that `{param}` is `restrict`"))
-            .at(definition, "in this function")),
-        false => require_unassigned(definition, definition, param),
-    })
-}
-
-struct Matching<'a> {
-    params: &'a [Var],
-    arguments: BTreeMap<Var, Term>,
-    /// The code's variable for each of the function's own.
-    locals: BTreeMap<Var, Var>,
-}
-
-impl Matching<'_> {
-    /// Fails with the part of the code that differs.
-    fn unify(&mut self, pattern: &Term, code: &Term) -> std::result::Result<(), Term> {
-        let require = |holds: bool| if holds { Ok(()) } else { Err(code.clone()) };
-        if let Some(param) = pattern.as_read().filter(|var| self.params.contains(var)) {
-            let drops_qualifier = |(from, to): (&optitrust_ast::Type, &optitrust_ast::Type)| {
-                from.qualifiers.volatile != to.qualifiers.volatile
-                    || from.qualifiers.constant && !to.qualifiers.constant
-            };
-            require(
-                assigned(code, param.ty()).is(code)
-                    && !code.ty().element().zip(param.ty().element()).is_some_and(drops_qualifier),
-            )?;
-            return require(self.arguments.entry(param.clone()).or_insert_with(|| code.clone()).same_as(code));
-        }
-        for (own, other) in pattern.declared().iter().zip(code.declared()) {
-            require(
-                own.ty().same_as(other.ty())
-                    && own.ty().qualifiers == other.ty().qualifiers
-                    && own.storage() == other.storage(),
-            )?;
-            self.locals.insert(own.clone(), other.clone());
-        }
-        let (ours, theirs) = (pattern.children(), code.children());
-        require(ours.len() == theirs.len() && !matches!(code.kind(), Kind::Opaque(_)))?;
-        let mut parts = theirs.iter();
-        let renamed = pattern.replace_vars(&self.locals, &BTreeMap::new());
-        require(renamed.map_children(|part| parts.next().map_or(part, |part| part).clone()).same_as(code))?;
-        ours.into_iter().zip(theirs).try_for_each(|(pattern, code)| self.unify(pattern, code))
-    }
 }

@@ -7,6 +7,7 @@ mod effects;
 mod entry;
 mod evaluation;
 mod forwarding;
+mod matching;
 mod motion;
 mod projection;
 mod wrapping;
@@ -16,6 +17,7 @@ pub(crate) use edit::Permit;
 pub mod accesses;
 pub mod buffers;
 pub mod cleanup_std;
+pub mod expr_replace;
 pub mod function_inline;
 pub mod function_uninline;
 pub mod instr_accumulate;
@@ -24,6 +26,7 @@ pub mod instr_insert;
 pub mod instr_move;
 pub mod instr_read_last_write;
 pub mod instr_sink_if;
+pub mod loop_change_iter;
 pub mod loop_collapse;
 pub mod loop_color;
 pub mod loop_extend_range;
@@ -92,6 +95,8 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &struct_to_variables::TO_VARIABLES,
 
     // Expr, Function, Specialize
+    &expr_replace::EXPRESSION,
+    &expr_replace::FUNCTION,
     &function_uninline::STEP,
     &specialize_variable::STEP,
     &function_inline::STEP,
@@ -108,6 +113,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
 
     // Loop
     &loop_hoist_expr::STEP,
+    &loop_change_iter::STEP,
     &loop_collapse::STEP,
     &loop_color::STEP,
     &loop_extend_range::STEP,

@@ -1,4 +1,7 @@
-use super::rewrite_chain::{RULES, own_rules, problem_at};
+use super::{
+    Edit,
+    rewrite_chain::{RULES, own_rules, problem_at},
+};
 use crate::{Call, Example, Param, ParamType, Program, Session, Step, pattern};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, SourceFile, Term};
 use optitrust_rules::arith::{RuleSet, Scope, is_pure};
@@ -37,22 +40,24 @@ fn equiv_at(session: &mut Session, rule: &str, rules: &RuleSet, id: NodeId) -> R
     session.basic(Call::new(STEP.name).arg(rule).arg(id), |edit| {
         let mut used = vec![];
         for (old, new) in instances(edit, rule, id)? {
-            edit.prove(|edit| {
-                let mut problem = problem_at(edit, old.id())?;
-                let scope = Scope::at(&edit.root, &edit.path(old.id())?);
-                let goal = is_pure(&new, &|function| edit.is_pure_function(function))
-                    .then(|| problem.lower(&new, &scope))
-                    .flatten()
-                    .ok_or_else(|| Diagnostic::refused("the right side is not arithmetic without side effects"))?;
-                let chain = problem.prove(&goal, rules).map_err(|error| error.at(&old, "rewritten here"))?;
-                used.extend(own_rules(rules, &chain));
-                edit.because(chain.iter().map(|link| problem.write_link(link)).collect::<Vec<_>>().join("; "));
-                Ok(())
-            })?;
+            used.extend(edit.prove(|edit| prove_equal(edit, &old, &new, rules))?.into_iter().flatten());
             edit.replace(old.id(), new)?;
         }
         Ok(used)
     })
+}
+
+/// Proves that `new` may stand where `old` does, and returns the user's rules that this needed.
+pub(super) fn prove_equal(edit: &mut Edit, old: &Term, new: &Term, rules: &RuleSet) -> Result<Vec<String>> {
+    let mut problem = problem_at(edit, old.id())?;
+    let scope = Scope::at(&edit.root, &edit.path(old.id())?);
+    let goal = is_pure(new, &|function| edit.is_pure_function(function))
+        .then(|| problem.lower(new, &scope))
+        .flatten()
+        .ok_or_else(|| Diagnostic::refused("the right side is not arithmetic without side effects"))?;
+    let chain = problem.prove(&goal, rules).map_err(|error| error.at(old, "rewritten here"))?;
+    edit.because(chain.iter().map(|link| problem.write_link(link)).collect::<Vec<_>>().join("; "));
+    Ok(own_rules(rules, &chain))
 }
 
 /// The matches of the left side, each with what it becomes.
