@@ -19,7 +19,7 @@
 
 #define PI 3.14159265358979323846
 #define WAVE_NUMBER 0.5
-#define RIPPLE 0.05
+#define RIPPLE 0.08
 #define BOX (2 * PI / WAVE_NUMBER)
 #define CHARGE (-1.0)
 #define MASS 1.0
