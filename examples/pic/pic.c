@@ -281,9 +281,9 @@ static void place(particle *p, vect pos, bag *into, double *deposit) {
 
 // Halton's sequence fills (0, 1) more evenly than random numbers do, so the run starts with less noise.
 static double halton(int n, int base) {
-  double value = 0;
-  for (double digit = 1.0 / base; n > 0; n /= base, digit /= base) value += n % base * digit;
-  return value;
+  long mirrored = 0, power = 1;
+  for (; n > 0; n /= base, power *= base) mirrored = mirrored * base + n % base;
+  return (double)mirrored / power;
 }
 
 static void create_particles(void) {
