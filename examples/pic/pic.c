@@ -183,7 +183,7 @@ static vect *field; // at each grid point
 
 static vect acceleration(const vect corner_field[CORNERS], vect pos) {
   const corner_numbers weights = corner_weights(pos);
-  vect total = {0, 0, 0};
+  vect total = {0., 0., 0.};
   for (int k = 0; k < CORNERS; k++) total = plus(total, times(weights.at[k], corner_field[k]));
   return times(CHARGE / MASS, total);
 }

@@ -113,11 +113,17 @@ impl<S: Sym> Formula<S> {
 
     /// The free symbols.
     pub fn symbols(&self) -> BTreeSet<S> {
+        let mut found = BTreeSet::new();
+        self.add_symbols(&mut found);
+        found
+    }
+
+    fn add_symbols(&self, found: &mut BTreeSet<S>) {
         match self {
-            Self::Holds(constraint) => constraint.lin().symbols(),
-            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::symbols).collect(),
+            Self::Holds(constraint) => constraint.lin().add_symbols(found),
+            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.add_symbols(found)),
             Self::Exists(bound, body) | Self::Never(bound, body) => {
-                body.symbols().into_iter().filter(|symbol| !bound.contains(symbol)).collect()
+                found.extend(body.symbols().into_iter().filter(|symbol| !bound.contains(symbol)));
             }
         }
     }

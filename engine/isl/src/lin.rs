@@ -75,11 +75,19 @@ impl<S: Sym> Lin<S> {
     }
 
     pub fn symbols(&self) -> BTreeSet<S> {
-        let of_atom = |atom: &Atom<S>| match atom {
-            Atom::Symbol(symbol) => BTreeSet::from([symbol.clone()]),
-            Atom::Floor(dividend, _) => dividend.symbols(),
-        };
-        self.terms.keys().flat_map(of_atom).collect()
+        let mut found = BTreeSet::new();
+        self.add_symbols(&mut found);
+        found
+    }
+
+    pub(crate) fn add_symbols(&self, found: &mut BTreeSet<S>) {
+        for atom in self.terms.keys() {
+            match atom {
+                Atom::Symbol(symbol) if found.contains(symbol) => {}
+                Atom::Symbol(symbol) => drop(found.insert(symbol.clone())),
+                Atom::Floor(dividend, _) => dividend.add_symbols(found),
+            }
+        }
     }
 
     pub fn mentions(&self, symbol: &S) -> bool {

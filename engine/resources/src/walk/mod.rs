@@ -64,6 +64,8 @@ pub(crate) struct Walker<'a> {
     callees: Vec<Var>,
     is_in_region: bool,
     context: Arc<Condition>,
+    /// The domains made in the latest context, by the symbols of the location: neighbouring accesses share a few.
+    domains: (Arc<Condition>, BTreeMap<BTreeSet<Symbol>, Condition>),
     /// Control may have jumped past this point in a way that the context does not tell.
     may_be_skipped: bool,
     loops: Arc<Vec<Arc<Level>>>,
@@ -98,6 +100,7 @@ impl<'a> Walker<'a> {
             callees: vec![],
             is_in_region: false,
             context: Arc::new(Condition::TRUE),
+            domains: (Arc::new(Condition::TRUE), BTreeMap::new()),
             may_be_skipped: false,
             loops: Arc::default(),
             statement: function.clone(),
@@ -313,7 +316,11 @@ impl<'a> Walker<'a> {
         if ty.qualifiers.volatile || ty.qualifiers.atomic {
             self.record_access(Location::whole(Base::World), Mode::Update, &Type::void(), term);
         }
-        let domain = defined((*self.context).clone(), location.symbols());
+        if !Arc::ptr_eq(&self.domains.0, &self.context) {
+            self.domains = (self.context.clone(), BTreeMap::new());
+        }
+        let define = |symbols: &BTreeSet<Symbol>| defined((*self.context).clone(), symbols.iter().cloned());
+        let domain = self.domains.1.entry(location.symbols()).or_insert_with_key(define).clone();
         let is_certain = !self.may_be_skipped && is_certain(&domain, ty, &self.loops);
         self.accesses.push(Access {
             location,
