@@ -140,7 +140,8 @@ impl Term {
             (Repeat(a), Repeat(b)) => a.tests_first == b.tests_first,
             (Function(a), Function(b)) => (&a.var, &a.params) == (&b.var, &b.params),
             (TypeDef(a), TypeDef(b)) => a.name == b.name && a.ty.same_as(&b.ty),
-            (Opaque(_), Opaque(_)) => self.span() == other.span(),
+            // All the parts of a macro's expansion have its span.
+            (Opaque(a), Opaque(b)) => self.span() == other.span() && a.text == b.text && a.mentions == b.mentions,
             (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
         };
         let (ours, theirs) = (self.children(), other.children());

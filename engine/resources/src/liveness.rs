@@ -14,6 +14,14 @@ enum First {
 }
 
 fn first(term: &Term, var: &Var) -> First {
+    // Under a directive, the statement may run in other threads only, or assign a copy.
+    match first_as_written(term, var) {
+        First::Kills if term.notes().pragmas.iter().any(|pragma| pragma.starts_with("omp")) => First::MayPass,
+        found => found,
+    }
+}
+
+fn first_as_written(term: &Term, var: &Var) -> First {
     let is_var = |place: &Term| place.as_var() == Some(var);
     match term.kind() {
         Kind::Set { place, op: None, value } if is_var(place) && !value.mentions(var) => First::Kills,

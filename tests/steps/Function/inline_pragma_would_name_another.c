@@ -1,10 +1,10 @@
 // script: Function.inline([cCall("count")])
 // expect: refuse
 // says: a pragma names `s`
-static unsigned count(int n, const unsigned *a) {
-  unsigned s = 0;
-#pragma omp parallel for reduction(+:s)
-  for (int i = 0; i < n; i++) s += a[i];
+static unsigned count(int n, unsigned *a) {
+  unsigned s = a[0];
+#pragma omp parallel for shared(s)
+  for (int i = 0; i < n; i++) a[i] += s;
   return s;
 }
-unsigned kernel(int s, const unsigned *a) { return 1 + count(s, a); }
+unsigned kernel(int s, unsigned *a) { return 1 + count(s, a); }

@@ -33,13 +33,30 @@ pub fn without_captures(function: &Term, old: Option<&Term>, unit: &Unit, epoch:
             matches!(unit.globals.scope.names.get(var.name()), Some(Binding::Type(_) | Binding::Enumerator(_)));
         let is_as_written = var.span().is_some_and(|span| own.is_some_and(|own| is_within(span, own)))
             && var.name() == &**var.source_name();
-        if is_macro && !is_as_written || is_constant_name && (has_moved_code || !is_as_written) {
+        if is_macro && !is_as_written
+            || is_constant_name
+                && (has_moved_code || !is_as_written || old.is_some_and(|old| has_wider_scope(var, function, old)))
+        {
             let name = fresh_name(var.name(), |name| taken.contains(name) || unit.is_name_taken(name));
             renamed.insert(var.clone(), var.renamed(&name));
             taken.insert(name);
         }
     }
     if renamed.is_empty() { function.clone() } else { function.replace_vars(&renamed, &BTreeMap::new()) }
+}
+
+/// Whether some of the source's code has come into the scope of `var`.
+fn has_wider_scope(var: &Var, function: &Term, old: &Term) -> bool {
+    let scope = |function: &Term| -> Vec<Term> {
+        let declares =
+            |term: &Term| term.declared().iter().any(|other| other.span() == var.span() && other.name() == var.name());
+        let rest =
+            function.descendants().flat_map(|block| block.statements().iter().skip_while(|term| !declares(term)));
+        rest.cloned().collect()
+    };
+    let before = scope(old);
+    let was_inside = |span: &Span| before.iter().filter_map(Term::span).any(|outer| is_within(span, outer));
+    !scope(function).iter().flat_map(Term::descendants).filter_map(Term::span).all(was_inside)
 }
 
 /// Drops the declarations that only rewriting has left unused, and marks such parameters and helpers as used.

@@ -7,11 +7,12 @@ use crate::{
         coverage::{self, Storage},
         members::Members,
         private::require_private,
-        unit_amount::{require_invariant, require_invertible},
+        unit_amount::{require_finite, require_invariant, require_invertible},
         units::{Anchor, Cells, Change},
     },
 };
 use optitrust_ast::{BinOp, Diagnostic, Kind, Name, NodeId, Result, Term};
+use optitrust_resources::is_speculable;
 
 const INV: Param = Param::optional("inv", ParamType::Bool, "False");
 const FIELD: Param = Param::optional("field", ParamType::Text, "None");
@@ -47,8 +48,9 @@ pub const SHIFT: Step = Step {
     name: "Accesses.shift",
     params: &[Param::required("factor", ParamType::Code), Param::TARGET, INV, FIELD, boundary::VAR],
     summary: "Stores numbers with `factor` added, or with `inv` subtracted. The target is as for `Accesses.scale`.",
-    condition: "Every access is covered, and the amount does not change. The numbers are unsigned, or floating-point \
-                with `fp=\"relaxed\"`, and do not start as the implicit zeros of `calloc` or a `static`.",
+    condition: "Every access is covered, and the amount does not change. It must be finite: unless it is a constant or an \
+                integer, the output tests that. The numbers are unsigned, or floating-point with `fp=\"relaxed\"`, and \
+                do not start as the implicit zeros of `calloc` or a `static`.",
     example: Example {
         c: EXAMPLE_C,
         script: r#"options(fp="relaxed")
@@ -118,7 +120,9 @@ fn variable(session: &mut Session, request: &Request, id: NodeId, paths: Vec<Vec
         let anchor = Anchor::Variable { var: buffer.var.clone(), is_allocated: buffer.allocation.is_some() };
         let cells = Cells { anchor, paths, name: buffer.var.name().to_owned() };
         let end = Position::Last(edit.block_around(id)?.0.id());
-        let change = Change { op: request.op, amount: edit.parse_from(&request.amount, end)? };
+        let amount = edit.parse_from(&request.amount, end)?;
+        let amount = if is_speculable(&amount) { amount } else { super::loops::bounds::widened(&amount) };
+        let change = Change { op: request.op, amount };
         let starts_as_zeros = match &buffer.allocation {
             Some(call) => call.children().len() > 2,
             None => !buffer.var.is_automatic() && buffer.initial_value().is_none(),
@@ -193,7 +197,7 @@ fn prove(
                         .help("allow real-number algebra with `--fp relaxed`"));
                 }
                 _ if change.is_scaling() => require_invertible(edit, &change.amount, ty, place, may_guard)?,
-                _ => {}
+                _ => require_finite(edit, &change.amount, ty, place, may_guard)?,
             }
         }
         edit.because(format!("every read of `{}` undoes what every write does", cells.name));

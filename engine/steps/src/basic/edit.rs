@@ -1,6 +1,6 @@
 //! The one way to change a session's program.
 
-use super::wrapping::wrap_sums;
+use super::{settling::settled, wrapping::wrap_sums};
 use crate::{Call, Program, Session, StepKind};
 use optitrust_ast::{Diagnostic, NodeId, Result, Term, restore_hygiene};
 use optitrust_resources::{Access, Proof, Region};
@@ -111,7 +111,8 @@ fn hygienic(program: &Program, old_root: &Term) -> Result<Term> {
         let restored = if item.descendants().nth(MOST_TERMS_IN_A_FUNCTION).is_some() {
             Err(Diagnostic::refused(format!("`{}` would have over {MOST_TERMS_IN_A_FUNCTION} terms", function.var)))
         } else {
-            restore_hygiene(item, &|name| program.unit.is_name_taken(name))
+            let item = old.get(&item.id()).map_or_else(|| Ok(item.clone()), |old| settled(item, old));
+            item.and_then(|item| restore_hygiene(&item, &|name| program.unit.is_name_taken(name)))
         };
         restored.unwrap_or_else(|error| {
             failure.get_or_insert(error);

@@ -35,9 +35,11 @@ pub(crate) fn unsequenced(way: &[Term]) -> Vec<&Term> {
 
 /// Refuses to fix an order between operands if the result surely depends on it: the compiler may have another.
 pub(crate) fn refuse_unspecified_order(program: &Program, first: &Term, others: &[&Term]) -> Result<()> {
-    let calls = |term: &Term| term.descendants().any(|part| matches!(part.kind(), Kind::Call(..)));
+    let acts = |term: &Term| {
+        term.descendants().any(|part| matches!(part.kind(), Kind::Call(..) | Kind::Set { .. } | Kind::Increment { .. }))
+    };
     let is_trivial = |term: &&Term| term.children().is_empty();
-    if others.iter().all(is_trivial) || !(calls(first) || others.iter().any(|other| calls(other))) {
+    if others.iter().all(is_trivial) || !(acts(first) || others.iter().any(|other| acts(other))) {
         return Ok(());
     }
     // Any order is one that C allows, so code that cannot be analysed passes.
@@ -49,7 +51,7 @@ pub(crate) fn refuse_unspecified_order(program: &Program, first: &Term, others: 
             Err(Diagnostic::refused(format!("C leaves open the order of two uses of {} here", found.first.name()))
                 .at(&found.first.term, "one is here")
                 .at(&found.second.term, "the other is here")
-                .help("give each call a statement of its own"))
+                .help("give each call or assignment a statement of its own"))
         }
         _ => Ok(()),
     }

@@ -2,6 +2,7 @@ use super::{
     effects::Effects,
     matching::{Matching, check_pattern},
     motion::{check_defined, keep_apart, writes},
+    threads::{refuse_crossing, refuse_private_globals},
 };
 use crate::{Call, Example, Param, ParamType, Position, Program, Session, Step, Target};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
@@ -84,6 +85,16 @@ pub fn uninline(session: &mut Session, id: NodeId, definition: NodeId) -> Result
             );
         }
         edit.prove(|edit| {
+            refuse_private_globals(edit, &definition, id)?;
+            for argument in &arguments {
+                let users = code.iter().flat_map(|term| term.descendants()).filter(|part| part.same_as(argument));
+                refuse_crossing(
+                    edit,
+                    argument,
+                    &Vec::from_iter(code.iter().copied().cloned()),
+                    &Vec::from_iter(users.map(Term::id)),
+                )?;
+            }
             let (mut trial, mut proof) = (Program::clone(edit), Proof::default());
             trial.insert(Position::Before(id), arguments.clone())?;
             let first = arguments.first().map_or(id, Term::id);

@@ -4,6 +4,7 @@ use super::{
     evaluation::{assigned, is_bit_field},
     forwarding::writes_before,
     motion::{keep_apart, writes},
+    threads::refuse_crossing,
 };
 use crate::{Call, Example, Param, ParamType, Program, Session, Step, Target};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
@@ -101,6 +102,7 @@ fn check(edit: &mut Edit, source: &Term, value: &Term, read: &Term) -> Result<()
         return Err(Diagnostic::refused("the stored value has an effect or an address, so it must be computed once")
             .at(value, "here"));
     }
+    [value, read].into_iter().try_for_each(|term| refuse_crossing(edit, term, later, &[read.id()]))?;
     let own = region.accesses_in(source);
     keep_apart(
         &region,

@@ -63,6 +63,9 @@ pub fn sink_if(session: &mut Session, id: NodeId) -> Result<()> {
                         && is_fixed(value, &rest, &region)
                         && !value.mentions(var) =>
                 {
+                    let readers =
+                        Vec::from_iter(super::forwarding::users(rest.statements(), var).into_iter().map(Term::id));
+                    super::threads::refuse_crossing(edit, value, rest.statements(), &readers)?;
                     rest = rest.substitute(var, &value.clone().converted(&var.ty().unqualified()));
                 }
                 Kind::Let(_, Some(value)) if value.free_vars().is_empty() && is_speculable(value) => {

@@ -1,7 +1,10 @@
 use super::{
+    effects::Effects,
     loops::{self, bounds},
     matrix_stage::original_cell,
+    motion::may_not_finish,
     staging::{Layout, Stage, Use},
+    threads::refuse_crossing,
 };
 use crate::{Call, Example, Param, ParamType, Position, Session, Step, Target};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Storage, Term, Var};
@@ -98,6 +101,10 @@ pub fn hoist_expr(
             if let Some(write) = own.iter().find(|access| access.mode.writes()) {
                 return Err(refuse("it has an effect").at(&write.term, "here"));
             }
+            if Effects::of(edit, region.variables(), &inlined).allocates {
+                return Err(refuse("each run of it allocates anew"));
+            }
+            refuse_crossing(edit, &inlined, statements, &[value.id()])?;
             let reads = own
                 .iter()
                 .filter(|access| !access.term.as_var().is_some_and(|var| region.variables().is_register(var)));
@@ -105,7 +112,7 @@ pub fn hoist_expr(
             found.map_err(|found| found.refusal("read before the loops"))?;
             let is_certain = domain.symbols().iter().all(|symbol| symbol.is_exact(0))
                 && point.loops.iter().all(|level| region.range(&level.term, &mut Proof::default()).is_ok())
-                && statements.iter().all(|term| region.exits_of(term).next().is_none())
+                && !statements.iter().any(|term| may_not_finish(&region, term))
                 && !statements.iter().flat_map(Term::descendants).any(|term| matches!(term.kind(), Kind::Continue));
             if !is_certain && !is_speculable(&inlined) {
                 return Err(refuse("it may trap where the code does not compute it"));

@@ -2,6 +2,7 @@ use super::{
     buffers::{Buffer, spelled_subscripts, subscripts},
     loops::bounds,
     matrix_recover_dims::recover_dims,
+    threads::refuse_crossing,
     variable_localize::localize_all,
 };
 use crate::{Call, Example, Param, Session, Step};
@@ -68,7 +69,10 @@ pub fn elim(session: &mut Session, id: NodeId) -> Result<()> {
         }
         edit.note_usage(&buffer.region);
         edit.prove(|edit| {
-            for read in &reads {
+let users = Vec::from_iter(buffer.accesses().map(|access| access.term.id()));
+let indices = offsets.iter().map(|(_, index, _)| (index.clone(), Term::int(0)));
+refuse_crossing(edit, &value.replace_vars(&BTreeMap::new(), &indices.collect()), buffer.block.statements(), &users)?;
+for read in &reads {
                 let place = |symbol: &Symbol| match offsets.iter().position(|(index, _, _)| index == symbol) {
                     Some(dimension) => subscripts(read).map_or(0.into(), |all| all[dimension].affine()) - offsets[dimension].2,
                     None => Affine::symbol(symbol.clone()),

@@ -1,6 +1,7 @@
 use super::{
     loops::bounds,
     staging::{Layout, Stage, Use, spelled},
+    threads::refuse_crossing,
 };
 use crate::{Args, Call, Example, Param, ParamType, Position, Session, Step};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Storage, Term, Type, Var};
@@ -139,6 +140,12 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
                     refuse(&format!("{} are unknown", call.name())).at(&call.term, "this may use it, or never return")
                 );
             }
+            refuse_crossing(
+                edit,
+                &Term::var(&var),
+                statements,
+                &Vec::from_iter(cells.iter().map(|cell| cell.term.id())),
+            )?;
             let has_threads = |term: &Term| term.notes().pragmas.iter().any(|pragma| pragma.starts_with("omp"));
             if writes && cells[0].term.ty().as_record().is_some() && edit.ancestors(start)?.iter().any(has_threads) {
                 return Err(refuse("whole records are written back, whose other fields another thread may use")

@@ -1,4 +1,4 @@
-use super::variable_localize;
+use super::{forwarding::users, motion::may_not_finish, threads::refuse_crossing, variable_localize};
 use crate::{Call, Example, Param, ParamType, Program, Session, Step};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
 use optitrust_resources::{Condition, Mode, Proof};
@@ -83,9 +83,9 @@ pub fn store_in(session: &mut Session, id: NodeId, name: &str, into: &str) -> Re
         }
         edit.note_usage(&region);
         edit.prove(|edit| {
-            if let Some(exit) = block.statements()[first..last].iter().flat_map(|term| region.exits_of(term)).next() {
-                return Err(refuse("the assignment may not be reached").at(&exit.term, "this may skip it"));
-            }
+            if let Some(exit) = block.statements()[first..last].iter().find(|term| may_not_finish(&region, term)) {
+return Err(refuse("the assignment may not be reached").at(exit, "this may skip it")); }
+refuse_crossing(edit, place, statements, &Vec::from_iter(users(statements, &var).into_iter().map(Term::id)))?;
             let is_later_write = |access: &&optitrust_resources::Access| {
                 access.mode.writes() && access.term.as_var() == Some(&var) && block.statements()[last + 1..].iter().any(|term| term.path_to(access.term.id()).is_some())
             };

@@ -3,13 +3,15 @@
 pub(crate) mod copying;
 mod count;
 mod edit;
-mod effects;
+pub(crate) mod effects;
 mod entry;
 mod evaluation;
 mod forwarding;
 mod matching;
 mod motion;
 mod projection;
+mod settling;
+mod threads;
 mod wrapping;
 pub use edit::Edit;
 pub(crate) use edit::Permit;

@@ -105,7 +105,11 @@ fn is_safe_operation(program: &Program, value: &Term) -> bool {
         Kind::Call(callee, _) => callee.as_var().is_some_and(|function| {
             value.ty().as_float().is_some() && program.unit.is_library(function) && is_pure_function(function.name())
         }),
-        Kind::Aggregate(_) => true,
+        Kind::Aggregate(members) => {
+            let fields = value.ty().as_record().map_or(&[][..], |record| record.fields()).iter().map(|field| &field.ty);
+            let mut pairs = fields.chain(value.ty().element().into_iter().cycle()).zip(members);
+            pairs.all(|(ty, member)| !ty.is_arithmetic() || is_speculable(&stand_in(member).converted(ty)))
+        }
         _ => is_speculable(&value.map_children(stand_in)),
     }
 }

@@ -2,10 +2,11 @@ use super::{
     buffers::cell_of,
     loop_reorder::perfect_nest,
     loops::{self, bounds},
+    motion::may_not_finish,
 };
 use crate::{Call, Example, Param, ParamType, Position, Session, Step};
 use optitrust_ast::{BinOp, Diagnostic, IntType, Kind, Loop, NodeId, Result, Storage, Term, Type, Var};
-use optitrust_resources::{Affine, Level, Mode, Proof, Range, Region, Symbol, defined};
+use optitrust_resources::{Affine, Level, Meaning, Mode, Poly, Proof, Range, Region, Symbol, defined};
 
 pub const STEP: Step = Step {
     name: "Reduce.split",
@@ -103,6 +104,10 @@ pub fn split(session: &mut Session, id: NodeId, name: Option<&str>) -> Result<(N
         require_room(&region, &row, along, (low, high), &mut proof)?;
         edit.note_usage(&region);
         edit.prove(|edit| {
+            if may_not_finish(&region, &row) {
+                return Err(Diagnostic::refused("the row may not finish, and all its columns would be summed first")
+                    .at(&row, "this loop runs unknown code"));
+            }
             if !region.commute(sum, sum) {
                 return Err(Diagnostic::refused(format!(
                     "{} is a floating-point sum whose rounding depends on the order",
@@ -170,16 +175,21 @@ pub fn split(session: &mut Session, id: NodeId, name: Option<&str>) -> Result<(N
 pub(super) fn slides(region: &Region, term: &Term, along: &Symbol, across: &Symbol, sign: i128) -> bool {
     let uses =
         |symbol: &Symbol| Symbol::sources([symbol.clone()]).iter().any(|source| source == along || source == across);
-    let has_equal_strides = region.value(term).and_then(|value| value.strides(&uses)).is_some_and(|(strides, _)| {
-        let stride = |index: &Symbol| strides.get(index).cloned().unwrap_or_default();
-        strides.keys().all(|symbol| symbol == along || symbol == across)
-            && stride(along) * &sign.into() == stride(across)
-    });
-    let is_index = || {
-        region.value(term).and_then(|value| value.as_symbol()).is_some_and(|symbol| symbol == along || symbol == across)
+    // An unknown may depend on the indices in any way.
+    let is_known = |value: &&Poly| {
+        !Symbol::sources(value.symbols()).iter().any(|symbol| matches!(symbol.meaning(), Meaning::Unknown(_)))
     };
+    let has_equal_strides =
+        region.value(term).filter(is_known).and_then(|value| value.strides(&uses)).is_some_and(|(strides, _)| {
+            let stride = |index: &Symbol| strides.get(index).cloned().unwrap_or_default();
+            strides.keys().all(|symbol| symbol == along || symbol == across)
+                && stride(along) * &sign.into() == stride(across)
+        });
+    let is_named = |index: &Symbol| matches!(index.meaning(), Meaning::Index(var) if term.named().contains(var));
     has_equal_strides
-        || !is_index() && term.children().into_iter().all(|part| slides(region, part, along, across, sign))
+        || !is_named(along)
+            && !is_named(across)
+            && term.children().into_iter().all(|part| slides(region, part, along, across, sign))
 }
 
 /// The columns are computed only if the row has a cell, and their index must fit its type.

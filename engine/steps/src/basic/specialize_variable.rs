@@ -1,7 +1,9 @@
 use super::{
     copying::{check_copyable, copy},
     evaluation::assigned,
+    forwarding::users,
     motion::{keep_apart, tidied, writes},
+    threads::refuse_crossing,
 };
 use crate::{Call, Example, Param, ParamType, Position, Program, Session, Step, program::body_of};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Notes, Result, Term};
@@ -82,6 +84,8 @@ pub fn specialize(
             if Writes::of([&general]).vars.contains(&var) {
                 return Err(Diagnostic::refused(format!("the code assigns `{var}`")).at(&target, "the target"));
             }
+            let readers = Vec::from_iter(users(general.statements(), &var).into_iter().map(Term::id));
+            refuse_crossing(edit, &test, general.statements(), &readers)?;
             if !Variables::of(&edit.function_around(first)?).is_private(&var) {
                 let mut trial = Program::clone(edit);
                 trial.insert(Position::Before(first), vec![test.clone()])?;

@@ -1,4 +1,4 @@
-use super::loops;
+use super::{loops, motion::may_not_finish, threads::refuse_crossing};
 use crate::{Call, Example, Param, ParamType, Session, Step, Target};
 use optitrust_ast::{Diagnostic, Kind, Result, Term, Var};
 use optitrust_resources::{Proof, is_speculable};
@@ -56,11 +56,18 @@ pub fn bind_syntactic(session: &mut Session, target: &Target, destination: &Targ
                     && point.context == region.point(start).context
                     && region.accesses_in(term).iter().all(|read| read.is_certain)
             };
-            let may_stop = block.statements()[first..first + count]
-                .iter()
-                .any(|statement| region.exits_of(statement).next().is_some());
+            let statements = &block.statements()[first..first + count];
+            let may_stop = statements.iter().any(|statement| may_not_finish(&region, statement));
             for group in &groups {
-                if !group.iter().all(|term| loops::is_repeatable(&region, term, &mut proof)) {
+                if let Some(term) = group.iter().find(|term| !region.contains(term)) {
+                    return Err(Diagnostic::refused("a match is not computed while the code runs").at(term, "this one"));
+                }
+                refuse_crossing(edit, &group[0], statements, &Vec::from_iter(group.iter().map(Term::id)))?;
+                // A loop's reads of its own index are not among the accesses.
+                let is_assigned = |var: &Var| region.variables().is_register(var) && region.writes().vars.contains(var);
+                if group[0].free_vars().iter().any(is_assigned)
+                    || !group.iter().all(|term| loops::is_repeatable(&region, term, &mut proof))
+                {
                     return Err(Diagnostic::refused("the expression has an effect, or what it reads may change")
                         .at(&group[0], "this one"));
                 }

@@ -6,6 +6,7 @@ use super::{
     forwarding::{up_to_last_use, users, writes_before},
     motion::keep_apart,
     projection::substitute,
+    threads::refuse_crossing,
 };
 use crate::{Call, Example, Param, Program, Session, Step};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
@@ -110,6 +111,7 @@ fn check_steady(edit: &mut Edit, statement: &Term, var: &Var, scope: &[Term]) ->
         .at(init, "here"));
     }
     let readers: Vec<NodeId> = users(scope, var).into_iter().map(Term::id).collect();
+    refuse_crossing(edit, init, scope, &readers)?;
     keep_apart(&region, region.accesses_in(init), writes_before(&region, scope, &readers), "reverse it", &mut proof)?;
     edit.because("the initialiser has the same value at each use");
     edit.note_usage(&region);

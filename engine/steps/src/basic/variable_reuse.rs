@@ -1,10 +1,11 @@
 use super::{
     Edit,
-    copying::refuse_pragma_naming,
+    copying::{refuse_own_pragma, refuse_pragma_naming},
     entry::refuse_skippable,
     evaluation::is_bit_field,
     forwarding::{up_to_last_use, users, writes_before},
     motion::{keep_apart, refuse_effects, writes},
+    threads::refuse_crossing,
     variable_inline::{declaration, scope_of},
 };
 use crate::{Call, Example, Param, ParamType, Session, Step};
@@ -80,6 +81,8 @@ fn check_copied(edit: &mut Edit, statement: &Term, var: &Var, scope: &[Term], po
     if Writes::of(after).vars.contains(var) {
         return Err(Diagnostic::refused(format!("`{var}` is assigned after it is copied")).at(copy, "copied here"));
     }
+    refuse_own_pragma(copy)?;
+    refuse_crossing(edit, copy.child(0), scope, &Vec::from_iter(users(scope, var).into_iter().map(Term::id)))?;
     refuse_skippable(&region, between, copy)?;
     refuse_effects(&region, copy.child(0))?;
     let (store, address) = (Vec::from_iter(writes(region.accesses_in(copy))), region.accesses_in(copy.child(0)));

@@ -50,6 +50,9 @@ impl Buffer {
         }
         let scope = function.unwrap_or_else(|| program.root.clone());
         for term in scope.descendants() {
+            if term.root_var() == Some(var) && widens_a_field(term) {
+                return Err(escape(var.name(), term));
+            }
             let is_named = match term.kind() {
                 Kind::Opaque(opaque) => {
                     opaque.mentions.contains(var)
@@ -108,6 +111,17 @@ impl Buffer {
     pub fn succeeded(&self, program: &Program, declarations: &[Term], heirs: &[Var]) -> Result<Term> {
         Succession { buffer: self, program, declarations, heirs }.term(&self.scope)
     }
+}
+
+/// Whether a cast makes a pointer to a structure from the address of a field, and so reaches the field's neighbours.
+fn widens_a_field(term: &Term) -> bool {
+    let (Kind::Cast(pointer), Some(whole)) = (term.kind(), term.ty().element()) else { return false };
+    let is_field = |place: &Term| matches!(place.kind(), Kind::Field(..)) && !place.ty().cell().same_as(whole);
+    let points_to_field = |part: &Term| match part.kind() {
+        Kind::AddressOf(place) => is_field(place),
+        _ => part.ty().is_array() && is_field(part),
+    };
+    whole.as_record().is_some() && pointer.descendants().any(points_to_field)
 }
 
 pub fn declaration_of(program: &Program, var: &Var) -> Option<NodeId> {

@@ -7,7 +7,7 @@ use super::{
     members::{Members, fields, initialiser, member},
     part_name, subscripted, try_children, try_statements,
 };
-use crate::Program;
+use crate::{Program, basic::effects::Effects};
 use optitrust_ast::{Diagnostic, Field, Kind, Result, Term, Type, TypeKind, Var};
 
 pub struct Dissolve<'a> {
@@ -69,6 +69,13 @@ pub fn projected(init: &Term, rank: usize, position: usize, field: &Field, membe
     let init = initialiser(init.clone())?;
     match init.kind() {
         _ if rank == 0 => members.require_divisible(&init).and_then(|()| initialiser(member(&init, position, field))),
+        Kind::Aggregate(cells)
+            if cells.len() > 1 && !Effects::of(members.program, &Default::default(), &init).is_pure() =>
+        {
+            Err(Diagnostic::refused("the initialiser has a side effect, and its parts would run in another order")
+                .at(&init, "here")
+                .help("assign the cells in statements of their own"))
+        }
         Kind::Aggregate(cells) => {
             let cells = cells.iter().map(|cell| projected(cell, rank - 1, position, field, members));
             let lengths: Vec<Term> = init.ty().dimensions().into_iter().flatten().cloned().collect();

@@ -1,9 +1,10 @@
 //! Gives a buffer other lengths, and each use the subscripts that go with them.
 
 use super::{buffer::Buffer, escape, is_null, subscripted, try_children};
-use crate::Program;
+use crate::{Program, basic::Edit};
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Type, Var};
-use optitrust_rules::arith::{Scope, is_pure};
+use optitrust_resources::{Condition, Proof};
+use optitrust_rules::arith::{Reach, Scope, is_pure, tidy};
 
 pub fn long(term: &Term) -> Term {
     term.clone().converted(&Type::long())
@@ -39,10 +40,10 @@ fn unflattened(position: &Term, lengths: &[Term]) -> Vec<Term> {
 }
 
 /// Refuses a buffer that is no array, has initial values, or whose lengths may mean something else at a later use.
-pub fn require_matrix(program: &Program, buffer: &Buffer) -> Result<()> {
+pub fn require_matrix(edit: &mut Edit, buffer: &Buffer) -> Result<()> {
     let Buffer { var, declaration, lengths, .. } = buffer;
     let refused = |why: String| Err(Diagnostic::refused(why).at(declaration, "declared here"));
-    let scope = Scope::at(&program.root, &program.path(declaration.id())?);
+    let scope = Scope::at(&edit.root, &edit.path(declaration.id())?);
     let is_zero = |init: &Term| {
         init.descendants().all(|part| match part.kind() {
             Kind::Float(value) => value.to_bits() == 0,
@@ -57,8 +58,39 @@ pub fn require_matrix(program: &Program, buffer: &Buffer) -> Result<()> {
     }
     match lengths.iter().find(|length| !scope.is_invariant(length)) {
         Some(length) => refused(format!("the length `{}` of `{var}` may change", optitrust_c::show(length))),
-        None => Ok(()),
+        None => edit.prove(|edit| require_natural_lengths(edit, buffer)).map(drop),
     }
+}
+
+/// Two negative factors make a valid size, but no rows. Where a cell is used the size is positive, so it is enough
+/// that all the factors but one are not negative there. The loops around the uses show that, or else a guard.
+fn require_natural_lengths(edit: &mut Edit, buffer: &Buffer) -> Result<()> {
+    if buffer.allocation.is_none() {
+        return Ok(());
+    }
+    let is_cell = |term: &&Term| subscripted(term, 1).is_some_and(|(holder, _)| holder.as_var() == Some(&buffer.var));
+    let mut proof = Proof::default();
+    for cell in buffer.scope.descendants().filter(is_cell) {
+        let scope = Scope::at(&edit.root, &edit.path(cell.id())?);
+        let may_be_negative = |length: &&Term| {
+            let test = Term::binary(BinOp::Ge, (*length).clone(), Term::int(0));
+            tidy(&test, &scope, &|_| false, Reach::All).constant_value() != Some(1)
+        };
+        for length in buffer.lengths.iter().filter(may_be_negative).skip(1) {
+            let region = edit.region(buffer.declaration.id())?;
+            let negative = region.value(length).map(|value| value.affine().below(0) & &*region.point(length).context);
+            if !negative.is_some_and(|negative| proof.rule_out(negative, || Condition::TRUE)) {
+                return Err(Diagnostic::refused(format!(
+                    "the length `{}` of `{}` may be negative",
+                    optitrust_c::show(length),
+                    buffer.var
+                ))
+                .at(cell, "no loop over it stands around this use")
+                .help("give the length an unsigned type"));
+            }
+        }
+    }
+    edit.rely_on(proof, buffer.declaration.id())
 }
 
 /// The buffer's scope, where the cell at some subscripts is now at `moved(subscripts)` in an array of these lengths.

@@ -44,17 +44,17 @@ pub fn require_invertible(
     let factor = from_entry(program, factor).converted(&ty);
     let inverse = Term::binary(BinOp::Div, Term::int(1), factor.duplicate());
     let refused = |why: &str| Diagnostic::refused(format!("the factor `{shown}` {why}")).at(place, "scaled here");
-    let vars = factor.free_vars();
-    if vars.is_empty() {
-        let is_finite = |term: &Term| {
-            Problem::new(term, &Scope::default(), &|_| false, false).is_ok_and(|problem| problem.is_constant())
+    if factor.free_vars().is_empty() {
+        return if is_finite_constant(&inverse) {
+            Ok(())
+        } else {
+            Err(refused("or its inverse is zero or not finite"))
         };
-        return if is_finite(&inverse) { Ok(()) } else { Err(refused("or its inverse is zero or not finite")) };
     }
     if !may_guard {
         return Err(refused("must be a constant, since the numbers outlive a call"));
     }
-    if vars.iter().any(|var| matches!(var.storage(), Storage::Local | Storage::Scratch)) || !is_speculable(&factor) {
+    if !is_known_on_entry(&factor) {
         return Err(refused("cannot be tested for zero at the start of the function")
             .help("make it of parameters and constants, with no integer arithmetic that could overflow"));
     }
@@ -64,6 +64,38 @@ pub fn require_invertible(
         Term::call(Term::var(&IS_FINITE), vec![inverse]),
     ];
     program.assume(tests.map(|test| Assumption::Test(CTest(test))).into(), place.id())
+}
+
+/// Proves, or has the output test, that the amount of a shift can be computed anywhere and is finite as a `ty`.
+pub fn require_finite(program: &mut Program, amount: &Term, ty: &Type, place: &Term, may_guard: bool) -> Result<()> {
+    let refused = |why: &str| {
+        Diagnostic::refused(format!("the amount `{}` {why}", optitrust_c::show(amount))).at(place, "shifted here")
+    };
+    if !is_speculable(amount) {
+        return Err(refused("may overflow or trap where the source does not compute it")
+            .help("compute it into a constant first"));
+    }
+    let value = from_entry(program, amount).converted(&ty.unqualified());
+    if amount.ty().as_int().is_some() || is_finite_constant(&value) {
+        return Ok(());
+    }
+    if value.free_vars().is_empty() {
+        return Err(refused("is not finite"));
+    }
+    if !may_guard || !is_known_on_entry(&value) {
+        return Err(refused("cannot be tested to be finite at the start of the function")
+            .help("make it of parameters and constants, or give the step `trust=\"why it is finite\"`"));
+    }
+    program.assume(vec![Assumption::Test(CTest(Term::call(Term::var(&IS_FINITE), vec![value])))], place.id())
+}
+
+fn is_finite_constant(term: &Term) -> bool {
+    Problem::new(term, &Scope::default(), &|_| false, false).is_ok_and(|problem| problem.is_constant())
+}
+
+fn is_known_on_entry(term: &Term) -> bool {
+    is_speculable(term)
+        && !term.free_vars().iter().any(|var| matches!(var.storage(), Storage::Local | Storage::Scratch))
 }
 
 /// The term with each constant replaced by its definition, where that is as unchanging as the constant.

@@ -31,6 +31,8 @@ impl Change {
 
     pub fn stored(&self, value: Term, ty: &Type) -> Term {
         let is_zero = value.constant_value() == Some(0) || matches!(value.kind(), Kind::Float(value) if *value == 0.0);
+        // An integer cell takes the truncated value.
+        let value = if ty.as_int().is_some() && value.ty().as_float().is_some() { value.cast(ty) } else { value };
         if is_zero && self.is_scaling() { value } else { self.applied(self.op, value, ty) }
     }
 
@@ -55,10 +57,11 @@ impl Change {
             _ => return vec![write.clone()],
         };
         let (ty, mut statements) = (place.ty().unqualified(), vec![]);
+        let truncates = ty.as_int().is_some() && value.ty().as_float().is_some();
         let (place, op, value) = match op {
             None => (place.clone(), None, self.stored(value, &ty)),
             Some(BinOp::Add | BinOp::Sub) if self.is_scaling() => (place.clone(), op, self.stored(value, &ty)),
-            Some(BinOp::Add | BinOp::Sub) => return vec![write.clone()],
+            Some(BinOp::Add | BinOp::Sub) if !truncates => return vec![write.clone()],
             Some(BinOp::Mul | BinOp::Div) if self.is_scaling() => return vec![write.clone()],
             Some(op) => {
                 let place = members.pinned(place, place, &mut statements);

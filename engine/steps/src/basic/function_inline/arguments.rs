@@ -6,6 +6,8 @@ use crate::{
         copying::{copy, mentions, pragma_naming},
         effects::Effects,
         evaluation::{assigned, discarded},
+        forwarding::users,
+        threads::refuse_crossing,
     },
 };
 use optitrust_ast::{BinOp, Kind, Result, Storage, Term, Var};
@@ -34,8 +36,11 @@ impl Instance {
             let (inner, effects) = (Variables::of(&function), Effects::of(program, &outer, argument));
             let later_types = function.declared()[position + 1..].iter().flat_map(|later| later.ty().lengths());
             let uses = mentions(&body, &param) + later_types.filter(|length| length.mentions(&param)).count();
+            let readers = Vec::from_iter(users(body.statements(), &param).into_iter().map(Term::id));
+            let in_lengths = param.ty().lengths().into_iter().flat_map(Term::free_vars);
             let is_kept = inner.is_private(&param)
-                && !inner.writes.vars.contains(&param)
+                && !in_lengths.chain([param.clone()]).any(|var| inner.writes.vars.contains(&var))
+                && refuse_crossing(program, argument, body.statements(), &readers).is_ok()
                 && !(param.ty().qualifiers.volatile || param.ty().qualifiers.atomic)
                 && pragma_naming(&body, &param).is_none();
             let is_steady = effects.is_pure() && (is_memory_steady || !effects.reads_memory);

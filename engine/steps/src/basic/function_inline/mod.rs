@@ -56,6 +56,7 @@ pub fn inline(session: &mut Session, id: NodeId, mark: Option<&str>) -> Result<V
         let (function, definition) = callee::called(edit, &call)?;
         check_copyable(&definition)?;
         callee::check_inlinable(edit, &call, &definition)?;
+        super::threads::refuse_private_globals(edit, &definition, id)?;
         let arguments = &call.children()[1..];
         for (position, argument) in arguments.iter().enumerate() {
             refuse_unspecified_order(edit, argument, &arguments[position + 1..])?;

@@ -1,0 +1,90 @@
+//! What any basic step could break in a function that it has changed, mended or refused in one place.
+
+use super::{copying::words, threads::lists};
+use optitrust_ast::{Diagnostic, Kind, Repeat, Result, Storage, Term, Type, Var};
+use optitrust_resources::Writes;
+
+/// `old` is the function before the step.
+pub(super) fn settled(function: &Term, old: &Term) -> Result<Term> {
+    let mut is_crowded = false;
+    for term in function.descendants() {
+        refuse_stale_length(term, old)?;
+        refuse_unlisted(term, old)?;
+        is_crowded |= has_crowded_header(term);
+    }
+    Ok(if is_crowded { with_plain_headers(function) } else { function.clone() })
+}
+
+/// A pointer to rows keeps the length that they had at its declaration. A new spelling of its type would read the
+/// length again.
+fn refuse_stale_length(term: &Term, old: &Term) -> Result<()> {
+    let ty = match term.kind() {
+        Kind::Let(var, _) if term.span().is_none() => var.ty(),
+        Kind::Cast(_) if term.span().is_none() => term.ty(),
+        _ => return Ok(()),
+    };
+    let mut vars = ty.cell().lengths().into_iter().flat_map(Term::free_vars);
+    vars.find(|var| changes_under_its_type(old, var)).map_or(Ok(()), |var| {
+        Err(Diagnostic::refused(format!("`{var}` is the length of some rows, and changes while they are in use"))
+            .at(term, "the type of this would take the new length")
+            .help("give the length a variable that is not assigned"))
+    })
+}
+
+/// Whether `var` is assigned in the scope of a declaration that has it in a length.
+fn changes_under_its_type(function: &Term, var: &Var) -> bool {
+    let is_sized_by = |declared: &Var| declared.ty().lengths().iter().any(|length| length.mentions(var));
+    function.descendants().any(|block| {
+        let scope = block.statements().iter().skip_while(|statement| !statement.declared().iter().any(is_sized_by));
+        Writes::of(scope).vars.contains(var)
+    })
+}
+
+/// Under `default(none)`, or a default that makes copies, no variable from outside can be new to the code.
+fn refuse_unlisted(term: &Term, old: &Term) -> Result<()> {
+    let pragmas = &term.notes().pragmas;
+    let is_closed = |pragma: &str| ["none", "private", "firstprivate"].iter().any(|it| lists(pragma, &["default"], it));
+    let Some(path) = pragmas.iter().any(|pragma| is_closed(pragma)).then(|| old.path_to(term.id())).flatten() else {
+        return Ok(());
+    };
+    let known = old.at(&path).free_vars();
+    let is_new = |var: &&Var| {
+        !matches!(var.storage(), Storage::Function | Storage::ThreadLocal)
+            && known.iter().all(|other| other.name() != var.name())
+            && !pragmas.iter().any(|pragma| words(pragma).any(|word| word == var.name()))
+    };
+    term.free_vars().iter().find(is_new).map_or(Ok(()), |var| {
+        Err(Diagnostic::refused(format!("the pragma has a `default` clause, and would have to list `{var}`"))
+            .at(term, "the pragma governs this")
+            .help("remove the clause"))
+    })
+}
+
+/// The first part of a `for` holds either expressions, or declarations that share one type name.
+fn has_crowded_header(term: &Term) -> bool {
+    fn base(ty: &Type) -> &Type {
+        ty.element().filter(|_| ty.spelling.is_none()).map_or(ty, base)
+    }
+    let Kind::Repeat(repeat) = term.kind() else { return false };
+    let statements = repeat.init.statements();
+    !statements.iter().all(|statement| match (statements[0].kind(), statement.kind()) {
+        (Kind::Let(first, _), Kind::Let(var, _)) => {
+            let (a, b) = (base(first.ty()), base(var.ty()));
+            a.same_as(b) && a.qualifiers == b.qualifiers && a.spelling == b.spelling
+        }
+        (Kind::Let(..), _) | (_, Kind::Let(..) | Kind::Seq(_) | Kind::If(..) | Kind::For(_) | Kind::Repeat(_)) => false,
+        _ => true,
+    })
+}
+
+/// Puts what a header cannot hold before its loop, in a block with it.
+fn with_plain_headers(term: &Term) -> Term {
+    let term = term.map_children(with_plain_headers);
+    match term.kind() {
+        Kind::Repeat(repeat) if has_crowded_header(&term) => {
+            let bare = Repeat { init: Term::seq(vec![]), ..repeat.clone() };
+            Term::seq([repeat.init.statements(), &[term.with_kind(Kind::Repeat(bare))]].concat())
+        }
+        _ => term,
+    }
+}

@@ -1,0 +1,77 @@
+//! Under the user's OpenMP directives, a name may mean a thread's own copy of its variable.
+
+use super::copying::words;
+use crate::Program;
+use optitrust_ast::{Diagnostic, NodeId, Result, Storage, Term, Var};
+use std::collections::BTreeSet;
+
+/// The clauses whose copies do not start with the variable's value, or do not leave it alone.
+const FRESH_COPIES: [&str; 4] = ["private", "lastprivate", "reduction", "linear"];
+
+/// Whether one of the directive's `clauses` has `word` among its arguments.
+pub(super) fn lists(pragma: &str, clauses: &[&str], word: &str) -> bool {
+    pragma.split(')').filter_map(|clause| clause.split_once('(')).any(|(head, arguments)| {
+        words(head.trim_end()).last().is_some_and(|clause| clauses.contains(&clause))
+            && words(arguments).any(|argument| argument == word)
+    })
+}
+
+fn starts_threads(pragma: &str) -> bool {
+    pragma.starts_with("omp")
+        && words(pragma).any(|word| ["parallel", "teams", "task", "taskloop", "target"].contains(&word))
+}
+
+/// The variables that the term names, and the globals of the functions that it calls.
+fn reached(program: &Program, term: &Term) -> BTreeSet<Var> {
+    let (mut vars, mut pending) = (BTreeSet::new(), Vec::from_iter(term.free_vars()));
+    while let Some(var) = pending.pop() {
+        if vars.insert(var.clone()) && var.storage() == Storage::Function {
+            pending.extend(program.definition(&var).iter().flat_map(Term::free_vars));
+        }
+    }
+    vars
+}
+
+fn other_copy(var: &Var, governed: &Term) -> Diagnostic {
+    Diagnostic::refused(format!("under the pragma, each thread has a `{var}` of its own"))
+        .at(governed, "the pragma governs this")
+        .help("keep the code that uses it on one side of the pragma")
+}
+
+/// Refuses to carry `value` between the level of `code` and the `users` inside it, if a directive on the way gives one
+/// of its names another meaning.
+pub(super) fn refuse_crossing(program: &Program, value: &Term, code: &[Term], users: &[NodeId]) -> Result<()> {
+    let is_crossed =
+        |term: &&Term| !term.notes().pragmas.is_empty() && users.iter().any(|user| term.path_to(*user).is_some());
+    for governed in code.iter().flat_map(Term::descendants).filter(is_crossed) {
+        let has_copies = |var: &&Var| {
+            governed.notes().pragmas.iter().any(|pragma| {
+                var.storage() == Storage::ThreadLocal && starts_threads(pragma)
+                    || lists(pragma, &FRESH_COPIES, var.name())
+            })
+        };
+        if let Some(var) = reached(program, value).iter().find(has_copies) {
+            return Err(other_copy(var, governed));
+        }
+    }
+    Ok(())
+}
+
+/// A clause makes a global private only in the code that the directive governs, and not in the functions that this
+/// calls. So the body of such a function cannot change places with a call at `id`.
+pub(super) fn refuse_private_globals(program: &Program, definition: &Term, id: NodeId) -> Result<()> {
+    let globals = definition.free_vars();
+    for governed in program.ancestors(id)?.iter().chain([&program.term(id)?]) {
+        let has_copies = |var: &&Var| {
+            governed.notes().pragmas.iter().any(|pragma| {
+                lists(pragma, &FRESH_COPIES, var.name())
+                    || lists(pragma, &["firstprivate"], var.name())
+                    || pragma.starts_with("omp") && governed.as_loop().is_some_and(|header| header.index == **var)
+            })
+        };
+        if let Some(var) = globals.iter().find(has_copies) {
+            return Err(other_copy(var, governed));
+        }
+    }
+    Ok(())
+}
