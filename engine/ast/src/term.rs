@@ -100,6 +100,8 @@ pub struct LoopMode {
     pub trusted: bool,
     /// The last pass asks for this many lanes in a `simd` loop that keeps its pragma.
     pub lanes: Option<usize>,
+    /// The last pass limits a parallel loop to this many threads, as C text.
+    pub team: Option<Name>,
 }
 
 /// `for (index = start; index comparison stop; index += step) body`, with exactly C's meaning.

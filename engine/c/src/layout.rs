@@ -30,7 +30,7 @@ impl Key {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Layout {
     /// The tokens of each top-level item.
     pub items: HashMap<Key, Range<usize>>,
@@ -57,6 +57,7 @@ pub struct Layout {
 }
 
 /// The fewest statements that whole bytes spell: one, or those of `int i, j;` or of a macro.
+#[derive(Clone)]
 pub struct Run {
     pub members: Vec<Term>,
     /// With the final semicolon.

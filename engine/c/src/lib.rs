@@ -4,6 +4,7 @@
 //! noting their `layout`; `print` copies the source wherever it still spells a term, and writes the rest.
 
 mod database;
+mod insert;
 mod layout;
 mod lower;
 mod print;
@@ -44,6 +45,7 @@ pub struct Prelude {
 }
 
 /// A C file as terms.
+#[derive(Clone)]
 pub struct Unit {
     pub source: Arc<SourceFile>,
     /// A `Seq` of the file's own top-level items.
@@ -56,6 +58,8 @@ pub struct Unit {
     layout: Layout,
     /// The `--with` files.
     others: Vec<(Stream, Globals)>,
+    /// The tokens of the items that steps have added, which follow the file's own.
+    inserted: Vec<std::ops::Range<usize>>,
 }
 
 /// Preprocesses, parses and lowers a C file.
@@ -90,7 +94,18 @@ impl Unit {
             others.push((stream, theirs));
         }
         let (source, preprocessor) = (stream.files[INPUT].source.clone(), preprocessor.clone());
-        Ok(Self { source, root, path: path.into(), preprocessor, stream, globals, linker, layout, others })
+        Ok(Self {
+            source,
+            root,
+            path: path.into(),
+            preprocessor,
+            stream,
+            globals,
+            linker,
+            layout,
+            others,
+            inserted: vec![],
+        })
     }
 
     /// The `Function` term of a function as it was loaded, also from a header or a `--with` file. A weak function
@@ -197,10 +212,7 @@ impl Unit {
     /// An expression (`n / 2`), or else a `Seq` of statements (`x = 1;`), in the scope of the globals and of `visible`,
     /// whose later variables hide earlier ones. The file's macros are expanded.
     pub fn parse_snippet(&self, text: &str, visible: &[Var]) -> Result<Term> {
-        let has_statements =
-            lex::tokens(text.as_bytes()).iter().any(|token| &*token.text == ";") || text.trim().is_empty();
-        let fragment = if has_statements { Fragment::Statements } else { Fragment::Expression };
-        self.fragment(text, fragment, self.epoch_of(visible), visible)
+        self.fragment(text, Fragment::of(text), self.epoch_of(visible), visible)
     }
 
     /// A type name, such as `const float *`.
@@ -220,6 +232,10 @@ impl Unit {
     }
 
     fn fragment(&self, text: &str, fragment: Fragment, epoch: Epoch, visible: &[Var]) -> Result<Term> {
+        self.fragment_in(text, fragment, epoch, lower::Scope::of(visible))
+    }
+
+    fn fragment_in(&self, text: &str, fragment: Fragment, epoch: Epoch, visible: lower::Scope) -> Result<Term> {
         let tokens = self.stream.macros.expand(&lex::tokens(text.as_bytes()), epoch);
         let lowered = tokens.ok_or_else(|| Diagnostic::unusable("its macros cannot be expanded"));
         lowered

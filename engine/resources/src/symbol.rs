@@ -65,6 +65,16 @@ impl Symbol {
         Self::new(Meaning::Named(name, number), 0, &Type::void(), None, vec![])
     }
 
+    /// What decides the number of the thread that runs an iteration of the loop at `depth`.
+    pub(crate) fn thread(depth: usize) -> Self {
+        Self::new(Meaning::Unknown(usize::MAX), depth, &IntType::UNSIGNED.into(), None, vec![])
+    }
+
+    /// Whether this is the number of the thread that runs an iteration of the loop at `depth`.
+    pub fn is_thread_number(&self, depth: usize) -> bool {
+        matches!(self.meaning(), Meaning::Op(BinOp::Rem, thread, _) if thread.as_symbol() == Some(&Self::thread(depth)))
+    }
+
     pub(crate) fn product(factors: &[Self]) -> Self {
         Self::new(Meaning::Product(factors.to_vec()), 0, &Type::void(), None, factors.to_vec())
     }

@@ -48,9 +48,8 @@ impl Lowerer<'_> {
         let names = layers.iter().filter(|layer| *layer != bare || layer.len() == 1);
         let name = names.filter(|_| self.host.is_none()).find_map(|layer| self.stream.macro_named(layer));
         // A macro that stands for a variable would not follow a change of scope.
-        if let Some(name) =
-            name.filter(|_| self.stream.file_of(tokens.start).is_some() && self.mentions(bare).is_empty())
-        {
+        let is_users = || self.stream.file_of(tokens.start).is_some() || self.scopes.iter().any(|it| it.keeps_macros);
+        if let Some(name) = name.filter(|_| is_users() && self.mentions(bare).is_empty()) {
             term = term.with_spelling(name.clone());
         } else if bare.len() == 1 && is_number(&term) {
             term = term.with_spelling(self.stream.tokens[bare.start].text.clone());

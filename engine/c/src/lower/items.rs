@@ -18,7 +18,7 @@ use std::{
 };
 
 /// What is known of the whole program: the input and its `--with` files.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Linker {
     pub externals: HashMap<Name, Var>,
     /// Functions and objects that one file keeps to itself.
@@ -44,7 +44,7 @@ impl Linker {
 }
 
 /// One file's own names.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Globals {
     pub scope: Scope,
     pub is_char_unsigned: bool,
@@ -86,6 +86,52 @@ pub fn lower_file(
     let source = &stream.files[INPUT];
     let root = Term::seq(lowerer.finish(block)).with_span(Some(source.span(0..source.source.bytes.len())), true);
     (root, Globals { scope: lowerer.scopes.swap_remove(0), is_char_unsigned: !lowerer.is_char_signed, ..globals })
+}
+
+/// Items that a step adds to a file.
+pub struct Added {
+    /// The tokens, terms and new names of each.
+    pub items: Vec<(Range<usize>, Vec<Term>, Vec<Name>)>,
+    pub scope: Scope,
+}
+
+/// The items from the token `first` on, in the scope `own` inside the file's.
+pub fn lower_items(
+    stream: &Stream,
+    first: usize,
+    linker: &mut Linker,
+    layout: &mut Layout,
+    outer: &Scope,
+    own: Scope,
+) -> optitrust_ast::Result<Added> {
+    let mut lowerer = Lowerer::new(stream, linker, layout);
+    (lowerer.outer, lowerer.scopes) = (Some(outer), vec![own]);
+    let (mut items, mut end) = (vec![], first);
+    for item in syntax::items(stream).into_iter().filter(|item| item.tokens.start >= first) {
+        end = item.tokens.end;
+        if item.tokens.len() == 1 {
+            continue;
+        }
+        let known = lowerer.linker.refusals.clone();
+        let terms = lowerer.item(&item);
+        let mut refusals = lowerer.linker.refusals.iter().filter(|(name, _)| !known.contains_key(*name));
+        let reason = lowerer.refusal.take().or_else(|| refusals.next().map(|(_, reason)| reason.clone()));
+        if reason.is_some() || lowerer.introduced.is_empty() {
+            let labels = reason.as_ref().map_or(vec![], |reason| reason.labels.clone());
+            let message = reason.map_or("this is not a C definition".into(), |reason| reason.message);
+            let message = message.rsplit("beyond the tool: ").next().unwrap_or_default();
+            let error = Diagnostic { labels, ..Diagnostic::unusable(format!("cannot read the code: {message}")) };
+            return Err(lowerer
+                .span(&item.tokens)
+                .iter()
+                .fold(error, |error, span| error.label(&span.first_line(), "in this")));
+        }
+        items.push((item.tokens, terms, std::mem::take(&mut lowerer.introduced)));
+    }
+    if end < stream.tokens.len() {
+        return Err(Diagnostic::unusable("cannot read the code: it does not end with `;` or a function's `}`"));
+    }
+    Ok(Added { items, scope: lowerer.scopes.swap_remove(0) })
 }
 
 impl Lowerer<'_> {

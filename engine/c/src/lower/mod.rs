@@ -11,7 +11,7 @@ mod statements;
 mod types;
 
 pub use blocks::trailing_notes;
-pub use items::{Globals, Linker, lower_file};
+pub use items::{Globals, Linker, lower_file, lower_items};
 pub use loops::has_effects;
 
 use crate::{
@@ -38,10 +38,22 @@ pub enum Binding {
     Enumerator(Option<i128>),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scope {
     pub names: HashMap<Name, Binding>,
     pub tags: HashMap<Name, Type>,
+    /// In a snippet of this scope, a constant is spelled by the macro that it comes from.
+    pub keeps_macros: bool,
+}
+
+impl Scope {
+    /// Later variables hide earlier ones.
+    pub fn of(vars: &[Var]) -> Self {
+        Self {
+            names: vars.iter().map(|var| (var.name().into(), Binding::Var(var.clone()))).collect(),
+            ..Self::default()
+        }
+    }
 }
 
 /// The spelling of a type that lowering could not work out. No variable can be declared with it.
@@ -244,19 +256,16 @@ pub enum Fragment {
 
 /// The value of an integer constant expression that names nothing.
 pub fn constant(tokens: Vec<Token>) -> Option<i128> {
-    lower_fragment(tokens, Fragment::Expression, &Globals::default(), &[]).ok()?.constant_value()
+    lower_fragment(tokens, Fragment::Expression, &Globals::default(), Scope::default()).ok()?.constant_value()
 }
 
-pub fn lower_fragment(tokens: Vec<Token>, fragment: Fragment, globals: &Globals, visible: &[Var]) -> Result<Term> {
+pub fn lower_fragment(tokens: Vec<Token>, fragment: Fragment, globals: &Globals, visible: Scope) -> Result<Term> {
     let origins = vec![Origin { file: None, epoch: 0, is_exact: false }; tokens.len()];
     let stream = Stream { tokens, origins, ..Stream::default() };
     let (mut linker, mut layout) = (Linker::default(), Layout::default());
     let mut lowerer = Lowerer::new(&stream, &mut linker, &mut layout);
     (lowerer.outer, lowerer.is_char_signed) = (Some(&globals.scope), !globals.is_char_unsigned);
-    lowerer.scopes.push(Scope::default());
-    for var in visible {
-        lowerer.bind(var.name().into(), Binding::Var(var.clone()));
-    }
+    lowerer.scopes.push(visible);
     let (around, noun) = match fragment {
         Fragment::Expression => (("int __value = (", ");"), "a C expression"),
         Fragment::Statements => (("void __function(void) {", "}"), "a list of C statements"),

@@ -54,7 +54,8 @@ fn slots<'t>(unit: &'t Unit, root: &'t Term) -> Vec<Slot<'t>> {
         }
         slot_of.insert(item.id(), slots.len() - 1);
     }
-    let (end, last_token) = (unit.source.bytes.len(), unit.stream.tokens.len().saturating_sub(1));
+    let own_tokens = unit.inserted.first().map_or(unit.stream.tokens.len(), |tokens| tokens.start);
+    let (end, last_token) = (unit.source.bytes.len(), own_tokens.saturating_sub(1));
     slots.push(Slot { bytes: end..end, tokens: last_token..last_token, old: vec![], new: vec![], inserted: vec![] });
     let (mut current, mut inserted) = (0, vec![]);
     for item in root.statements() {
@@ -194,6 +195,27 @@ fn includes(file: &File, prelude: &Prelude, offset: usize) -> (Option<usize>, Ve
 }
 
 impl Printer<'_> {
+    /// What stands before an item that a step has added.
+    fn introduction(&mut self, item: &Term, root: &Term) {
+        let comments = item.notes().before.iter().map(|comment| comment.text().into_owned());
+        let pragmas = item.notes().pragmas.iter().map(|pragma| format!("#pragma {pragma}"));
+        let is_added = |span: &optitrust_ast::Span| {
+            self.unit.is_some_and(|unit| !std::sync::Arc::ptr_eq(&unit.source, &span.file))
+        };
+        if !item.span().is_some_and(is_added) {
+            return;
+        }
+        for line in comments.chain(pragmas).flat_map(|text| Vec::from_iter(text.lines().map(str::to_owned))) {
+            self.write(&line);
+            self.out.line(b"");
+        }
+        let var = item.as_function().map(|function| &function.var).or(item.declared().first());
+        let is_static = |var: &&optitrust_ast::Var| self.unit.is_some_and(|unit| unit.is_internal(var.name()));
+        if var.filter(is_static).is_some_and(|var| !root.statements().iter().any(|other| other.mentions(var))) {
+            self.write("__attribute__((unused)) ");
+        }
+    }
+
     fn top_level(&mut self, item: &Term, slot: &Slot, root: &Term, mode: Mode) -> Vec<u8> {
         let Some(unit) = self.unit else { return vec![] };
         let file = &unit.stream.files[INPUT];
@@ -230,6 +252,9 @@ impl Printer<'_> {
         let bodies = old.into_iter().flat_map(Term::descendants).filter_map(Term::as_loop).map(|header| &header.body);
         self.out.style.omits_braces =
             bodies.into_iter().any(|body| matches!(body.kind(), Kind::Seq(_)) && !self.was_braced(body));
+        if old.is_none() {
+            self.introduction(&item, root);
+        }
         self.item(&item);
         // Inactive branches whose statements are gone, or that stood inside a rewritten expression.
         for conditional in span.iter().flat_map(|span| file.conditionals_in(&bytes(span))) {

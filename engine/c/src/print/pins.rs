@@ -92,6 +92,21 @@ impl<'a> Pins<'a> {
             after: vec![],
         };
         let (mut pending, mut visited) = (vec![(None, tokens)], BTreeSet::new());
+        // What a script wrote is not among the item's tokens.
+        for name in item.descendants().filter(|term| term.span().is_none()).filter_map(Term::spelling) {
+            let definition =
+                unit.stream.macros.at(name, epoch).filter(|definition| definition.author != Author::System);
+            if let Some(definition) = definition.filter(|_| pins.seen.insert(format!("#{name}"))) {
+                pins.macro_definition(definition);
+            }
+        }
+        for added in &unit.inserted {
+            let Some((whole, _)) = unit.stream.locate(added) else { continue };
+            let mut spans = item
+                .descendants()
+                .flat_map(|term| term.span().into_iter().chain(term.as_var().and_then(|var| var.span())));
+            pending.extend(spans.any(|span| super::reuse::is_within(span, &whole)).then(|| (None, added.clone())));
+        }
         while let Some((other, tokens)) = pending.pop() {
             match other {
                 _ if !visited.insert((other, tokens.start)) => {}

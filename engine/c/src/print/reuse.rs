@@ -173,7 +173,11 @@ impl Printer<'_> {
         let is_valid = match (unit.stream.macros.at(spelling, self.site.epoch), unit.globals.scope.names.get(spelling))
         {
             _ if term.span().is_some_and(|span| self.is_own(span)) => true,
-            (Some(_), _) => term.span().is_some_and(|span| self.has_live_macros(span)),
+            (Some(_), _) if let Some(span) = term.span() => self.has_live_macros(span),
+            // It comes from a script.
+            (Some(_), _) => unit
+                .fragment(spelling, crate::lower::Fragment::Expression, self.site.epoch, &[])
+                .is_ok_and(|meant| meant.same_as(term)),
             (None, Some(Binding::Enumerator(value))) => {
                 *value == term.constant_value() && unit.declares_before(spelling, self.site.token)
             }

@@ -56,6 +56,7 @@ pub fn mode_pragma(term: &Term) -> Option<String> {
         pragma.extend((parallel.collapse > 1).then(|| format!(" collapse({})", parallel.collapse)));
         pragma.extend(parallel.schedule.iter().map(|schedule| format!(" schedule({schedule})")));
     }
+    pragma.extend(mode.team.iter().map(|team| format!(" num_threads({team})")));
     pragma.extend(mode.lanes.map(|lanes| format!(" simdlen({lanes})")));
     pragma.extend(mode.reductions.iter().map(|(op, var)| format!(" reduction({}:{var})", op.symbol())));
     Some(pragma)

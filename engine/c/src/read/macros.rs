@@ -56,7 +56,7 @@ impl Macro {
 
 type History = Vec<(Epoch, Option<Arc<Macro>>)>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Macros {
     histories: HashMap<Name, History>,
     pub now: Epoch,

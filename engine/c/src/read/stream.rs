@@ -10,7 +10,7 @@ use std::{collections::BTreeMap, ops::Range, sync::Arc};
 /// The position of the input in [`Stream::files`].
 pub const INPUT: usize = 0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Stream {
     pub tokens: Vec<Token>,
     /// For each token, where it comes from.
@@ -31,6 +31,7 @@ pub struct Origin {
     pub is_exact: bool,
 }
 
+#[derive(Clone)]
 pub struct File {
     pub source: Arc<SourceFile>,
     pub lexemes: Arc<[Lexeme]>,
@@ -44,6 +45,7 @@ pub struct File {
     pub definitions: Vec<Range<usize>>,
 }
 
+#[derive(Clone)]
 pub struct Use {
     pub bytes: Range<usize>,
     /// Every macro that the expansion went through.
@@ -53,6 +55,7 @@ pub struct Use {
     pub has_pragma: bool,
 }
 
+#[derive(Clone)]
 pub struct Conditional {
     pub branches: Vec<Branch>,
     /// The `#endif`.
@@ -61,6 +64,7 @@ pub struct Conditional {
     pub epoch: Epoch,
 }
 
+#[derive(Clone)]
 pub struct Branch {
     pub directive: Range<usize>,
     /// As it would stand after `#if`; `None` for `#else`.

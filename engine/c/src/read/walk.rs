@@ -4,10 +4,10 @@ use super::{
     compiler::read_source,
     events::{Event, events},
     lex::{self, Class, Lexeme},
-    macros::{Author, Expander, Frame, Input, Macro, Token},
+    macros::{Author, Epoch, Expander, Frame, Input, Macro, Token},
     stream::{Branch, Conditional, File, INPUT, Origin, Stream, Use},
 };
-use optitrust_ast::SourceFile;
+use optitrust_ast::{Diagnostic, Result, SourceFile};
 use std::{collections::VecDeque, ops::Range, path::Path, sync::Arc};
 
 impl Stream {
@@ -27,6 +27,50 @@ impl Stream {
         walk.events.pop_front_if(|(event, _)| matches!(event, Event::Start));
         walk.file(INPUT);
         walk.stream
+    }
+
+    /// Adds the tokens of a text whose only directives are pragmas, with the macros of `epoch` expanded.
+    pub fn append(&mut self, source: Arc<SourceFile>, epoch: Epoch) -> Result<()> {
+        let (mut file, number) = (File::new(source), self.files.len());
+        let lexemes = file.lexemes.clone();
+        let mut rest = &lexemes[..];
+        while let Some(first) = rest.first() {
+            let span = file.span(first.bytes.clone());
+            let unread = |why: &str| Diagnostic::unusable(format!("cannot read the code: {why}")).label(&span, "here");
+            let mut count = 1;
+            match first.class {
+                Class::Comment => {}
+                Class::Directive => match &file.directive(&first.bytes)[..] {
+                    [word, words @ ..] if &*word.text == "pragma" => {
+                        self.pragmas.entry(self.tokens.len()).or_default().push(lex::joined(words).into())
+                    }
+                    _ => {
+                        return Err(unread("its only directive can be `#pragma`")
+                            .help("for a `#define`, write a constant or an `enum`"));
+                    }
+                },
+                _ => {
+                    let (mut expander, mut input) = (Expander::new(&self.macros, epoch), Input::new(rest));
+                    let tokens =
+                        expander.one(&mut input).filter(|tokens| !tokens.iter().any(|token| token.is("_Pragma")));
+                    let mut tokens = tokens.ok_or_else(|| unread("this macro cannot be expanded"))?;
+                    count = (rest.len() - input.rest.len()).max(1);
+                    let bytes = first.bytes.start..rest[count - 1].bytes.end;
+                    if expander.is_irregular {
+                        as_one_use(&mut tokens, first, &bytes);
+                    }
+                    if !expander.used.is_empty() {
+                        let argument_copies = argument_copies(&tokens);
+                        file.uses.push(Use { bytes, macros: expander.used, argument_copies, has_pragma: false });
+                    }
+                    self.origins.extend(tokens.iter().map(|_| Origin { file: Some(number), epoch, is_exact: true }));
+                    self.tokens.extend(tokens);
+                }
+            }
+            rest = &rest[count..];
+        }
+        self.files.push(file);
+        Ok(())
     }
 }
 
@@ -219,9 +263,7 @@ impl Walk {
             has_pragma = true;
         }
         if is_irregular {
-            let frame =
-                Arc::new(Frame::Use { name: rest[0].text.clone(), is_object: false, bytes: Some(bytes.clone()) });
-            tokens.iter_mut().for_each(|token| token.frames = vec![frame.clone()]);
+            as_one_use(&mut tokens, &rest[0], &bytes);
         }
         if !self.agrees(&tokens, is_irregular) {
             return self.skip_line(file, rest, count);
@@ -271,6 +313,12 @@ impl Walk {
         }
         count
     }
+}
+
+/// Makes the tokens of a macro's use one piece, whose arguments cannot be edited.
+fn as_one_use(tokens: &mut [Token], name: &Lexeme, bytes: &Range<usize>) {
+    let frame = Arc::new(Frame::Use { name: name.text.clone(), is_object: false, bytes: Some(bytes.clone()) });
+    tokens.iter_mut().for_each(|token| token.frames = vec![frame.clone()]);
 }
 
 fn argument_copies(tokens: &[Token]) -> Vec<Range<usize>> {

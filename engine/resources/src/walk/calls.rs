@@ -82,6 +82,15 @@ impl Walker<'_> {
                 let choice = self.unknown_symbol(&IntType::UNSIGNED.into(), self.depth(), None, vec![]);
                 return self.operation(term, BinOp::Rem, choice.into(), count.clone());
             }
+            "THREAD_BELOW" if let [Value::Number(count)] = values => {
+                // All the iterations inside the nearest parallel loop run on one thread.
+                let team = |(depth, level): (usize, &std::sync::Arc<crate::Level>)| {
+                    Some(depth + level.term.as_loop()?.mode.parallel.as_ref()?.collapse.max(1))
+                };
+                let depth = self.loops.iter().enumerate().rev().find_map(team).unwrap_or(0).min(self.depth());
+                return self.operation(term, BinOp::Rem, crate::Symbol::thread(depth).into(), count.clone());
+            }
+            "MOST_THREADS" => {}
             "" => {
                 values.iter().for_each(|value| self.note_escape(term, value));
                 self.touch_everything(term);

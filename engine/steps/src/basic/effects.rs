@@ -60,7 +60,7 @@ impl Effects {
             (_, Some(definition)) if definition.as_function().is_some() => {
                 self.add(program, &Variables::of(&definition), &definition, seen);
             }
-            (Some(var), _) if is_library(var) && is_pure_function(var.name()) => {}
+            (Some(var), _) if is_library(var) && is_pure_function(var.name()) || program.is_pure_function(var) => {}
             _ => (self.reads_memory, self.writes_memory, self.allocates) = (true, true, true),
         }
     }

@@ -17,16 +17,20 @@ pub use edit::Edit;
 pub(crate) use edit::Permit;
 
 pub mod accesses;
+pub mod accesses_precision;
 pub mod buffers;
 pub mod cleanup_std;
 pub mod expr_replace;
+pub mod flow_insert_if;
 pub mod function_inline;
+pub mod function_insert;
 pub mod function_uninline;
 pub mod instr_accumulate;
 pub mod instr_delete;
 pub mod instr_insert;
 pub mod instr_move;
 pub mod instr_read_last_write;
+pub mod instr_set_atomic;
 pub mod instr_sink_if;
 pub mod loop_change_iter;
 pub mod loop_collapse;
@@ -49,6 +53,7 @@ pub mod loop_unswitch;
 pub mod loops;
 pub mod marks;
 pub mod matrix_biject;
+pub mod matrix_delocalize;
 pub mod matrix_elim;
 pub mod matrix_inline_constant;
 pub mod matrix_mops;
@@ -66,6 +71,7 @@ pub mod reduce_split;
 pub mod rewrite_chain;
 pub mod rewrite_equiv_at;
 pub mod sequence_elim;
+pub mod specialize_any;
 pub mod specialize_variable;
 mod staging;
 pub mod stencil_compute_at;
@@ -87,6 +93,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     // Accesses, Arith, Rewrite, Struct
     &accesses::SCALE,
     &accesses::SHIFT,
+    &accesses_precision::STEP,
     &cleanup_std::STEP,
     &rewrite_chain::STEP,
     &rewrite_equiv_at::STEP,
@@ -102,6 +109,8 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &function_uninline::STEP,
     &specialize_variable::STEP,
     &function_inline::STEP,
+    &function_insert::STEP,
+    &specialize_any::STEP,
 
     // Instr
     &instr_accumulate::STEP,
@@ -112,6 +121,8 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &instr_delete::STEP,
     &instr_move::STEP,
     &instr_sink_if::STEP,
+    &instr_set_atomic::STEP,
+    &flow_insert_if::STEP,
 
     // Loop
     &loop_hoist_expr::STEP,
@@ -151,6 +162,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &matrix_stage::LOCAL_NAME,
     &matrix_store_in::STEP,
     &matrix_biject::STEP,
+    &matrix_delocalize::STEP,
     &matrix_tile::PAD,
     &matrix_tile::TILE,
 

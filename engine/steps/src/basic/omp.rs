@@ -1,7 +1,7 @@
 use super::loops::{self, bounds};
 use crate::{Call, Example, Param, ParamType, Program, Session, Step, Value};
 use optitrust_ast::{BinOp, Diagnostic, Kind, LoopMode, NodeId, Parallel, Result, Storage, Term, Var};
-use optitrust_resources::{Access, Base, Mode, Proof, Region};
+use optitrust_resources::{Access, Base, Mode, Poly, Proof, Region};
 
 const REDUCTION: Param = Param::optional("reduction", ParamType::Any, "[]");
 
@@ -103,7 +103,7 @@ fn mark(session: &mut Session, id: NodeId, parallel: Option<Parallel>, named: &[
         }
         edit.note_usage(&region);
         let found = edit.prove(|edit| {
-            let (proof, reductions) = independent(&region, &edit.term(id)?)?;
+            let (proof, reductions) = independent(edit, &region, &edit.term(id)?)?;
             edit.because("no iteration touches what another writes");
             edit.rely_on(proof, id)?;
             Ok(reductions)
@@ -133,7 +133,7 @@ fn mark(session: &mut Session, id: NodeId, parallel: Option<Parallel>, named: &[
 /// Proves that the iterations of the loop, with those that it collapses, may run at once. Gives the reduction clauses.
 pub fn check_independent(program: &Program, id: NodeId) -> Result<(Proof, Vec<(BinOp, Var)>)> {
     check_shape(program, id)?;
-    independent(&program.region(id)?, &program.for_loop(id)?.0)
+    independent(program, &program.region(id)?, &program.for_loop(id)?.0)
 }
 
 fn collapsed(term: &Term) -> Vec<&Term> {
@@ -183,7 +183,11 @@ pub fn check_shape(program: &Program, id: NodeId) -> Result<()> {
     })
 }
 
-fn independent(region: &Region, term: &Term) -> Result<(Proof, Vec<(BinOp, Var)>)> {
+fn independent(program: &Program, region: &Region, term: &Term) -> Result<(Proof, Vec<(BinOp, Var)>)> {
+    let has_lanes = term.as_loop().is_some_and(|header| header.mode.simd);
+    let (plain, atomics) = super::instr_set_atomic::with_plain_updates(program, term)?;
+    let without_atomics = (!atomics.is_empty() && !has_lanes).then(|| plain.region(term.id())).transpose()?;
+    let region = without_atomics.as_ref().unwrap_or(region);
     let (nest, mut proof) = (collapsed(term), Proof::default());
     for (position, term) in nest.iter().enumerate() {
         let range = region.range(term, &mut proof)?;
@@ -224,6 +228,13 @@ fn independent(region: &Region, term: &Term) -> Result<(Proof, Vec<(BinOp, Var)>
         .map_err(|found| found.refusal(&consequence))?;
     let mut reductions = vec![];
     for access in &proof.reordered {
+        let alike = || proof.reordered.iter().filter(|other| other.location.base == access.location.base);
+        let own_cells = |access: &Access| thread_strides(program, access, nest.len()).filter(|_| !has_lanes);
+        if alike().all(|other| atomics.contains(&other.statement.id()) && other.term.is_place())
+            || own_cells(access).is_some() && alike().all(|other| own_cells(other) == own_cells(access))
+        {
+            continue;
+        }
         let is_alone = || {
             accesses
                 .iter()
@@ -236,10 +247,20 @@ fn independent(region: &Region, term: &Term) -> Result<(Proof, Vec<(BinOp, Var)>
             ))
             .at(&access.term, "updated here")
             .help("accumulate into a local variable, and store it after the loop")
+            .help("or use `Instr.set_atomic`, or `Matrix.delocalize` for a copy in each thread")
         })?;
         reductions.extend((!reductions.contains(&clause)).then_some(clause));
     }
     Ok((proof, reductions))
+}
+
+/// How the thread's number moves the access, if it is the choice among the copies of `Matrix.delocalize`.
+fn thread_strides(program: &Program, access: &Access, depth: usize) -> Option<Vec<Poly>> {
+    access.location.base.var().filter(|var| program.delocalized.contains(var) && access.term.is_place())?;
+    let thread = access.location.symbols().into_iter().find(|symbol| symbol.is_thread_number(depth))?;
+    let subscripts = super::buffers::subscripts(access).or(access.location.offset().map(std::slice::from_ref))?;
+    let strides: Vec<Poly> = subscripts.iter().map(|subscript| subscript.divide(&thread.clone().into()).0).collect();
+    strides.iter().any(|stride| *stride != Poly::default()).then_some(strides)
 }
 
 /// The clause that would give each thread or lane its own copy for this access.

@@ -5,7 +5,7 @@ use super::{
     motion::{keep_apart, tidied, writes},
     threads::refuse_crossing,
 };
-use crate::{Call, Example, Param, ParamType, Position, Program, Session, Step, program::body_of};
+use crate::{Call, Example, Param, ParamType, Position, Program, Session, Step};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Notes, Result, Term};
 use optitrust_resources::{Proof, Variables, Writes};
 
@@ -50,17 +50,9 @@ pub fn specialize(
         Call::new(STEP.name).arg(name).arg(value).arg(id).named("mark_then", marks[0]).named("mark_else", marks[1]);
     session.basic(call, |edit| {
         let target = edit.term(id)?;
-        let (block, range) =
-            match body_of(&target).filter(|_| matches!(target.kind(), Kind::Function(_) | Kind::Seq(_))) {
-                Some(block) => (block.clone(), 0..block.statements().len()),
-                None => edit.block_around(id).map(|(block, position)| (block, position..position + 1))?,
-            };
+        let (block, range) = edit.statements_at(id)?;
         let general = Term::seq(block.statements()[range.clone()].to_vec());
-        let first = general
-            .statements()
-            .first()
-            .ok_or_else(|| Diagnostic::unusable("the target is empty").at(&target, "here"))?
-            .id();
+        let first = general.child(0).id();
         let (var, constant) = (edit.variable_at(name, first)?, edit.parse_at(value, first)?);
         let is_plain = !(var.ty().qualifiers.volatile || var.ty().qualifiers.atomic);
         if !var.ty().as_int().zip(constant.constant_value()).is_some_and(|(int, value)| is_plain && int.holds(value)) {

@@ -94,7 +94,7 @@ pub fn reveal(session: &mut Session, id: NodeId, field: &str) -> Result<()> {
 }
 
 /// The name and the record of the targeted type, and the item that spells its fields.
-fn definition(program: &Program, id: NodeId) -> Result<(String, Arc<Record>, Term)> {
+pub(super) fn definition(program: &Program, id: NodeId) -> Result<(String, Arc<Record>, Term)> {
     let target = program.term(id)?;
     let Kind::TypeDef(named) = target.kind() else {
         return Err(Diagnostic::unusable("the target is not a type")

@@ -36,6 +36,16 @@ fn wrapping(statement: &Term) -> Option<Term> {
     let is_narrow = |term: &Term| term.ty().as_int().is_some_and(|int| int.bits <= 16);
     let (place, op, value) = match statement.kind() {
         Kind::Increment { place, down, .. } => (place, Some(if *down { BinOp::Sub } else { BinOp::Add }), Term::int(1)),
+        // OpenMP allows no cast round the cell in an atomic `x = x + e`.
+        Kind::Set { place, op: None, value }
+            if !statement.notes().pragmas.is_empty()
+                && let Kind::Binary(op, left, right) = value.kind()
+                && let Some(own) = [left, right]
+                    .iter()
+                    .position(|side| matches!(side.kind(), Kind::Get(read) if read.same_as(place))) =>
+        {
+            (place, Some(*op), value.child(1 - own).clone())
+        }
         Kind::Set { place, op, value } => (place, *op, value.clone()),
         _ => return None,
     };

@@ -106,6 +106,13 @@ impl Work<'_> {
             statements.iter().map(strip).collect::<Vec<_>>()
         };
         let fast = Term::seq(without_leading(site.changed(new)));
+        // A number of threads that sizes a buffer is read before the guard.
+        let mut counts: Vec<Term> = vec![];
+        for size in memories.iter().flat_map(|memory| memory.bytes.descendants()) {
+            let declaration = super::choices::thread_count_read(&fast, size);
+            counts.extend(declaration.filter(|found| !counts.iter().any(|known| known.is(found))).cloned());
+        }
+        let fast = without(&fast, &counts);
         let mut fast = memories.iter().fold(fast, |code, memory| memory.bind(&code, helpers)).statements().to_vec();
         let mut slow = without_leading(original);
         // With variables of its own, the printer sees which of them the fast path no longer uses.
@@ -117,9 +124,19 @@ impl Work<'_> {
         }
         let mut statements: Vec<Term> =
             memories.iter().map(|memory| Term::declare(&memory.var, Some(Term::int(0)))).collect();
+        statements.extend(counts);
         statements.push(Term::branch(test, fast, slow));
         statements[0] = statements[0].with_notes(|notes| notes.before = leading);
         Ok(Some(site.replace(new, site.new_end, statements)))
+    }
+}
+
+fn without(term: &Term, statements: &[Term]) -> Term {
+    let is_kept = |part: &&Term| !statements.iter().any(|statement| statement.id() == part.id());
+    let term = term.map_children(|part| without(part, statements));
+    match term.statements().iter().all(|part| is_kept(&part)) || !matches!(term.kind(), Kind::Seq(_)) {
+        true => term,
+        false => term.with_statements(term.statements().iter().filter(is_kept).cloned().collect()),
     }
 }
 

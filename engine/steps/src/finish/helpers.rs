@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Helper {
+    Any,
     Apart,
     Allocate,
     Slice,
@@ -20,7 +21,10 @@ impl Helper {
     fn definition(self) -> (&'static str, Type, &'static str) {
         let pointer = Type::void().pointer_to();
         match self {
-            Self::Apart => (
+            Self::Any => ("ANY", Type::int(), "\
+/* Any index below n would do. */
+static inline int $ANY(long $n) { return (void)$n, 0; }"),
+Self::Apart => (
                 "apart",
                 Type::int(),
                 "\
@@ -100,6 +104,7 @@ impl<'a> Helpers<'a> {
         let mut helpers =
             Self { program, locals: declared.map(|var| var.name().to_owned()).collect(), vars: BTreeMap::new() };
         for helper in [
+            Helper::Any,
             Helper::Apart,
             Helper::Allocate,
             Helper::Slice,

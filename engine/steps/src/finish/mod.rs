@@ -3,6 +3,7 @@
 //! For each changed function it proves the parallel and `simd` loops again, lowers full tiles to vectors, places the
 //! buffers, and puts the new statements behind one guard.
 
+mod choices;
 mod contracts;
 mod fallback;
 mod guard;
@@ -39,6 +40,7 @@ pub fn finish(program: &Program) -> Result<Vec<u8>> {
                 finished(&Program { root, assumptions, history: None, ..program.clone() }, &function, &source, &helpers)
             })
         })?;
+        let finished = choices::lowered(&finished, &helpers);
         root = root.replace_at(&Path(vec![position]), lanes::with_lanes(&finished, program.options.vector_bytes));
     }
     contracts::print(program, &root, &helpers.prelude(&root))

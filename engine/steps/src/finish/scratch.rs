@@ -16,7 +16,7 @@ const STACK_BYTES: i128 = 32 << 10;
 /// Memory that the guard allocates.
 pub struct Memory {
     pub var: Var,
-    bytes: Term,
+    pub bytes: Term,
     is_per_thread: bool,
     /// The buffers in it. No two of them exist at once.
     buffers: Vec<Var>,
@@ -121,6 +121,7 @@ pub fn plan(
         for length in var.ty().dimensions().into_iter().flatten() {
             let most = match length.constant_value() {
                 Some(constant) => Ok(Term::int(constant.max(1))),
+                None if super::choices::thread_count_read(function, length).is_some() => Ok(length.clone()),
                 None => length_at(program, function, declaration, length, Some(site))
                     .ok_or_else(|| "is not known".to_owned())
                     .and_then(|(value, domain)| guard.most(&value, &domain)),

@@ -6,6 +6,7 @@ use super::{
 use crate::Program;
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term, Type, UnOp, Var};
 
+#[derive(Clone)]
 pub struct Buffer {
     pub var: Var,
     pub declaration: Term,
@@ -129,7 +130,7 @@ pub fn declaration_of(program: &Program, var: &Var) -> Option<NodeId> {
 }
 
 /// The call and the factors of the number of cells, if `init` allocates a whole number of what `var` points to.
-fn allocated(program: &Program, var: &Var, init: &Term) -> Option<(Term, Vec<Term>)> {
+pub fn allocated(program: &Program, var: &Var, init: &Term) -> Option<(Term, Vec<Term>)> {
     let ("malloc" | "calloc", arguments) = library_call(init, program)? else { return None };
     let cell = var.ty().element().filter(|cell| var.ty().is_pointer() && !cell.is_array())?;
     let mut lengths: Vec<Term> = arguments.iter().flat_map(factors).cloned().collect();

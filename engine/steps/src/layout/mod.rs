@@ -8,6 +8,7 @@ pub mod members;
 pub mod private;
 pub mod reindex;
 pub mod retype;
+pub mod steady;
 pub mod unit_amount;
 pub mod units;
 

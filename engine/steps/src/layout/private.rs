@@ -14,6 +14,7 @@ pub fn is_hidden(program: &Program, var: &Var) -> bool {
     let is_foreign = |named: &Var| {
         named.storage() == Storage::Function
             && !program.unit.is_library(named)
+            && crate::program::Choice::of_function(named).is_none()
             && program.function_named(named.name()).is_none()
     };
     program.unit.is_internal(var.name())

@@ -1,9 +1,9 @@
 //! Gives a buffer other lengths, and each use the subscripts that go with them.
 
 use super::{buffer::Buffer, escape, is_null, subscripted, try_children};
-use crate::{Program, basic::Edit};
+use crate::{Program, basic::{Edit, effects::Effects}, program::Choice};
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Type, Var};
-use optitrust_resources::{Condition, Proof};
+use optitrust_resources::{Condition, Proof, Variables, Writes};
 use optitrust_rules::arith::{Reach, Scope, is_pure, tidy};
 
 pub fn long(term: &Term) -> Term {
@@ -29,21 +29,31 @@ pub fn flattened(subscripts: &[Term], lengths: &[Term]) -> Term {
     pairs.fold(first, |row, (at, length)| compute(BinOp::Add, &compute(BinOp::Mul, &row, length), at))
 }
 
-fn unflattened(position: &Term, lengths: &[Term]) -> Vec<Term> {
-    let [outer @ .., last] = lengths else { return vec![] };
-    if outer.is_empty() {
-        return vec![position.clone()];
+/// The row and the column of a position that is written as `row * length + column`.
+pub fn split_row(position: &Term, length: &Term) -> Option<(Term, Term)> {
+    let Kind::Binary(BinOp::Add, rows, column) = position.kind() else { return None };
+    let Kind::Binary(BinOp::Mul, row, stride) = rows.kind() else { return None };
+    let is_exact = |term: &Term| term.ty().as_int().is_some_and(|int| int.signed);
+    (is_exact(position) && is_exact(rows) && unwidened(stride).same_as(unwidened(length)))
+        .then(|| (unwidened(row).clone(), column.clone()))
+}
+
+/// An `int` without its cast to 64 bits.
+pub fn unwidened(term: &Term) -> &Term {
+    match term.kind() {
+        Kind::Cast(inner)
+            if term.ty().as_int().is_some_and(|int| int.bits == 64) && inner.ty().same_as(&Type::int()) =>
+        {
+            inner
+        }
+        _ => term,
     }
-    let mut subscripts = unflattened(&compute(BinOp::Div, position, last), outer);
-    subscripts.push(compute(BinOp::Rem, position, last));
-    subscripts
 }
 
 /// Refuses a buffer that is no array, has initial values, or whose lengths may mean something else at a later use.
 pub fn require_matrix(edit: &mut Edit, buffer: &Buffer) -> Result<()> {
     let Buffer { var, declaration, lengths, .. } = buffer;
     let refused = |why: String| Err(Diagnostic::refused(why).at(declaration, "declared here"));
-    let scope = Scope::at(&edit.root, &edit.path(declaration.id())?);
     let is_zero = |init: &Term| {
         init.descendants().all(|part| match part.kind() {
             Kind::Float(value) => value.to_bits() == 0,
@@ -56,7 +66,7 @@ pub fn require_matrix(edit: &mut Edit, buffer: &Buffer) -> Result<()> {
     if buffer.initial_value().is_some_and(|init| !is_zero(init)) {
         return refused(format!("`{var}` has an initialiser other than zeros"));
     }
-    match lengths.iter().find(|length| !scope.is_invariant(length)) {
+    match lengths.iter().find(|length| !super::steady::is_steady(edit, length, declaration.id()).unwrap_or(false)) {
         Some(length) => refused(format!("the length `{}` of `{var}` may change", optitrust_c::show(length))),
         None => edit.prove(|edit| require_natural_lengths(edit, buffer)).map(drop),
     }
@@ -118,6 +128,48 @@ struct Reindex<'a> {
 }
 
 impl Reindex<'_> {
+    fn is_repeatable(&self, subscript: &Term) -> bool {
+        is_pure(subscript, &|function| {
+            Effects::of(self.program, &Variables::default(), &Term::call(Term::var(function), vec![])).is_pure()
+        })
+    }
+
+    /// The subscripts of a position that `user` has.
+    fn unflattened(&self, position: &Term, lengths: &[Term], user: &Term) -> Vec<Term> {
+        let [outer @ .., last] = lengths else { return vec![] };
+        if outer.is_empty() {
+            return vec![position.clone()];
+        }
+        let written = split_row(position, last).filter(|(row, column)| {
+            // The number of a copy leaves room for all the cells after it.
+            let is_copy = || {
+                outer.len() == 1
+                    && Choice::of_call(row) == Some(Choice::Thread)
+                    && self.program.delocalized.contains(&self.buffer.var)
+            };
+            self.counts_below(column, last, user) || is_copy()
+        });
+        let (row, column) =
+            written.unwrap_or_else(|| (compute(BinOp::Div, position, last), compute(BinOp::Rem, position, last)));
+        [self.unflattened(&row, outer, user), vec![column]].concat()
+    }
+
+    /// Whether the value is the index of a loop around `user` that counts from 0 to at most `length`.
+    fn counts_below(&self, value: &Term, length: &Term, user: &Term) -> bool {
+        let loops = self.program.loops_around(user.id()).unwrap_or_default();
+        let is_private = |var: &Var| Variables::of(&self.buffer.scope).is_register(var);
+        loops.iter().filter_map(Term::as_loop).any(|header| {
+            let constants = header.stop.constant_value().zip(length.constant_value());
+            value.as_read() == Some(&header.index)
+                && header.body.path_to(user.id()).is_some()
+                && (header.start.constant_value(), header.comparison, header.step.constant_value())
+                    == (Some(0), BinOp::Lt, Some(1))
+                && constants.map_or(unwidened(&header.stop).same_as(unwidened(length)), |(stop, length)| stop <= length)
+                && !Writes::of([&header.body]).vars.contains(&header.index)
+                && is_private(&header.index)
+        })
+    }
+
     fn term(&self, term: &Term, user: &Term) -> Result<Term> {
         let var = &self.buffer.var;
         let cell = |term| subscripted(term, self.buffer.rank()).filter(|(holder, _)| holder.as_var() == Some(var));
@@ -129,16 +181,17 @@ impl Reindex<'_> {
             let user = if term.is_place() || matches!(term.kind(), Kind::Get(_)) { user } else { term };
             return try_children(term, |child| self.term(child, user));
         };
-        if let Some(effect) =
-            subscripts.iter().find(|at| !is_pure(at, &|function| self.program.is_pure_function(function)))
-        {
+        if let Some(effect) = subscripts.iter().find(|at| !self.is_repeatable(at)) {
             return Err(Diagnostic::refused(format!("a subscript of `{var}` has a side effect"))
                 .at(effect, "it would be evaluated twice")
                 .help("bind it to a variable first"));
         }
         let subscripts = subscripts.iter().map(|at| self.term(at, at)).collect::<Result<Vec<_>>>()?;
         let subscripts = match self.buffer.allocation {
-            Some(_) => vec![flattened(&(self.moved)(&unflattened(&subscripts[0], &self.buffer.lengths)), self.lengths)],
+            Some(_) => vec![flattened(
+                &(self.moved)(&self.unflattened(&subscripts[0], &self.buffer.lengths, term)),
+                self.lengths,
+            )],
             None => (self.moved)(&subscripts),
         };
         let place = subscripts.into_iter().fold(Term::var(&self.heir), Term::index);

@@ -4,7 +4,7 @@ use super::Program;
 use optitrust_ast::{Kind, NodeId, Path, Result, Span, Storage, Term, Var};
 use optitrust_resources::{
     Assumption, Environment, Region,
-    contracts::{Contract, without_annotations},
+    contracts::{Contract, Resource, without_annotations},
 };
 use std::{collections::HashMap, sync::Arc};
 
@@ -72,10 +72,26 @@ impl Program {
     }
 
     /// The function's contract, if it holds and no step has changed the parameters that it speaks of.
-    fn contract(&self, function: &Var) -> Option<Arc<Contract>> {
-        let contract = self.contracts.usable(function)?;
+    pub(crate) fn contract(&self, function: &Var) -> Option<Arc<Contract>> {
+        // A function is a new variable once a structure that it takes has other fields.
+        let original = self.unit.global(function.name()).filter(|original| original.span() == function.span());
+        let original = original.filter(|_| function.span().is_some()).unwrap_or(function);
+        let contract = self.contracts.usable(original)?;
+        let (now, then) = (self.definition(function), self.unit.definition(original));
         let params = |definition: Option<&Term>| definition.map(|term| term.declared().to_vec());
-        (params(self.definition(function).as_ref()) == params(self.unit.definition(function))).then_some(contract)
+        if params(now.as_ref()) == params(then) {
+            return Some(contract);
+        }
+        let spelled = |term: &Term| {
+            Vec::from_iter(term.declared().iter().map(|param| (param.to_string(), optitrust_c::show_type(param.ty()))))
+        };
+        let clauses = &contract.clauses;
+        let is_whole = |resource: &Resource| {
+            resource.groups.is_empty() && resource.lengths.is_empty() && resource.pointer.as_read().is_some()
+        };
+        let names_no_field =
+            clauses.resources.iter().all(is_whole) && clauses.requires.is_empty() && clauses.ensures.is_empty();
+        (names_no_field && now.as_ref().map(spelled) == then.map(spelled)).then_some(contract)
     }
 
     /// Refuses a step that has changed a function whose contract fails. `before` is the root that it started from.

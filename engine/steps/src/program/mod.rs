@@ -1,12 +1,14 @@
 //! A translation unit between two steps, and ways to look into it.
 
 mod analysis;
+mod choices;
 mod edit;
 mod names;
 mod settings;
 
 pub use analysis::Assumed;
 pub(crate) use analysis::Change;
+pub(crate) use choices::Choice;
 
 use crate::Contracts;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Path, Result, Term};
@@ -45,6 +47,8 @@ pub struct Program {
     /// Found when first needed. Proved steps add no write of a global, so they keep it.
     pub(crate) settings: Arc<settings::Settings>,
     pub(crate) history: Option<Arc<Change>>,
+    /// The arrays of `Matrix.delocalize`, in which different choices give different cells.
+    pub(crate) delocalized: Arc<std::collections::BTreeSet<optitrust_ast::Var>>,
 }
 
 /// A place between statements. It stays valid while the block is edited, as long as its term exists.
@@ -87,6 +91,7 @@ impl Program {
             assumptions: Arc::default(),
             settings: Arc::default(),
             history: None,
+            delocalized: Arc::default(),
         }
     }
 
@@ -147,6 +152,7 @@ impl Program {
     /// Whether the function is one of the library's whose result depends only on its arguments.
     pub fn is_pure_function(&self, function: &optitrust_ast::Var) -> bool {
         self.unit.is_library(function) && optitrust_resources::is_pure_function(function.name())
+            || Choice::of_function(function) == Some(Choice::Thread)
     }
 
     /// The nearest block around `id`, and the number of its statement that is, or holds, `id`.
@@ -163,6 +169,24 @@ impl Program {
     pub fn statement_around(&self, id: NodeId) -> Result<Term> {
         let (block, index) = self.block_around(id)?;
         Ok(block.statements()[index].clone())
+    }
+
+    /// The block and the statements that `id` stands for: all those of a block or function, or the one that holds it.
+    pub fn statements_at(&self, id: NodeId) -> Result<(Term, std::ops::Range<usize>)> {
+        let target = self.term(id)?;
+        self.function_around(id)?;
+        let (block, range) =
+            match body_of(&target).filter(|_| matches!(target.kind(), Kind::Function(_) | Kind::Seq(_))) {
+                Some(block) => (block.clone(), 0..block.statements().len()),
+                None => self.block_around(id).map(|(block, position)| (block, position..position + 1))?,
+            };
+        if range.is_empty() {
+            return Err(Diagnostic::unusable("the target is empty").at(&target, "here"));
+        }
+        if matches!(self.parent(block.id())?.kind(), Kind::Repeat(repeat) if !repeat.body.is(&block)) {
+            return Err(Diagnostic::refused("the target is in the header of a loop").at(&target, "here"));
+        }
+        Ok((block, range))
     }
 
     /// The block of `position`, and how many of its statements come before.

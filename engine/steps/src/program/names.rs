@@ -51,12 +51,12 @@ impl Program {
 
     /// C text, an expression or statements, as it would be read at `id`.
     pub fn parse_at(&self, text: &str, id: NodeId) -> Result<Term> {
-        self.unit.parse_snippet(text, &self.visible_at(id)?)
+        self.unit.parse_snippet_in(&self.root, text, &self.visible_at(id)?)
     }
 
     /// C text as it would be read between two statements.
     pub fn parse_from(&self, text: &str, position: Position) -> Result<Term> {
-        self.unit.parse_snippet(text, &self.visible_from(position)?)
+        self.unit.parse_snippet_in(&self.root, text, &self.visible_from(position)?)
     }
 
     /// Checks a name that the user asks for, for a new variable in the function around `near`.

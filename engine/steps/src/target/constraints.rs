@@ -73,6 +73,7 @@ pub const FORMS: &[ConstraintForm] = &[
     form("cCalls", &[NAMES], "a call of one of these functions", call),
     form("cFun", &[NAME, part("args")], "the same as `cCall`", call),
     form("cFuns", &[NAMES], "the same as `cCalls`", call),
+    word("cAny", "an `ANY(n)`, which `Specialize.any` can replace", |_| search("call", |term, _| matches!(term.kind(), Kind::Call(callee, _) if callee.as_var().is_some_and(|function| function.name() == "ANY")))),
     form("cTypDef", &[NAME], "a `typedef`, or the definition of a tagged structure", type_definition),
 
     form("cVarDef", &[NAME, part("body"), TYPE], "the declaration of a variable; `body` is its initialiser", declaration),

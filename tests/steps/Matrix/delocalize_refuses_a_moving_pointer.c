@@ -1,0 +1,10 @@
+// script: Matrix.delocalize("p", [cFor("i")], dim=4)
+// expect: refuse
+int *p;
+static void advance(void) { p++; }
+void kernel(int n) {
+  for (int i = 0; i < n; i++) {
+    p[0] += i;
+    advance();
+  }
+}
