@@ -56,7 +56,9 @@ impl Overlap<'_> {
                 .find_map(|row| self.by_rows(difference, &row.clone().into()));
             return exact & by_rows.unwrap_or(Condition::TRUE) & self.constant_rows(difference, strides.values());
         };
-        self.by_rows(difference, &stride).unwrap_or(Condition::TRUE)
+        // A row may be many times as long as its symbols, as in `a[t * (8 * n) + i]`.
+        let whole = strides.values().find(|whole| whole.primitive().0 > MAX_SPILL && whole.primitive().1 == stride);
+        self.by_rows(difference, &stride).or_else(|| self.by_rows(difference, whole?)).unwrap_or(Condition::TRUE)
     }
 
     /// With `difference == rows * stride + columns`, and `columns` known to be short, few values of `rows` give zero.

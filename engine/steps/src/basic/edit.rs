@@ -111,9 +111,10 @@ fn hygienic(program: &Program, old_root: &Term) -> Result<Term> {
         let restored = if item.descendants().nth(MOST_TERMS_IN_A_FUNCTION).is_some() {
             Err(Diagnostic::refused(format!("`{}` would have over {MOST_TERMS_IN_A_FUNCTION} terms", function.var)))
         } else {
-let checked = |old: &&Term| super::instr_set_atomic::require_kept(old, item).and_then(|()| settled(item, old));
-let item = old.get(&item.id()).map_or_else(|| Ok(item.clone()), checked);
-item.and_then(|item| restore_hygiene(&item, &|name| program.unit.is_name_taken(name)))
+            let checked =
+                |old: &&Term| super::instr_set_atomic::require_kept(old, item).and_then(|()| settled(item, old));
+            let item = old.get(&item.id()).map_or_else(|| Ok(item.clone()), checked);
+            item.and_then(|item| restore_hygiene(&item, &|name| program.unit.is_name_taken(name)))
         };
         restored.unwrap_or_else(|error| {
             failure.get_or_insert(error);

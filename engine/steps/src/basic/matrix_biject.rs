@@ -1,9 +1,11 @@
+use super::copying::mentions;
 use crate::{
     Call, Example, Param, ParamType, Program, Session, Step,
     layout::{
         boundary,
         buffer::Buffer,
-        reindex::{compute, flattened, reindex, require_matrix},
+        reindex::{compute, flattened, reindex, require_matrix, unwidened},
+        subscripted,
     },
 };
 use optitrust_ast::{BinOp, Diagnostic, Function, Kind, NodeId, Result, Term, Type, Var};
@@ -58,7 +60,12 @@ pub fn biject(session: &mut Session, id: NodeId, name: &str) -> Result<()> {
             edit.prove(|_| prove(function, lengths).map_err(|error| error.at(&definition, "this function")))?;
         edit.because(format!("`{name}` gives each cell its own position"));
 
+        let fills: Vec<Vec<&Var>> = buffer.scope.descendants().filter_map(|term| filling(term, &buffer)).collect();
+        let is_fill = |at: &[Term]| {
+            fills.iter().any(|indices| at.iter().map(Term::as_read).eq(indices.iter().copied().map(Some)))
+        };
         let position = |at: &[Term]| match &formula {
+            _ if is_fill(at) => flattened(at, lengths),
             Some(Formula::Reordering(order)) => reordered(order, at, lengths),
             Some(Formula::Returned(value)) => applied(function, value, lengths, at),
             None => Term::call(Term::var(&function.var), arguments(function, lengths, at)),
@@ -67,6 +74,24 @@ pub fn biject(session: &mut Session, id: NodeId, name: &str) -> Result<()> {
         let scope = reindex(edit, &buffer, &[size], &|at| vec![position(at)])?;
         edit.replace(scope.id(), scope)
     })
+}
+
+/// The indices of a nest that only stores one constant, with a loop for each dimension. If they are its subscripts, it
+/// fills the array, wherever the cells lie.
+fn filling<'a>(term: &'a Term, buffer: &Buffer) -> Option<Vec<&'a Var>> {
+    let (mut term, mut indices) = (term, vec![]);
+    for length in &buffer.lengths {
+        let header = term.as_loop().filter(|header| header.declares && header.comparison == BinOp::Lt)?;
+        let [only] = header.body.statements() else { return None };
+        let counts = (header.start.constant_value(), header.step.constant_value()) == (Some(0), Some(1));
+        (counts && unwidened(&header.stop).same_as(unwidened(length))).then_some(())?;
+        indices.push(&header.index);
+        term = only;
+    }
+    let Kind::Set { place, op: None, value } = term.kind() else { return None };
+    let is_cell = subscripted(place, buffer.rank()).is_some_and(|(holder, _)| holder.as_var() == Some(&buffer.var));
+    let is_constant = value.constant_value().is_some() || matches!(value.kind(), Kind::Float(_));
+    (is_cell && is_constant && mentions(term, &buffer.var) == 1).then_some(indices)
 }
 
 fn index_function(program: &Program, name: &str, buffer: &Buffer) -> Result<Term> {
