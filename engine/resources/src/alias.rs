@@ -30,6 +30,12 @@ impl Aliases {
             || a != b && (self.fresh.contains(a) && is_older(b) || self.fresh.contains(b) && is_older(a))
     }
 
+    /// Whether the pointer is a setting's value, which is older than any allocation of the function.
+    fn is_from_setting(&self, base: &Base) -> bool {
+        let Base::Pointer { value, .. } = base else { return false };
+        matches!(value.meaning(), crate::Meaning::Load(crate::Location { base: Base::Object { var, .. }, .. }) if self.settings.contains(var))
+    }
+
     fn excludes(&self, a: &Base, b: &Base) -> bool {
         let variables = &self.variables;
         let is_exclusive = |pointer: &Var| self.restricted.contains(pointer) || variables.is_allocated(pointer);
@@ -47,7 +53,7 @@ impl Aliases {
             (Base::Pointer { origin: Some(x), .. }, Base::Pointer { origin, .. }) if is_exclusive(x) => match origin {
                 Some(y) if x == y => false,
                 Some(y) if y.storage() == Storage::Param || is_exclusive(y) => true,
-                _ => variables.is_uncopied(x),
+                _ => variables.is_uncopied(x) || variables.is_allocated(x) && self.is_from_setting(b),
             },
             (Base::Pointer { origin: Some(x), .. }, Base::Everything) => {
                 variables.is_allocated(x) && variables.is_uncopied(x)

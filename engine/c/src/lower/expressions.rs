@@ -206,7 +206,10 @@ impl Lowerer<'_> {
         if let Some(stem) = constant {
             return self.inert("a literal", tokens, built_in_result(stem));
         }
-        let callee = match is_undeclared && (self.outer.is_none() || name.starts_with("__builtin_")) {
+        let callee = match is_undeclared
+            && (self.outer.is_none()
+                || ["__builtin_", "__atomic_", "__sync_"].iter().any(|stem| name.starts_with(stem)))
+        {
             true => {
                 let function = Term::var(&self.undeclared_function(name));
                 self.spelled(function, &self.tokens(&call.callee))

@@ -256,7 +256,7 @@ fn independent(program: &Program, region: &Region, term: &Term) -> Result<(Proof
 
 /// How the thread's number moves the access, if it is the choice among the copies of `Matrix.delocalize`.
 fn thread_strides(program: &Program, access: &Access, depth: usize) -> Option<Vec<Poly>> {
-    access.location.base.var().filter(|var| program.delocalized.contains(var) && access.term.is_place())?;
+    access.location.base.var().filter(|var| program.delocalized.contains_key(var) && access.term.is_place())?;
     let thread = access.location.symbols().into_iter().find(|symbol| symbol.is_thread_number(depth))?;
     let subscripts = super::buffers::subscripts(access).or(access.location.offset().map(std::slice::from_ref))?;
     let strides: Vec<Poly> = subscripts.iter().map(|subscript| subscript.divide(&thread.clone().into()).0).collect();

@@ -8,13 +8,14 @@ pub fn lowered(function: &Term, helpers: &Helpers) -> Term {
     if !function.descendants().any(|term| Choice::of_call(term).is_some()) {
         return function.clone();
     }
-    with_teams(function, function, helpers).rewrite(&mut |term| {
+    let plain = with_teams(function, function, helpers).rewrite(&mut |term| {
         Some(match Choice::of_call(term)? {
             Choice::Any => helpers.call(Helper::Any, vec![term.child(1).clone()]),
             Choice::Thread => Term::int(0),
             Choice::MostThreads => helpers.call(Helper::ThreadCount, vec![]),
         })
-    })
+    });
+    super::tidied(&plain)
 }
 
 /// Each parallel loop that asks for its thread's number reads it once an iteration, and limits its team.

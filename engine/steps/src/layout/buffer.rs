@@ -1,7 +1,8 @@
 //! A variable whose every use is in sight: a local or `static` one, or a local pointer to memory from `malloc`.
 
 use super::{
-    array_of, escape, factors, has_word, is_null, library_call, spells, try_children, try_statements, without_casts,
+    array_of, escape, factors, has_word, is_null, library_call, spells, try_children, try_statements, uncast_size,
+    without_casts,
 };
 use crate::Program;
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term, Type, UnOp, Var};
@@ -134,7 +135,8 @@ pub fn allocated(program: &Program, var: &Var, init: &Term) -> Option<(Term, Vec
     let ("malloc" | "calloc", arguments) = library_call(init, program)? else { return None };
     let cell = var.ty().element().filter(|cell| var.ty().is_pointer() && !cell.is_array())?;
     let mut lengths: Vec<Term> = arguments.iter().flat_map(factors).cloned().collect();
-    let size = lengths.iter().position(|factor| matches!(factor.kind(), Kind::SizeOf(ty) if ty.same_as(cell)))?;
+    let size =
+        lengths.iter().position(|factor| matches!(uncast_size(factor).kind(), Kind::SizeOf(ty) if ty.same_as(cell)))?;
     lengths.remove(size);
     let is_plain =
         |length: &Term| length.ty().as_int().is_some() && optitrust_rules::arith::is_pure(length, &|_| false);

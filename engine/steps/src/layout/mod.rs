@@ -119,6 +119,14 @@ pub fn factors(term: &Term) -> Vec<&Term> {
     }
 }
 
+/// A size without the idle cast to `size_t` that `MALLOC1(n, sizeof(T))` gives it.
+pub fn uncast_size(term: &Term) -> &Term {
+    match term.kind() {
+        Kind::Cast(inner) if inner.ty().same_as(term.ty()) => inner,
+        _ => term,
+    }
+}
+
 pub fn without_casts(term: &Term) -> &Term {
     if let Kind::Cast(inner) = term.kind() { without_casts(inner) } else { term }
 }

@@ -176,10 +176,8 @@ impl Check<'_> {
 /// The factors of the sizes, but for one `sizeof` of `cell` or of an array of them.
 fn counts<'t>(sizes: &'t [Term], cell: &Type) -> Option<Vec<&'t Term>> {
     let mut factors: Vec<&Term> = sizes.iter().flat_map(factors).collect();
-    factors.remove(
-        factors
-            .iter()
-            .position(|factor| matches!(factor.kind(), Kind::SizeOf(ty) if ty.cell().same_as(cell.cell())))?,
-    );
+    factors.remove(factors.iter().position(
+        |factor| matches!(super::uncast_size(factor).kind(), Kind::SizeOf(ty) if ty.cell().same_as(cell.cell())),
+    )?);
     Some(factors)
 }

@@ -4,7 +4,6 @@ use super::{buffer::Buffer, escape, is_null, subscripted, try_children};
 use crate::{
     Program,
     basic::{Edit, effects::Effects},
-    program::Choice,
 };
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Type, Var};
 use optitrust_resources::{Condition, Proof, Variables, Writes};
@@ -144,14 +143,9 @@ impl Reindex<'_> {
         if outer.is_empty() {
             return vec![position.clone()];
         }
-        let written = split_row(position, last).filter(|(row, column)| {
-            // The number of a copy leaves room for all the cells after it.
-            let is_copy = || {
-                outer.len() == 1
-                    && Choice::of_call(row) == Some(Choice::Thread)
-                    && self.program.delocalized.contains(&self.buffer.var)
-            };
-            self.counts_below(column, last, user) || is_copy()
+        let written = split_row(position, last).filter(|(_, column)| {
+            let known = self.program.delocalized.get(&self.buffer.var);
+            self.counts_below(column, last, user) || known.is_some_and(|known| known.contains(&column.id()))
         });
         let (row, column) =
             written.unwrap_or_else(|| (compute(BinOp::Div, position, last), compute(BinOp::Rem, position, last)));

@@ -91,7 +91,14 @@ impl Program {
         };
         let names_no_field =
             clauses.resources.iter().all(is_whole) && clauses.requires.is_empty() && clauses.ensures.is_empty();
-        (names_no_field && now.as_ref().map(spelled) == then.map(spelled)).then_some(contract)
+        let now = now.filter(|now| names_no_field && Some(spelled(now)) == then.map(spelled))?;
+        let renamed = contract.params.iter().cloned().zip(now.declared().iter().cloned()).collect();
+        let mut contract = Contract { params: now.declared().to_vec(), ..Contract::clone(&contract) };
+        for resource in &mut contract.clauses.resources {
+            let place = resource.pointer.child(0).replace_vars(&renamed, &Default::default());
+            resource.pointer = place.get();
+        }
+        Some(Arc::new(contract))
     }
 
     /// Refuses a step that has changed a function whose contract fails. `before` is the root that it started from.

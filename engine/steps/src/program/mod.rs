@@ -47,8 +47,9 @@ pub struct Program {
     /// Found when first needed. Proved steps add no write of a global, so they keep it.
     pub(crate) settings: Arc<settings::Settings>,
     pub(crate) history: Option<Arc<Change>>,
-    /// The arrays of `Matrix.delocalize`, in which different choices give different cells.
-    pub(crate) delocalized: Arc<std::collections::BTreeSet<optitrust_ast::Var>>,
+    /// The arrays of `Matrix.delocalize`, in which different choices give different cells. Each has the subscripts that
+    /// the code gave the original, which are within its length.
+    pub(crate) delocalized: Arc<std::collections::BTreeMap<optitrust_ast::Var, Vec<NodeId>>>,
 }
 
 /// A place between statements. It stays valid while the block is edited, as long as its term exists.

@@ -77,7 +77,7 @@ impl Extent {
         let (var, declaration) = (buffer.var.clone(), buffer.declaration.id());
         let lengths = buffer.lengths.iter().map(|length| unwidened(length).clone());
         let mut extent = Self { lengths: lengths.collect(), is_own, ..Self::default() };
-        let has_rows = program.delocalized.contains(&var);
+        let has_rows = program.delocalized.contains_key(&var);
         if !has_rows {
             extent.lengths = vec![product(&extent.lengths)];
         }

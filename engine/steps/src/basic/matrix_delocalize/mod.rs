@@ -7,6 +7,7 @@ use crate::{
     layout::{
         array_of,
         boundary::local_copy,
+        buffer::{Buffer, declaration_of},
         reindex::{compute, flattened, split_row},
         steady::is_steady,
     },
@@ -116,11 +117,13 @@ fn delocalize(session: &mut Session, id: NodeId, args: &Args) -> Result<()> {
         }
         if let Some(buffer) = &extent.allocated {
             let both = [std::slice::from_ref(&buffer.declaration), &declarations].concat();
-            let now = crate::layout::buffer::Buffer { scope: edit.term(buffer.scope.id())?, ..buffer.clone() };
+            let now = Buffer { scope: edit.term(buffer.scope.id())?, ..buffer.clone() };
             let scope = now.succeeded(edit, &both, &[var.clone(), array.clone()])?;
             edit.replace(scope.id(), scope)?;
         }
-        std::sync::Arc::make_mut(&mut edit.delocalized).insert(array.clone());
+        let subscripts = uses.found.iter().filter_map(|(_, place)| uses.subscripts(place)?.pop());
+        let columns = subscripts.filter(|_| !is_last && lengths.len() == 2).map(|subscript| subscript.id());
+        std::sync::Arc::make_mut(&mut edit.delocalized).insert(array.clone(), columns.collect());
         Ok(())
     })
 }
@@ -132,7 +135,8 @@ fn count(edit: &mut Edit, text: &str, extent: &mut Extent, first: NodeId) -> Res
         return Ok((Term::read(&threads), vec![Term::declare(&threads, Some(Choice::MostThreads.call(None)))]));
     }
     let count = edit.parse_at(text, first).map_err(|error| error.context("in `dim`"))?;
-    let is_valid = count.constant_value().is_none_or(|count| (1..=MOST_COPIES).contains(&count));
+    let known = known_value(edit, &count);
+    let is_valid = known.is_none_or(|count| (1..=MOST_COPIES).contains(&count));
     if count.ty().as_int().is_none() || !is_valid {
         return Err(Diagnostic::unusable(format!("`dim` must be an integer from 1 to {MOST_COPIES}, not `{text}`")));
     }
@@ -141,7 +145,7 @@ fn count(edit: &mut Edit, text: &str, extent: &mut Extent, first: NodeId) -> Res
             .at(&edit.term(first)?, "the target")
             .help("read it into a constant first"));
     }
-    if count.constant_value().is_none() {
+    if known.is_none() {
         edit.prove(|edit| {
             if !optitrust_resources::is_speculable(&count) {
                 return Err(Diagnostic::refused(format!("`{text}` might overflow or trap")).help("use a variable"));
@@ -158,6 +162,16 @@ fn count(edit: &mut Edit, text: &str, extent: &mut Extent, first: NodeId) -> Res
         }
     }
     Ok((count, vec![]))
+}
+
+/// The value of a constant expression, which may name `const` variables.
+fn known_value(program: &Program, term: &Term) -> Option<i128> {
+    let mut value = |part: &Term| {
+        let var = part.as_read().filter(|var| var.ty().qualifiers.constant)?;
+        let declaration = program.term(declaration_of(program, var)?).ok()?;
+        Some(Term::int(declaration.children().first()?.constant_value()?).cast(var.ty()))
+    };
+    term.rewrite(&mut value).constant_value()
 }
 
 fn with_copy<T>(mut items: Vec<T>, copy: T, is_last: bool) -> Vec<T> {
