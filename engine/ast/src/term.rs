@@ -162,6 +162,21 @@ pub struct Opaque {
     pub string: Option<Name>,
 }
 
+impl Opaque {
+    /// Whether this is a declaration that may give the name to a type or an enumerator.
+    pub fn may_define(&self, name: &str) -> bool {
+        let has = |text: &str, word: &str| text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| it == word);
+        let is_defined = || match self.text.split_once('{').zip(self.text.rsplit_once('}')) {
+            // The names between the braces are fields.
+            Some(((before, _), (_, after))) if !has(&self.text, "enum") => has(before, "typedef") && has(after, name),
+            _ => has(&self.text, name) && (has(&self.text, "enum") || has(&self.text, "typedef")),
+        };
+        self.what == "a declaration"
+            && is_defined()
+            && self.mentions.iter().chain(&self.declares).all(|var| var.name() != name)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Function {
     pub var: Var,

@@ -116,6 +116,11 @@ impl Term {
         vars
     }
 
+    /// Whether a declaration in the term may give the name to a type or an enumerator.
+    pub fn defines(&self, name: &str) -> bool {
+        self.descendants().any(|term| matches!(term.kind(), Kind::Opaque(opaque) if opaque.may_define(name)))
+    }
+
     pub fn mentions(&self, var: &Var) -> bool {
         self.descendants().any(|term| term.named().contains(var))
     }

@@ -15,7 +15,7 @@ pub use read::compiler::{Preprocessor, read_source};
 
 use layout::Layout;
 use lower::{Binding, Fragment, Globals, Linker};
-use optitrust_ast::{Diagnostic, Name, Result, SourceFile, Term, Type, Var};
+use optitrust_ast::{Diagnostic, Name, Result, SourceFile, Span, Term, Type, Var};
 use print::Mode;
 use read::{
     lex::{self, Lexeme},
@@ -171,6 +171,26 @@ impl Unit {
             let code = file.lexemes.iter().filter(|lexeme| lexeme.class != read::lex::Class::Comment);
             code.filter(|lexeme| spells(&file.source.bytes[lexeme.bytes.clone()])).any(|it| is_hidden(&it.bytes.start))
         })
+    }
+
+    /// Where the inactive branches of the input spell the name.
+    pub fn inactive_uses_of(&self, name: &str) -> Vec<Span> {
+        let file = &self.stream.files[INPUT];
+        let is_inactive = |at: usize| file.conditionals.iter().any(|conditional| conditional.is_inactive_at(at));
+        let uses = file
+            .lexemes
+            .iter()
+            .map(|lexeme| lexeme.bytes.clone())
+            .filter(|bytes| file.source.bytes[bytes.clone()] == *name.as_bytes());
+        uses.filter(|bytes| is_inactive(bytes.start)).map(|bytes| Span::new(&file.source, bytes)).collect()
+    }
+
+    /// The functions that headers and `--with` files define, which no step rewrites.
+    pub fn foreign_definitions(&self) -> Vec<&Term> {
+        let is_foreign = |term: &&Term| term.span().is_some_and(|span| !Arc::ptr_eq(&span.file, &self.source));
+        let mut definitions = Vec::from_iter(self.linker.definitions.values().filter(is_foreign));
+        definitions.sort_by_key(|term| term.span().map(|span| (&span.file.name, span.start)));
+        definitions
     }
 
     /// Whether the name is a macro, a global, a typedef, an enumerator or a keyword.

@@ -27,17 +27,22 @@ pub fn without_captures(function: &Term, old: Option<&Term>, unit: &Unit, epoch:
     let locals = locals(function);
     let mut taken: BTreeSet<String> = locals.iter().map(|var| var.name().to_owned()).collect();
     let mut renamed = BTreeMap::new();
+    let declarations = Vec::from_iter(function.descendants().filter(|term| matches!(term.kind(), Kind::Opaque(_))));
+    let is_local_constant = |name: &str| declarations.iter().any(|declaration| declaration.defines(name));
     for var in &locals {
         let is_macro = unit.stream.macros.at(var.name(), epoch).is_some_and(|it| it.params.is_none());
         let is_constant_name =
-            matches!(unit.globals.scope.names.get(var.name()), Some(Binding::Type(_) | Binding::Enumerator(_)));
+            matches!(unit.globals.scope.names.get(var.name()), Some(Binding::Type(_) | Binding::Enumerator(_)))
+                || is_local_constant(var.name());
         let is_as_written = var.span().is_some_and(|span| own.is_some_and(|own| is_within(span, own)))
             && var.name() == &**var.source_name();
         if is_macro && !is_as_written
             || is_constant_name
                 && (has_moved_code || !is_as_written || old.is_some_and(|old| has_wider_scope(var, function, old)))
         {
-            let name = fresh_name(var.name(), |name| taken.contains(name) || unit.is_name_taken(name));
+            let name = fresh_name(var.name(), |name| {
+                taken.contains(name) || unit.is_name_taken(name) || is_local_constant(name)
+            });
             renamed.insert(var.clone(), var.renamed(&name));
             taken.insert(name);
         }

@@ -6,13 +6,14 @@ use crate::{
         buffer::{Buffer, declaration_of},
         coverage::{self, Storage},
         members::Members,
-        private::require_private,
+        private::{require_in_sight, require_private},
         unit_amount::{require_finite, require_invariant, require_invertible},
         units::{Anchor, Cells, Change},
     },
 };
-use optitrust_ast::{BinOp, Diagnostic, Kind, Name, NodeId, Result, Term};
+use optitrust_ast::{BinOp, Diagnostic, Kind, Name, NodeId, Record, Result, Term};
 use optitrust_resources::is_speculable;
+use std::sync::Arc;
 
 const INV: Param = Param::optional("inv", ParamType::Bool, "False");
 const FIELD: Param = Param::optional("field", ParamType::Text, "None");
@@ -131,6 +132,7 @@ fn variable(session: &mut Session, request: &Request, id: NodeId, paths: Vec<Vec
             return Err(Diagnostic::refused(format!("`{}` starts as zeros that no code writes", buffer.var))
                 .at(&buffer.declaration, "declared here"));
         }
+        edit.prove(|edit| buffer.require_in_sight(edit))?;
         edit.prove(|edit| require_invariant(edit, &change.amount, &buffer.var, end))?;
         prove(edit, &change, &cells, &buffer.cell, &buffer.declaration, buffer.var.is_automatic())?;
 
@@ -155,7 +157,13 @@ fn structure(session: &mut Session, request: &Request, near: NodeId, cells: &Cel
         require_private(edit, record, &cells.name)?;
         prove(edit, &change, cells, &ty, &place, false)?;
 
-        let converted = cells.convert(&change, edit, &edit.root)?;
+        for field in cells.paths.iter().filter_map(|path| path.first()) {
+// An earlier step may have made the structure a new type.
+let is_alike = |other: &Arc<Record>| other.tag == record.tag && other.fields().iter().map(|it| &it.name).eq(record.fields().iter().map(|it| &it.name));
+let is_use = |term: &Term| matches!(term.kind(), Kind::Field(whole, name) if name == field && whole.ty().as_record().is_some_and(is_alike));
+edit.prove(|edit| require_in_sight(edit, field, &is_use))?;
+}
+let converted = cells.convert(&change, edit, &edit.root)?;
         edit.root = crate::layout::retype::Retype::new(record, record.fields().to_vec()).term(&converted);
         Ok(())
     })

@@ -33,10 +33,7 @@ pub(crate) fn restructurable(program: &Program, id: NodeId) -> Result<(Term, Loo
 
 /// Refuses a loop that a pragma further out may count as a part of its nest.
 pub(crate) fn refuse_collapsed(program: &Program, id: NodeId) -> Result<()> {
-    let around = program.loops_around(id)?;
-    let nest = around.iter().rev().take_while(|outer| outer.child(3).statements().len() == 1);
-    let spans_loops = |pragma: &str| pragma.contains("collapse") || pragma.contains("ordered");
-    nest.filter(|outer| outer.notes().pragmas.iter().any(|pragma| spans_loops(pragma))).try_for_each(refuse_own_pragma)
+    super::threads::collapsing_loops(program, id)?.iter().try_for_each(refuse_own_pragma)
 }
 
 impl Count {

@@ -103,10 +103,25 @@ fn differences<'a>(old: &'a Term, new: &'a Term) -> Vec<(&'a Term, &'a Term)> {
     let is_variable = old.as_read().is_some() || new.as_read().is_some();
     match () {
         () if old.same_as(new) => vec![],
-        () if !is_operation && !is_variable && crate::pattern::same_head(old, new) => {
+        () if !is_operation
+            && !is_variable
+            && crate::pattern::same_head(old, new)
+            && old.children().into_iter().zip(new.children()).all(is_comparable) =>
+        {
             old.children().into_iter().zip(new.children()).flat_map(|(old, new)| differences(old, new)).collect()
         }
         () => vec![(old, new)],
+    }
+}
+
+/// A new part is proved equal to the old one after conversion to its type, which must not hide a difference.
+fn is_comparable((old, new): (&Term, &Term)) -> bool {
+    match old.ty().as_int().zip(new.ty().as_int()) {
+        Some((ours, theirs)) => {
+            let is_signed = ours.signed && theirs.signed;
+            new.constant_value().map_or(is_signed || ours.contains(theirs), |value| ours.holds(value))
+        }
+        None => !old.ty().is_arithmetic() || old.ty().same_as(new.ty()),
     }
 }
 

@@ -93,6 +93,7 @@ pub(super) fn check_dead(program: &Program, statement: &Term, later: &[Term]) ->
             Base::Object { var, .. } if statement.declared().contains(var) => true,
             Base::Object { var, .. } if region.variables().is_register(var) => {
                 !program.is_live_after(statement.id(), var)?
+                    && !super::threads::is_read_by_a_clause(function.statements(), var)
             }
             Base::Object { var, .. } if region.variables().is_private(var) => is_only_written(&function, var),
             _ => false,

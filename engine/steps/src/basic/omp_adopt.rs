@@ -1,4 +1,4 @@
-use super::{omp, variable_localize};
+use super::{omp, threads::collapsing_loops, variable_localize};
 use crate::{Call, Example, Param, Session, Step};
 use optitrust_ast::{Diagnostic, LoopMode, NodeId, Parallel, Result, Term};
 
@@ -31,13 +31,7 @@ fn directive(term: &Term) -> Option<&str> {
 
 /// Adopts the pragma of the loop, and that of an outer loop which collapses it.
 pub fn adopt_around(session: &mut Session, id: NodeId) -> Result<()> {
-    for (distance, outer) in session.program().loops_around(id)?.iter().rev().enumerate() {
-        let collapse = directive(outer).and_then(|text| text.split_once("collapse"));
-        let count = collapse.map(|(_, rest)| rest.split(['(', ')']).nth(1).and_then(|count| count.trim().parse().ok()));
-        if count.is_some_and(|count: Option<usize>| count.is_none_or(|count| count > distance + 1)) {
-            adopt(session, outer.id())?;
-        }
-    }
+    collapsing_loops(session.program(), id)?.iter().try_for_each(|outer| adopt(session, outer.id()))?;
     adopt(session, id)
 }
 

@@ -1,4 +1,5 @@
-//! Under the user's OpenMP directives, a name may mean a thread's own copy of its variable.
+//! What the user's OpenMP directives ask of steps: the loops that they span, and the names that they give to a
+//! thread's own copy of a variable.
 
 use super::copying::words;
 use crate::Program;
@@ -8,12 +9,38 @@ use std::collections::BTreeSet;
 /// The clauses whose copies do not start with the variable's value, or do not leave it alone.
 const FRESH_COPIES: [&str; 4] = ["private", "lastprivate", "reduction", "linear"];
 
-/// Whether one of the directive's `clauses` has `word` among its arguments.
-pub(super) fn lists(pragma: &str, clauses: &[&str], word: &str) -> bool {
-    pragma.split(')').filter_map(|clause| clause.split_once('(')).any(|(head, arguments)| {
-        words(head.trim_end()).last().is_some_and(|clause| clauses.contains(&clause))
-            && words(arguments).any(|argument| argument == word)
+/// The name and the arguments of each clause that has any.
+fn clauses(pragma: &str) -> impl Iterator<Item = (&str, &str)> {
+    let parts = pragma.split(')').filter_map(|clause| clause.split_once('('));
+    parts.filter_map(|(head, arguments)| Some((words(head.trim_end()).last()?, arguments)))
+}
+
+/// Whether a clause with one of the `names` has `word` among its arguments.
+pub(super) fn lists(pragma: &str, names: &[&str], word: &str) -> bool {
+    clauses(pragma).any(|(name, arguments)| names.contains(&name) && words(arguments).any(|argument| argument == word))
+}
+
+/// Whether a directive in the code may compute a clause from the variable.
+pub(super) fn is_read_by_a_clause(code: &[Term], var: &Var) -> bool {
+    let mut pragmas = code.iter().flat_map(Term::descendants).flat_map(|term| &term.notes().pragmas);
+    pragmas.any(|pragma| {
+        words(pragma).any(|word| word == var.name()) && !lists(pragma, &["private", "lastprivate"], var.name())
     })
+}
+
+/// The loops around `id`, innermost first, whose directive may count a loop at `id` as a part of its nest.
+pub(super) fn collapsing_loops(program: &Program, id: NodeId) -> Result<Vec<Term>> {
+    let reaches = |pragma: &str, depth: usize| {
+        clauses(pragma).any(|(name, count)| {
+            ["collapse", "ordered"].contains(&name)
+                && count.trim().parse().ok().is_none_or(|count: usize| count >= depth)
+        })
+    };
+    let around = program.loops_around(id)?.into_iter().rev().zip(2..);
+    Ok(around
+        .filter(|(outer, depth)| outer.notes().pragmas.iter().any(|pragma| reaches(pragma, *depth)))
+        .map(|(outer, _)| outer)
+        .collect())
 }
 
 fn starts_threads(pragma: &str) -> bool {

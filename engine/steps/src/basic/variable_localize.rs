@@ -61,8 +61,7 @@ fn localize_below(mut function: Term, path: &Path, variables: &Variables) -> Ter
         return function;
     }
     let is_opaque_to = |var: &Var| {
-        let names_it =
-            |pragma: &str| pragma.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == var.name());
+        let names_it = |pragma: &str| super::copying::words(pragma).any(|word| word == var.name());
         term.child(3)
             .descendants()
             .any(|part| part.notes().pragmas.iter().any(|pragma| names_it(pragma) || singles_out(pragma)))

@@ -44,11 +44,7 @@ pub fn rename(session: &mut Session, id: NodeId, name: &str) -> Result<Var> {
         }
         let new = old.renamed(&edit.choose_name(name, id)?);
         let function = edit.function_around(id)?;
-        let mut pragmas =
-            function.descendants().flat_map(|term| term.notes().pragmas.iter().map(move |text| (term, text)));
-        let names_it =
-            |text: &str| text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == old.name());
-        if let Some((user, _)) = pragmas.find(|(_, text)| names_it(text)) {
+        if let Some(user) = super::copying::pragma_naming(&function, old) {
             return Err(Diagnostic::refused(format!("a pragma names `{old}`, and cannot be rewritten"))
                 .at(user, "the pragma governs this")
                 .help("rename the variable in the source"));

@@ -73,6 +73,18 @@ impl Buffer {
         Ok(Self { var: var.clone(), cell: cell.clone(), lengths, allocation, scope, declaration: declaration.clone() })
     }
 
+    /// Refuses a global that code out of sight would go on using in the old way.
+    pub fn require_in_sight(&self, program: &Program) -> Result<()> {
+        // An earlier step may have made the global a new variable.
+        let is_namesake = |var: &Var| !var.is_automatic() && var.name() == self.var.name();
+        match self.scope.as_function() {
+            Some(_) => Ok(()),
+            None => {
+                super::private::require_in_sight(program, self.var.name(), &|term| term.named().iter().any(is_namesake))
+            }
+        }
+    }
+
     /// How many subscripts lead to a cell.
     pub fn rank(&self) -> usize {
         if self.allocation.is_some() { 1 } else { self.lengths.len() }

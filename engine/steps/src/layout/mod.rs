@@ -87,7 +87,7 @@ pub fn part_name(whole: &str, field: &str) -> String {
 }
 
 pub fn has_word(text: &str, word: &str) -> bool {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|found| found == word)
+    crate::basic::copying::words(text).any(|found| found == word)
 }
 
 pub fn spells(term: &Term, word: &str) -> bool {

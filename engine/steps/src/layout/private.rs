@@ -6,7 +6,7 @@ use super::{
     spells, without_casts,
 };
 use crate::Program;
-use optitrust_ast::{Diagnostic, Kind, Record, Result, Storage, Term, Type, TypeKind, Var};
+use optitrust_ast::{Diagnostic, Kind, Record, Result, Span, Storage, Term, Type, TypeKind, Var};
 use std::sync::Arc;
 
 /// Whether no other file can name the function or global: it is `static`, or this file is the whole program.
@@ -20,6 +20,23 @@ pub fn is_hidden(program: &Program, var: &Var) -> bool {
     program.unit.is_internal(var.name())
         || program.function_named("main").is_some()
             && !program.root.descendants().flat_map(Term::named).any(|var| is_foreign(&var))
+}
+
+/// Refuses to give a global or a field another meaning if code that stays as it is uses it: a function of a header, or
+/// an inactive branch. One in a function that is rewritten gets pinned.
+pub fn require_in_sight(program: &Program, name: &str, is_use: &dyn Fn(&Term) -> bool) -> Result<()> {
+    let refusal = |place: &str| Diagnostic::refused(format!("`{name}` is used in {place}, which cannot be rewritten"));
+    if let Some(user) =
+        program.unit.foreign_definitions().into_iter().flat_map(Term::descendants).find(|term| is_use(term))
+    {
+        return Err(refusal("a header").at(user, "here").help("move the function into this file"));
+    }
+    let rewritten = program.functions().filter(|function| function.descendants().any(is_use));
+    let rewritten: Vec<_> = rewritten.filter_map(Term::span).collect();
+    let is_pinned = |inner: &Span| rewritten.iter().any(|outer| outer.start <= inner.start && inner.end <= outer.end);
+    program.unit.inactive_uses_of(name).iter().find(|span| !is_pinned(span)).map_or(Ok(()), |span| {
+        Err(refusal("an inactive branch").label(span, "here").help("make the branch active with `-D`, or remove it"))
+    })
 }
 
 /// Refuses a structure that other files can see, or whose bytes are reached other than through its fields.

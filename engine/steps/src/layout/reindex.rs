@@ -71,7 +71,9 @@ pub fn require_matrix(edit: &mut Edit, buffer: &Buffer) -> Result<()> {
     }
     match lengths.iter().find(|length| !super::steady::is_steady(edit, length, declaration.id()).unwrap_or(false)) {
         Some(length) => refused(format!("the length `{}` of `{var}` may change", optitrust_c::show(length))),
-        None => edit.prove(|edit| require_natural_lengths(edit, buffer)).map(drop),
+        None => edit
+            .prove(|edit| buffer.require_in_sight(edit).and_then(|()| require_natural_lengths(edit, buffer)))
+            .map(drop),
     }
 }
 

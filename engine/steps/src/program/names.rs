@@ -76,20 +76,26 @@ impl Program {
                     .label(&span.first_line(), format!("`{name}` is declared here")),
                 None => taken("a variable that an earlier step made"),
             }),
-            None if self.unit.is_name_taken(name) => Err(taken("a macro, global, type or keyword")),
+            None if self.reserved_near(near)(name) => Err(taken("a macro, global, type or keyword")),
             None => Ok(name.to_owned()),
         }
     }
 
     /// `stem`, or the first of `stem2`, `stem3`... that is free in the function around `near`.
     pub fn fresh_name(&self, stem: &str, near: NodeId) -> String {
-        let names = self.names_near(near);
-        optitrust_ast::fresh_name(stem, |name| names.contains_key(name) || self.unit.is_name_taken(name))
+        let (names, is_reserved) = (self.names_near(near), self.reserved_near(near));
+        optitrust_ast::fresh_name(stem, |name| names.contains_key(name) || is_reserved(name))
     }
 
     /// The name that the user asked for, or else a fresh one.
     pub fn name_or_fresh(&self, asked: Option<&str>, stem: &str, near: NodeId) -> Result<String> {
         asked.map_or_else(|| Ok(self.fresh_name(stem, near)), |name| self.choose_name(name, near))
+    }
+
+    /// Tells the names that the file takes, or a type or enumerator of the function around `near`.
+    fn reserved_near(&self, near: NodeId) -> impl Fn(&str) -> bool {
+        let function = self.function_around(near).ok();
+        move |name| self.unit.is_name_taken(name) || function.as_ref().is_some_and(|function| function.defines(name))
     }
 
     /// The globals, and the variables of the function around `near`; outside functions, those of the whole file.

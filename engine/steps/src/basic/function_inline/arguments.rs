@@ -3,7 +3,7 @@
 use crate::{
     Program,
     basic::{
-        copying::{copy, mentions, pragma_naming},
+        copying::{copy, mentions, needs_its_block, pragma_naming},
         effects::Effects,
         evaluation::{assigned, discarded},
         forwarding::users,
@@ -29,6 +29,9 @@ impl Instance {
         let (outer, mut function) = (Variables::of(&caller), copy(definition));
         let arguments = &call.children()[1..];
         let is_memory_steady = !Effects::of(program, &outer, call).writes_memory;
+        // The function's own types and enumerators could hide what an argument names.
+        let has_own_names =
+            definition.descendants().any(|part| matches!(part.kind(), Kind::Opaque(_)) && needs_its_block(part));
         let mut bindings = vec![];
         // Replacing one parameter may retype a later one, whose lengths name it.
         for (position, &argument) in arguments.iter().enumerate() {
@@ -39,6 +42,7 @@ impl Instance {
             let readers = Vec::from_iter(users(body.statements(), &param).into_iter().map(Term::id));
             let in_lengths = param.ty().lengths().into_iter().flat_map(Term::free_vars);
             let is_kept = inner.is_private(&param)
+                && !has_own_names
                 && !in_lengths.chain([param.clone()]).any(|var| inner.writes.vars.contains(&var))
                 && refuse_crossing(program, argument, body.statements(), &readers).is_ok()
                 && !(param.ty().qualifiers.volatile || param.ty().qualifiers.atomic)

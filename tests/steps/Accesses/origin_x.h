@@ -1,0 +1,1 @@
+static double origin_x(void) { return origin.x; }
