@@ -21,7 +21,7 @@ LOOPS = {
     "interpolation": "share.at[k] =",
     "speed": "kick * totalX",
     "position": "round_down(x)",
-    "deposit": "deposit_threads[",
+    "deposit": "* offsetX",
 }
 
 
@@ -72,7 +72,9 @@ def print_script(folder: Path) -> None:
     traced = optitrust("replay", SCRIPT, NAIVE, "-o", output, "--trace", trace)
     calls = re.findall(r"^ *[A-Z]\w+\.\w+\(", SCRIPT.read_text(), re.MULTILINE)
     print(f"\nReplaying takes {cost.seconds:.2f} s, or {traced.seconds:.2f} s with a trace of", end=" ")
-    print(f"{trace.stat().st_size / 1e6:.1f} MB. Of {len(calls)} calls, {SCRIPT.read_text().count('trust=')} are trusted.")
+    print(
+        f"{trace.stat().st_size / 1e6:.1f} MB. Of {len(calls)} calls, {SCRIPT.read_text().count('trust=')} are trusted."
+    )
 
 
 def main() -> None:

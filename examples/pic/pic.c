@@ -72,6 +72,8 @@ static chunk *new_chunk(chunk *next) {
   return c;
 }
 
+static void free_chunk(chunk *c) { free(c); }
+
 static void bag_init(bag *b) { b->front = NULL; }
 
 static void bag_push(bag *b, particle p) {
@@ -98,7 +100,7 @@ static void bag_clear(bag *b) {
   while (b->front != NULL) {
     chunk *c = b->front;
     b->front = c->next;
-    free(c);
+    free_chunk(c);
   }
 }
 

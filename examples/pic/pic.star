@@ -19,6 +19,7 @@ Instr.delete([nbMulti, cTopFunDefAndDeclReg("bag_for_each.*|bag_iter_.*")])
 
 big_step("Enumerate the cells by their coordinates")
 Loop.grid_enumerate([nbMulti, steps, cFor("cell", body=[cVarDef("corner_field")])], indices=["iX", "iY", "iZ"])
+Variable.to_const([nbMulti, steps, cVarDef("cell")])
 
 big_step("Write the interpolation out as three sums")
 Function.inline([acceleration, cCall("corner_weights")])
@@ -88,16 +89,95 @@ Arith.simpl([nbMulti, step, cVarDefs(["x", "y", "z"])])
 big_step("Wrap around with a mask")
 Expr.replace("i & (grid - 1)", [cFunDef("wrap"), cReturn(), dChild(0)], trust="main accepts only powers of two for grid")
 
+big_step("Add a push that threads can share")
+Function.insert("""
+// A thread takes a slot by counting it. If the chunk is full, it takes the count back, and one thread adds a chunk.
+static void bag_push_atomic(bag *b, particle p) {
+  for (;;) {
+    chunk *c;
+    c = b->front;
+    if (c != NULL) {
+      int slot;
+      slot = c->size++;
+      if (slot < CHUNK_SIZE) {
+        c->items[slot] = p;
+        return;
+      }
+      c->size--;
+    }
+    #pragma omp critical
+    if (b->front == c) {
+      b->front = new_chunk(c);
+    }
+  }
+}
+""", [tAfter, cFunDef("bag_push")])
+atomic_push = cFunDef("bag_push_atomic")
+Instr.set_atomic([atomic_push, cWriteVar("c")], order="acquire")
+Instr.set_atomic([atomic_push, cWriteVar("slot")])
+Instr.set_atomic([atomic_push, sInstr("c->size--")])
+Instr.set_atomic([atomic_push, cFieldWrite("front")], order="release")
+
+big_step("Keep emptied chunks for the same thread, so that none waits in malloc")
+Function.insert("""
+static _Thread_local chunk *spare_chunks;
+static _Thread_local int spare_count;
+
+static chunk *reuse_chunk(chunk *next) {
+  chunk *c = spare_chunks;
+  if (c == NULL) return new_chunk(next);
+  spare_chunks = c->next;
+  spare_count--;
+  c->next = next;
+  c->size = 0;
+  return c;
+}
+
+static void keep_chunk(chunk *c) {
+  if (spare_count > cell_count / 4) {
+    free_chunk(c);
+  } else {
+    c->next = spare_chunks;
+    spare_chunks = c;
+    spare_count++;
+  }
+}
+""", [tAfter, cFunDef("free_chunk")])
+for old, new in [("new_chunk", "reuse_chunk"), ("free_chunk", "keep_chunk")]:
+    Expr.replace_fun(new, [nbMulti, cFunDefReg("bag_.*"), cCall(old)], trust="a freed chunk is as good as a new one")
+
 big_step("Store chunks as structures of arrays")
 Variable.inline([nbMulti, steps, cVarDef("p")])
 Struct.reveal_fields(["pos", "speed"], [cTypDef("particle")])
 Struct.reveal_field("items", [cTypDef("chunk")])
+if single:
+    Accesses.precision("float", [cTypDef("chunk")], fields=["itemsPos" + axis for axis in AXES],
+                       trust="a float keeps an offset to 6e-8 of a cell")
 
 big_step("Deposit each weight as it is computed")
 Loop.fusion([step, cFor("k", body=[cArrayWrite("share2")])])
 Instr.inline_last_write([step, cArrayRead("share2")])
 Instr.delete([step, cVarDef("share2")])
+for axis in AXES:
+    Variable.rename([step, cVarDef("r%s2" % axis.lower())], into="offset" + axis)
 Instr.move_out([nbMulti, step, cVarDefReg("(base|sign).")], dest=[tBefore, step, cVarDef("kick")])
+
+big_step("Give each corner a sum of its own, and keep a cell's eight together")
+Matrix.delocalize("deposit", [step, cFor("iX")], into="deposit_corners", dim="CORNERS", index="k", last=True,
+                  indices=["point"])
+Specialize.any("k", [step, cAny])
+Function.insert("""
+// Where the sum for a grid point is kept: with the cell that has the point as corner k.
+static int by_cell(int point, int k) { return neighbour(point, -(k / 4), -(k / 2 % 2), -(k % 2)) * CORNERS + k; }
+""", [tBefore, step])
+Matrix.biject("by_cell", [step, cVarDef("deposit_corners")],
+              trust="for each corner, stepping back from it permutes the cells")
+Expr.replace("target * CORNERS + k", [step, sExpr("by_cell(corner_of(target, k), k)")],
+             trust="stepping to a corner and back gives the same cell")
+
+big_step("Give each thread a deposit of its own")
+Matrix.delocalize("deposit_corners", [step, cFor("iX")], into="deposit_threads", index="owner", indices=["at"], acc="all")
+Specialize.any("omp_get_thread_num()", [step, cAny])
 
 big_step("Visit the cells in coloured blocks")
 any_order = "the order of the particles in a bag, and of the sums that they deposit, does not matter"
@@ -106,9 +186,32 @@ for axis in AXES:
     Loop.color(2, [step, cFor("b" + axis)], index="c" + axis, trust=any_order)
 Loop.reorder([step, cFor("cX")], order=[stem + axis for stem in ["c", "b", "i"] for axis in AXES], trust=any_order)
 
+big_step("Push near particles to private bags, and far ones to shared bags")
+Matrix.delocalize("next", [step, cFor("cX")], into="next_by_kind", dim=2, last=True, index="kind", indices=["home"],
+                  ops=("bag_init", "bag_merge"), trust="a bag has no order, so two bags that are merged hold what one would")
+within_half_a_block = "((((unsigned)to{0} - (unsigned)b{0} + {1}) & (grid - 1u)) < {2})"
+is_near = " & ".join([within_half_a_block.format(axis, block // 2, 2 * block) for axis in AXES])
+Instr.insert("const int is_near = %s;" % is_near, [tAfter, step, cVarDef("target")])
+Flow.insert_if("is_near", [step, cCall("bag_push")], mark_then="near", mark_else="far")
+Specialize.any(0, [cMark("near"), cAny])
+Specialize.any(1, [cMark("far"), cAny])
+Expr.replace_fun("bag_push_atomic", [cMark("far"), cCall("bag_push")],
+                 trust="it adds the particle to the bag, as bag_push does")
+
 big_step("Split the main loop in three, and vectorise")
-Loop.fission([tBefore, step, cCall("bag_push")], trust="the chunk being moved is in no bag that receives particles")
+Loop.hoist_alloc([nbMulti, step, cVarDefs(["target", "is_near"])])
+Loop.fission([tBefore, step, cIf(cond=[cVar("is_near")])],
+             trust="the chunk being moved is in no bag that receives particles")
 Loop.fission([tBefore, step, cVarDef("x")])
 Omp.simd([nbMulti, steps, cFor("i", body=[cVarDef("totalX")])])
 Omp.simd([step, cFor("i", body=[cVarDef("toX")])])
 Omp.simd([place, cFor("k", body=[cArrayWrite("share")])])
+Omp.simd([step, cFor("k", body=[cVar("baseX")])])
+
+big_step("Run on all cores")
+Omp.parallel_for([step, cFor("bX")], collapse=3, schedule="dynamic",
+                 trust="these blocks lie a block apart, so each private bag has one thread; shared bags take atomic pushes")
+Omp.parallel_for([nbMulti, cMarks(["deposit_threads_init", "deposit_threads_combine"])])
+Omp.parallel_for([nbMulti, cMarks(["deposit_corners_init", "deposit_corners_combine"])])
+Omp.parallel_for([cMark("next_by_kind_combine")])
+Cleanup.std()

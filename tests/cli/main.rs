@@ -8,6 +8,7 @@ mod images;
 mod micropic;
 mod optimize;
 mod outputs;
+mod pic;
 mod projects;
 mod properties;
 mod replay_verify;
