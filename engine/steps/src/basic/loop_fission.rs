@@ -46,10 +46,17 @@ pub fn fission(session: &mut Session, position: Position) -> Result<(Option<Node
     };
     let position = Position::Before(next);
     loops::prepare(session, id)?;
-    let (term, count) = split_point(session.program(), position)?;
-    let region = session.program().region(id)?;
-    for declaration in shared_declarations(&region, &term, count, &mut Proof::default()).1 {
-        loop_hoist_alloc::hoist_alloc(session, declaration.id(), true)?;
+    // What is computed from an array that the loop fills cannot be computed again, so it follows in the next round.
+    loop {
+        let (term, count) = split_point(session.program(), position)?;
+        let (repeated, stranded) =
+            shared_declarations(&session.program().region(id)?, &term, count, &mut Proof::default());
+        for declaration in &stranded {
+            loop_hoist_alloc::hoist_alloc(session, declaration.id(), true)?;
+        }
+        if stranded.is_empty() || repeated.is_empty() {
+            break;
+        }
     }
     session.basic(Call::new(STEP.name).arg(position), |edit| {
         let (term, count) = split_point(edit, position)?;
