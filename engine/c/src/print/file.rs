@@ -245,7 +245,7 @@ impl Printer<'_> {
             locals: tidy::locals(&item),
             ..Site::default()
         };
-        if let Err(problem) = self.declare_missing(&item, unit) {
+        if let Err(problem) = self.declare_missing(&item, root, unit) {
             self.problem.get_or_insert(problem);
         }
         self.out.style.follow(span.as_ref().map_or(&[], |span| span.bytes()));

@@ -165,13 +165,14 @@ fn prune(term: &Term, is_dead: &dyn Fn(&Term) -> bool) -> Term {
 
 impl Printer<'_> {
     /// Declares the functions and objects that inlined code names and that are not declared yet, or refuses.
-    pub(super) fn declare_missing(&mut self, function: &Term, unit: &Unit) -> Result<()> {
+    pub(super) fn declare_missing(&mut self, function: &Term, root: &Term, unit: &Unit) -> Result<()> {
         let mut statics = BTreeSet::new();
         for term in function.descendants() {
             let is_own = term.span().is_some_and(|span| self.is_own(span));
             match term.kind() {
                 Kind::Let(var, _)
-                    if !var.is_automatic()
+                    if !term.is(function)
+                        && !var.is_automatic()
                         && var.storage() != Storage::Function
                         && !var.ty().cell().qualifiers.constant
                         && (!statics.insert(var) || !is_own && term.span().is_some()) =>
@@ -188,11 +189,13 @@ impl Printer<'_> {
             }
         }
         let own = function.as_function().map(|function| &function.var);
+        let earlier = root.statements().iter().take_while(|item| item.id() != function.id());
         for var in function.free_vars().iter().filter(|var| unit.linker.is_linked(var) && Some(*var) != own) {
             let is_ours = unit.global(var.name()) == Some(var);
             let is_declared_inside = |term: &Term| matches!(term.kind(), Kind::Opaque(it) if it.what == "a declaration" && has_word(&it.text, var.name()));
             if is_ours && unit.declares_before(var.name(), self.site.token)
                 || function.descendants().any(is_declared_inside)
+                || earlier.clone().any(|item| matches!(item.kind(), Kind::Let(declared, _) if declared == var))
             {
                 continue;
             }
