@@ -1,6 +1,9 @@
 //! What any basic step could break in a function that it has changed, mended or refused in one place.
 
-use super::{copying::words, threads::lists};
+use super::{
+    copying::{mentions, words},
+    threads::lists,
+};
 use optitrust_ast::{Diagnostic, Kind, Repeat, Result, Storage, Term, Type, Var};
 use optitrust_resources::Writes;
 
@@ -10,6 +13,7 @@ pub(super) fn settled(function: &Term, old: &Term) -> Result<Term> {
     for term in function.descendants() {
         refuse_stale_length(term, old)?;
         refuse_unlisted(term, old)?;
+        refuse_short_lived_literal(term, function, old)?;
         is_crowded |= has_crowded_header(term);
     }
     Ok(if is_crowded { with_plain_headers(function) } else { function.clone() })
@@ -38,6 +42,29 @@ fn changes_under_its_type(function: &Term, var: &Var) -> bool {
         let scope = block.statements().iter().skip_while(|statement| !statement.declared().iter().any(is_sized_by));
         Writes::of(scope).vars.contains(var)
     })
+}
+
+/// A compound literal lives to the end of its block, so a pointer to it cannot leave a block that is new to it.
+fn refuse_short_lived_literal(block: &Term, function: &Term, old: &Term) -> Result<()> {
+    let Kind::Seq(statements) = block.kind() else { return Ok(()) };
+    let is_literal =
+        |part: &&Term| matches!(part.kind(), Kind::Opaque(it) if it.string.is_none() && it.text.contains('{'));
+    for statement in statements.iter().filter(|statement| statement.ty().is_pointer()) {
+        let Kind::Set { place, value, .. } = statement.kind() else { continue };
+        let Some((literal, holder)) = value.descendants().find(is_literal).zip(place.root_var()) else { continue };
+        let holds_it = |term: &&Term| {
+            matches!(term.kind(), Kind::Seq(_)) && term.descendants().any(|part| part.span() == literal.span())
+        };
+        let has_moved = old.descendants().filter(holds_it).last().is_some_and(|home| home.id() != block.id());
+        if has_moved && mentions(block, holder) < mentions(function, holder) {
+            return Err(Diagnostic::refused(format!(
+                "the compound literal would end before the last use of its pointer `{holder}`"
+            ))
+            .at(literal, "it lives to the end of its block")
+            .help("declare it as a variable"));
+        }
+    }
+    Ok(())
 }
 
 /// Under `default(none)`, or a default that makes copies, no variable from outside can be new to the code.

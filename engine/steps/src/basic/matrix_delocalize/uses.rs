@@ -208,6 +208,8 @@ impl Uses {
             .at(user, "updated here")
             .help("`--fp relaxed` allows a reduction to be reordered"));
         }
+        let users = Vec::from_iter(self.found.iter().map(|(user, _)| user.id()));
+        crate::basic::threads::refuse_crossing(program, &Term::var(var), self.statements(), &users)?;
         let mut proof = Proof::default();
         if self.is_unshared(program)? {
             return Ok(proof);
