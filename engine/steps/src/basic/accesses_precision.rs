@@ -1,9 +1,7 @@
 use super::struct_reveal_field::definition;
 use crate::{
     Call, Example, Param, ParamType, Program, Session, Step,
-    layout::{
-        array_of, buffer::Buffer, escape, private::require_private, retype::Retype, spells, subscripted, try_children,
-    },
+    layout::{array_of, buffer::Buffer, escape, private::require_private, retype::Retype, subscripted, try_children},
 };
 use optitrust_ast::{Diagnostic, FloatType, Kind, NodeId, Result, Term, Type};
 use optitrust_rules::arith::is_pure;
@@ -115,10 +113,7 @@ fn of_field(program: &Program, id: NodeId, field: &str, new: &Type) -> Result<(S
     let rank = ty.dimensions().len();
     fields[position].ty = ty;
     let retype = Retype::new(&record, fields);
-    let root = retype.term(&program.root).rewrite(&mut |term| {
-        let is_stale = term.id() == definition.id() || matches!(term.kind(), Kind::SizeOf(_)) && spells(term, field);
-        is_stale.then(|| term.with_kind(term.kind().clone()))
-    });
+    let root = retype.file(&program.root, &definition, field);
     let record = retype.record(&record);
     let is_changed = |term: &Term| term.ty().as_record().is_some_and(|own| Arc::ptr_eq(own, &record));
     let conversion = Conversion {
@@ -202,7 +197,7 @@ impl Conversion<'_> {
                     Some(op) => cell.duplicate().set(self.stored(Term::binary(op, back(cell.get()), value))),
                 };
                 let set = term.with_kind(set.kind().clone()).with_type(self.new.clone());
-                // The value of a loop's test has the same sign in either type.
+
                 Ok(if is_statement { set } else { back(set) })
             }
             // The field of a value is a value.

@@ -7,7 +7,6 @@ use crate::{
         part_name,
         private::require_private,
         retype::Retype,
-        spells,
     },
 };
 use optitrust_ast::{Diagnostic, Field, Kind, NodeId, Record, Result, Term};
@@ -64,10 +63,7 @@ pub fn reveal(session: &mut Session, id: NodeId, field: &str) -> Result<()> {
         let mut fields = record.fields().to_vec();
         fields.splice(position..=position, parts.clone());
         let retype = Retype::new(&record, fields);
-        let root = retype.term(&edit.root).rewrite(&mut |term| {
-            let is_stale = term.id() == definition.id() || matches!(term.kind(), Kind::SizeOf(_)) && spells(term, field);
-            is_stale.then(|| term.with_kind(term.kind().clone()))
-        });
+        let root = retype.file(&edit.root, &definition, field);
         let new = retype.record(&record);
         let has_new_type = |term: &Term| term.ty().as_record().is_some_and(|own| Arc::ptr_eq(own, &new));
         let old = &record.fields()[position];

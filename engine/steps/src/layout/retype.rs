@@ -83,6 +83,15 @@ impl Retype {
         self.vars.borrow_mut().entry(var.clone()).or_insert_with(|| var.derive(var.name(), ty, var.storage())).clone()
     }
 
+    /// The file with the new types, where the structure's `definition` and the sizes of `field` are spelled anew.
+    pub fn file(&self, root: &Term, definition: &Term, field: &str) -> Term {
+        self.term(root).rewrite(&mut |term| {
+            let is_stale =
+                term.id() == definition.id() || matches!(term.kind(), Kind::SizeOf(_)) && super::spells(term, field);
+            is_stale.then(|| term.with_kind(term.kind().clone()))
+        })
+    }
+
     pub fn term(&self, term: &Term) -> Term {
         let vars = |vars: &[Var]| vars.iter().map(|var| self.var(var)).collect();
         let new = term.map_children(|child| self.term(child));

@@ -5,7 +5,7 @@ use crate::{
     basic::copying::refuse_labels,
     layout::{buffer::declaration_of, escape, subscripted},
 };
-use optitrust_ast::{BinOp, Diagnostic, IntType, Kind, NodeId, Result, Term, Type, TypeKind, UnOp, Var};
+use optitrust_ast::{BinOp, Diagnostic, IntType, Kind, NodeId, Result, Storage, Term, Type, TypeKind, UnOp, Var};
 use optitrust_resources::{Access, Accumulation, Base, Condition, Proof, Variables};
 use std::ops::Range;
 
@@ -45,8 +45,10 @@ impl Uses {
             Some(row) => (1 + row.dimensions().len(), row.cell().clone()),
             None => (var.ty().dimensions().len(), var.ty().cell().clone()),
         };
-        if cell.qualifiers.volatile || cell.qualifiers.atomic {
-            return Err(Diagnostic::refused(format!("`{var}` is `volatile` or atomic")).at(&code, "used here"));
+        if cell.qualifiers.volatile || cell.qualifiers.atomic || var.storage() == Storage::ThreadLocal {
+            return Err(
+                Diagnostic::refused(format!("`{var}` is `volatile`, atomic or thread-local")).at(&code, "used here")
+            );
         }
         let asked = asked(program, ops, &cell, block.statements()[first].id())?;
         let mut uses = Self {
@@ -108,10 +110,12 @@ impl Uses {
             _ if self.subscripts(term).is_some() => return Err(not_accumulated(term)),
             Kind::Opaque(opaque) if opaque.mentions.contains(&self.var) => return Err(escape(self.var.name(), term)),
             Kind::Var(var) if *var == self.var => return Err(escape(var.name(), user)),
-            // The value of a loop's test is used.
-            Kind::Repeat(repeat) if repeat.condition.mentions(&self.var) => {
-                return Err(not_accumulated(&repeat.condition));
+            Kind::For(header) if header.mode.reductions.iter().any(|(_, var)| *var == self.var) => {
+                return Err(Diagnostic::refused(format!("a loop has its own copies of `{}` already", self.var))
+                    .at(term, "this one")
+                    .help("make the loop parallel after this step"));
             }
+            _ if term.named().contains(&self.var) => return Err(not_accumulated(term)),
             _ => term.children().into_iter().cloned().collect(),
         };
         let user = if term.is_place() || matches!(term.kind(), Kind::Get(_)) { user } else { term };
