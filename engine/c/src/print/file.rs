@@ -255,7 +255,12 @@ impl Printer<'_> {
         if old.is_none() {
             self.introduction(&item, root);
         }
-        self.item(&item);
+        match item.span().filter(|_| {
+            old.is_none() && item.is_verbatim() && matches!(item.kind(), Kind::Opaque(_) | Kind::TypeDef(_))
+        }) {
+            Some(span) => self.copy(span, &Default::default()),
+            None => self.item(&item),
+        }
         // Inactive branches whose statements are gone, or that stood inside a rewritten expression.
         for conditional in span.iter().flat_map(|span| file.conditionals_in(&bytes(span))) {
             conditional.parts().iter().for_each(|part| self.inactive_branches(file, conditional, part));

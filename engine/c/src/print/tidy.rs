@@ -168,7 +168,10 @@ impl Printer<'_> {
     pub(super) fn declare_missing(&mut self, function: &Term, root: &Term, unit: &Unit) -> Result<()> {
         let mut statics = BTreeSet::new();
         for term in function.descendants() {
-            let is_own = term.span().is_some_and(|span| self.is_own(span));
+            // An item that a step has added has bytes of its own too.
+            let is_own = term
+                .span()
+                .is_some_and(|span| self.is_own(span) || function.span().is_some_and(|own| is_within(span, own)));
             match term.kind() {
                 Kind::Let(var, _)
                     if !term.is(function)
