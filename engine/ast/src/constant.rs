@@ -2,6 +2,11 @@
 
 use crate::{BinOp, IntType, Kind, Term, UnOp};
 
+/// The greatest common divisor, which is not negative.
+pub fn gcd(a: i128, b: i128) -> i128 {
+    if b == 0 { a.saturating_abs() } else { gcd(b, a.checked_rem(b).unwrap_or(0)) }
+}
+
 impl IntType {
     /// `value` converted to this type, as gcc and clang convert.
     pub fn wrap(self, value: i128) -> i128 {

@@ -16,6 +16,23 @@ pub fn fresh_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
     name
 }
 
+/// The names and numbers in a pragma or another piece of C.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_' && letter != '$')
+        .filter(|word| !word.is_empty())
+}
+
+pub fn has_word(text: &str, word: &str) -> bool {
+    words(text).any(|found| found == word)
+}
+
+impl Term {
+    /// Whether a pragma that governs this very statement names the variable.
+    pub fn has_pragma_naming(&self, var: &Var) -> bool {
+        self.notes().pragmas.iter().any(|pragma| has_word(pragma, var.name()))
+    }
+}
+
 /// Renames the locals of `function` that clash with or hide a variable in use, and refuses a variable out of scope.
 pub fn restore_hygiene(function: &Term, is_reserved: &dyn Fn(&str) -> bool) -> Result<Term> {
     let mut function = distinct_ids(function, &mut HashSet::new());
@@ -43,11 +60,7 @@ pub fn restore_hygiene(function: &Term, is_reserved: &dyn Fn(&str) -> bool) -> R
                 .help("give the variable another name"));
         }
         for term in function.descendants() {
-            let mut words =
-                term.notes().pragmas.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
-            if let Some(var) =
-                words.find_map(|word| renamed.keys().find(|var| var.name() == word && term.mentions(var)))
-            {
+            if let Some(var) = renamed.keys().find(|var| term.has_pragma_naming(var) && term.mentions(var)) {
                 return Err(Diagnostic::refused(format!("a pragma names `{var}`, which would hide another variable"))
                     .at(term, "the pragma governs this")
                     .help("give the variable another name"));

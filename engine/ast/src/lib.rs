@@ -14,8 +14,9 @@ mod traverse;
 mod types;
 mod var;
 
+pub use constant::gcd;
 pub use diagnostic::{Diagnostic, Label, Result, Severity};
-pub use hygiene::{fresh_name, restore_hygiene};
+pub use hygiene::{fresh_name, has_word, restore_hygiene, words};
 pub use path::Path;
 pub use source::{SourceFile, Span};
 pub use term::{BinOp, Function, Kind, Loop, LoopMode, NodeId, Notes, Opaque, Parallel, Repeat, Term, TypeDef, UnOp};

@@ -199,7 +199,7 @@ impl Region {
             }
             return Err(found(false));
         }
-        if (when & domain).is_impossible() || self.assume_no_alias && are_distinct_pointers(a, b) {
+        if (when & domain).is_impossible() || self.are_assumed_apart(a, b) {
             return Ok(());
         }
         match first.footprint().zip(second.footprint()) {
@@ -209,18 +209,6 @@ impl Region {
         }
         Ok(())
     }
-}
-
-/// Whether `--assume-no-alias` speaks of the two: each is a variable or a fixed cell that holds a pointer of its own.
-pub(crate) fn are_distinct_pointers(a: &Base, b: &Base) -> bool {
-    let is_plain = |base: &Base| match base {
-        Base::Pointer { value, origin } => {
-            origin.as_ref().is_some_and(|var| var.storage() == optitrust_ast::Storage::Param)
-                || value.is_parameter() && !matches!(value.meaning(), crate::Meaning::Unknown(_))
-        }
-        other => matches!(other, Base::Object { .. }),
-    };
-    is_plain(a) && is_plain(b) && a != b && (a.var().is_none() || a.var() != b.var())
 }
 
 /// The accesses, with those that no question can tell apart grouped.

@@ -16,6 +16,7 @@ mod dependence;
 mod liveness;
 mod overlap;
 mod poly;
+mod provenance;
 mod range;
 mod region;
 mod scan;

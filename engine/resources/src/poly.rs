@@ -124,7 +124,8 @@ impl Poly {
     /// A number, and this polynomial divided by it, which has no common factor and leads with a positive coefficient.
     pub fn primitive(&self) -> (i128, Self) {
         let sign = self.leading().map_or(1, |(_, coefficient)| coefficient.signum());
-        let factor = sign * self.0.values().fold(0, |common, coefficient| gcd(common, coefficient.abs())).max(1);
+        let factor =
+            sign * self.0.values().fold(0, |common, coefficient| optitrust_ast::gcd(common, *coefficient)).max(1);
         (factor, Self(self.0.iter().map(|(factors, coefficient)| (factors.clone(), coefficient / factor)).collect()))
     }
 
@@ -146,10 +147,6 @@ impl Poly {
         }
         (quotient, remainder)
     }
-}
-
-fn gcd(a: i128, b: i128) -> i128 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 impl Add for Poly {

@@ -4,7 +4,7 @@ use crate::{
     Access, Assumption, Base, Condition, Level, Meaning, Poly, Proof, Range, Selector, Symbol, Variables, Writes,
     alias::Aliases,
     contracts::{Contract, journal::Journal},
-    dependence::are_distinct_pointers,
+    provenance::Provenance,
     walk::Walker,
 };
 use optitrust_ast::{Diagnostic, Kind, NodeId, Path, Result, Term, Var};
@@ -65,7 +65,8 @@ pub struct Region {
     pub(crate) writes: Writes,
     pub(crate) journal: Option<Journal>,
     pub(crate) relaxed: bool,
-    pub(crate) assume_no_alias: bool,
+    /// Present under `--assume-no-alias`.
+    pub(crate) provenance: Option<Provenance>,
 }
 
 impl Region {
@@ -123,12 +124,16 @@ impl Region {
             if self.aliases.are_apart(a, b) || read.differs_in_type(write) {
                 return true;
             }
-            if self.assume_no_alias && are_distinct_pointers(a, b) {
+            if self.are_assumed_apart(a, b) {
                 return true;
             }
             let footprints = may_assume.then(|| read.footprint().zip(write.footprint())).flatten();
             footprints.map(|(a, b)| proof.assume([Assumption::Disjoint(a, b)])).is_some()
         })
+    }
+
+    pub(crate) fn are_assumed_apart(&self, a: &Base, b: &Base) -> bool {
+        self.provenance.as_ref().is_some_and(|provenance| provenance.are_distinct(a, b, self.variables()))
     }
 
     /// All the accesses, in the order of the code.

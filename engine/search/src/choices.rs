@@ -192,7 +192,9 @@ fn fill_block(items: &mut [Item], sizes: &mut dyn Iterator<Item = u64>, faults: 
         let (Form::For(header), Some(mut size)) = (&mut item.form, aim) else { continue };
         if let Some(index) = header.index.clone().filter(|_| header.by != By::Size(1)) {
             let inner = inner_sizes(&header.body, &index);
-            let unit = inner.iter().fold(1, |unit: u64, &size| (unit / gcd(unit, size)).saturating_mul(size));
+            let unit = inner.iter().fold(1, |unit: u64, &size| {
+                (unit / optitrust_ast::gcd(unit.into(), size.into()) as u64).saturating_mul(size)
+            });
             if header.by == By::Any {
                 size = unit.saturating_mul(size.div_ceil(unit).max(2));
             }
@@ -227,8 +229,4 @@ fn drop_single_iterations(items: &mut Vec<Item>, index: &Name, size: u64, words:
             }
         })
         .collect();
-}
-
-fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

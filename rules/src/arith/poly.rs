@@ -1,10 +1,7 @@
 //! Polynomials with rational coefficients and integer powers. Operations give `None` when a result is too large.
 
-use super::{
-    expr::Expr,
-    range::{Range, gcd},
-};
-use optitrust_ast::BinOp;
+use super::{expr::Expr, range::Range};
+use optitrust_ast::{BinOp, gcd};
 use std::collections::BTreeMap;
 
 const MAX_TERMS: usize = 256;

@@ -10,10 +10,6 @@ pub struct Range {
     pub stride: i128,
 }
 
-pub fn gcd(a: i128, b: i128) -> i128 {
-    if b == 0 { a.saturating_abs() } else { gcd(b, a.checked_rem(b).unwrap_or(0)) }
-}
-
 impl Range {
     /// Any integer at all, even beyond 128 bits.
     pub const ALL: Self = Self { lo: i128::MIN, hi: i128::MAX, stride: 1 };
@@ -97,7 +93,7 @@ impl Range {
 
     fn arithmetic(self, op: BinOp, other: Self) -> Option<Self> {
         let (a, b) = (self, other);
-        let common = gcd(a.stride, b.stride);
+        let common = optitrust_ast::gcd(a.stride, b.stride);
         let constants = a.value().zip(b.value());
         let is_natural = a.lo >= 0 && b.lo >= 0;
         let power = || (b.lo >= 0 && b.hi < 64).then(|| Self::new(1 << b.lo, 1 << b.hi));

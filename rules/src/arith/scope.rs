@@ -2,10 +2,10 @@
 
 use super::{
     expr::{Expr, Ty},
-    range::{Range, gcd},
+    range::Range,
     terms::{Atoms, is_pure, operation},
 };
-use optitrust_ast::{BinOp, Kind, Loop, Path, Term, UnOp, Var};
+use optitrust_ast::{BinOp, Kind, Loop, Path, Term, UnOp, Var, gcd};
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,

@@ -126,7 +126,7 @@ impl Lowerer<'_> {
         self.declaring_pragmas
             .iter()
             .filter_map(|pragma| pragma.strip_prefix(kind))
-            .any(|rest| crate::read::lex::has_word(rest, name))
+            .any(|rest| optitrust_ast::has_word(rest, name))
     }
 
     fn typedef(&mut self, name: Name, token: usize, ty: Type) -> Term {

@@ -142,6 +142,11 @@ impl<'a> Printer<'a> {
             std::mem::take(&mut self.site.definitions).into_iter().partition(is_undefine);
         self.write("{");
         self.directives(&defines);
+        for line in std::mem::take(&mut self.site.pins).iter().flat_map(|pin| pin.lines()) {
+            self.out.line(if line.starts_with('#') { &[] } else { &frame.indent });
+            self.write(line);
+            self.out.close_line();
+        }
         self.statements(&statements, &mut frame);
         let same_notes = |old: &Term| {
             frame.opening.is_some()

@@ -2,7 +2,7 @@
 
 use super::{
     Printer, Site,
-    pins::Pins,
+    pins::{Pins, Place},
     reuse::is_unchanged,
     tidy,
     writer::{follows_blank_line, line_start, starts_line},
@@ -117,7 +117,7 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
     let lines = |lines: &[String]| {
         lines.iter().flat_map(|text| text.lines()).flat_map(|line| [line, newline]).collect::<String>().into_bytes()
     };
-    let (mut edits, mut closing_pins) = (Vec::<(Range<usize>, Vec<u8>)>::new(), vec![]);
+    let (mut edits, mut far_pins) = (Vec::<(Range<usize>, Vec<u8>)>::new(), vec![]);
     for (position, slot) in slots.iter().enumerate() {
         let introduction = start_of_introduction(file, slot.bytes.start);
         let mut paragraphs = vec![];
@@ -128,17 +128,18 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
                 None => paragraphs.push(lines(&includes)),
             }
         }
-        let mut print =
-            |items: &[&Term]| items.iter().map(|item| printer.top_level(item, slot, root, mode)).collect::<Vec<_>>();
-        let inserted = print(&slot.inserted);
-        let replacement = slot.is_replaced().then(|| print(&slot.new));
+        let pinned = slot.new.iter().filter(|_| mode == Mode::Final && slot.is_replaced());
+        let pins = Vec::from_iter(pinned.map(|item| Pins::new(unit, item, slot.tokens.clone())));
+        let mut print = |items: &[&Term], pins: Vec<String>| {
+            Vec::from_iter(items.iter().map(|item| printer.top_level(item, slot, root, mode, pins.clone())))
+        };
+        let inserted = print(&slot.inserted, vec![]);
+        let inner_pins = pins.iter().flat_map(|pins| pins.at(Place::Inside)).collect();
+        let replacement = slot.is_replaced().then(|| print(&slot.new, inner_pins));
         let pending = std::mem::take(&mut printer.support.pending);
         if mode == Mode::Final {
-            for item in slot.new.iter().filter(|_| slot.is_replaced()) {
-                let pins = Pins::new(unit, item, slot.tokens.clone());
-                paragraphs.push(lines(&pins.before));
-                closing_pins.extend(pins.after);
-            }
+            paragraphs.extend(pins.iter().map(|pins| lines(&pins.at(Place::Before))));
+            far_pins.extend(pins.into_iter().flat_map(|pins| pins.lines));
             paragraphs.extend([lines(if position == 0 { &prelude.declarations } else { &[] }), lines(&pending)]);
         }
         paragraphs.extend(inserted.into_iter().map(|item| [&item, newline.as_bytes()].concat()));
@@ -161,9 +162,27 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
             None => {}
         }
     }
+    let mut closing_pins = vec![];
+    for (place, pin) in far_pins {
+        match place {
+            Place::End => closing_pins.push(pin),
+            // A rewritten item has pins of its own for what is inside it.
+            Place::At(offset)
+                if !slots
+                    .iter()
+                    .any(|slot| slot.is_replaced() && slot.bytes.contains(&offset) && slot.bytes.start < offset) =>
+            {
+                let start = start_of_introduction(file, offset);
+                let opening = if line_start(source, start) == start { "" } else { newline };
+                edits.push((start..start, [opening.into(), lines(&[pin])].concat()));
+            }
+            _ => {}
+        }
+    }
     if !closing_pins.is_empty() {
         edits.push((source.len()..source.len(), [newline.into(), lines(&closing_pins)].concat()));
     }
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
     let (mut output, mut copied) = (vec![], 0);
     for (range, text) in edits {
         output.extend(&source[copied..range.start.max(copied)]);
@@ -216,7 +235,7 @@ impl Printer<'_> {
         }
     }
 
-    fn top_level(&mut self, item: &Term, slot: &Slot, root: &Term, mode: Mode) -> Vec<u8> {
+    fn top_level(&mut self, item: &Term, slot: &Slot, root: &Term, mode: Mode, pins: Vec<String>) -> Vec<u8> {
         let Some(unit) = self.unit else { return vec![] };
         let file = &unit.stream.files[INPUT];
         let old = slot.old.iter().copied().find(|old| old.id() == item.id() || old.span() == item.span());
@@ -242,6 +261,7 @@ impl Printer<'_> {
             token: slot.tokens.start,
             epoch,
             definitions,
+            pins,
             locals: tidy::locals(&item),
             ..Site::default()
         };

@@ -28,6 +28,8 @@ struct Site {
     epoch: Epoch,
     /// The `#define` and `#undef` lines inside it that are still to be printed.
     definitions: Vec<Span>,
+    /// The pins that stand after those `#define` lines.
+    pins: Vec<String>,
     /// The new item's own variables.
     locals: Vec<Var>,
     /// Whether a type's spelling has the same meaning here.

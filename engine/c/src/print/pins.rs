@@ -8,10 +8,10 @@ use crate::{
     read::{
         lex::{self, Class},
         macros::{Author, Epoch, Macro},
-        stream::{Conditional, File, encloses},
+        stream::{Conditional, File, INPUT, encloses},
     },
 };
-use optitrust_ast::{IntType, Kind, Term, Type, TypeKind, fresh_name};
+use optitrust_ast::{IntType, Kind, Term, Type, TypeKind, fresh_name, has_word};
 use std::{
     collections::{BTreeSet, HashSet},
     ops::Range,
@@ -61,6 +61,18 @@ fn differs(conditional: &Conditional) -> String {
 /// The tokens of an item of the input, or of the `--with` file at this position.
 type Item = (Option<usize>, Range<usize>);
 
+/// Where a pin stands. Its names must mean there what they meant to the proof.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Before,
+    /// In the function, after its own `#define` lines.
+    Inside,
+    /// At the end of the file.
+    End,
+    /// Before what starts at this offset of the input.
+    At(usize),
+}
+
 /// The lines for one rewritten item. They cover whatever it reaches, since a proof may have looked at any of that.
 pub struct Pins<'a> {
     unit: &'a Unit,
@@ -70,10 +82,10 @@ pub struct Pins<'a> {
     /// Floating-point constants matter only if arithmetic on them was rewritten.
     pins_floats: bool,
     seen: HashSet<String>,
-    /// To stand before the item.
-    pub before: Vec<String>,
-    /// For names that are declared later: to stand at the end of the file.
-    pub after: Vec<String>,
+    seen_macros: HashSet<*const Macro>,
+    /// The item whose names are being pinned, if the input spells it.
+    user: Option<(Place, Epoch)>,
+    pub lines: Vec<(Place, String)>,
 }
 
 impl<'a> Pins<'a> {
@@ -88,8 +100,9 @@ impl<'a> Pins<'a> {
             epoch,
             pins_floats,
             seen: HashSet::new(),
-            before: vec![],
-            after: vec![],
+            seen_macros: HashSet::new(),
+            user: None,
+            lines: vec![],
         };
         let (mut pending, mut visited) = (vec![(None, tokens)], BTreeSet::new());
         // What a script wrote is not among the item's tokens.
@@ -114,20 +127,53 @@ impl<'a> Pins<'a> {
                 Some(other) => pins.foreign_item(other, tokens, &mut pending),
             }
         }
-        pins.before.sort_by_key(|pin| pin.starts_with('#'));
+        pins.lines.sort_by_key(|(_, pin)| pin.starts_with('#'));
         pins
+    }
+
+    pub fn at(&self, place: Place) -> Vec<String> {
+        self.lines.iter().filter(|(own, _)| *own == place).map(|(_, pin)| pin.clone()).collect()
+    }
+
+    /// The start of an item of the input, and the macros there.
+    fn start_of(&self, tokens: &Range<usize>) -> Option<(Place, Epoch)> {
+        let stream = &self.unit.stream;
+        let (span, _) = stream.locate(tokens).filter(|(span, _)| Arc::ptr_eq(&span.file, &self.unit.source))?;
+        Some((Place::At(span.start), stream.origins[tokens.start].epoch))
+    }
+
+    /// The best place outside functions where the macros pass a test.
+    fn place_where(&self, suits: impl Fn(Epoch) -> bool) -> Option<(Place, Epoch)> {
+        let Unit { stream, layout, root, source, .. } = self.unit;
+        let top = if source.bytes.starts_with(lex::BYTE_ORDER_MARK) { lex::BYTE_ORDER_MARK.len() } else { 0 };
+        let items = root.statements().iter().filter_map(|item| self.start_of(layout.items.get(&item.span()?.into())?));
+        let near = [(Place::Before, self.epoch), (Place::End, stream.macros.now)].into_iter().chain(self.user);
+        near.chain([(Place::At(top), stream.first_epoch)]).chain(items).find(|(_, epoch)| suits(*epoch))
+    }
+
+    /// Where a macro is in force.
+    fn place_of(&self, definition: &Arc<Macro>) -> Option<(Place, Epoch)> {
+        let stream = &self.unit.stream;
+        let is_live = |epoch| stream.macros.is_live(definition, epoch);
+        let inside = stream.origins[self.tokens.clone()].iter().map(|origin| origin.epoch);
+        let inside = BTreeSet::from_iter(inside).into_iter().filter(|epoch| is_live(*epoch));
+        let unexpanded = |epoch: &Epoch| {
+            let tokens = stream.macros.expand(&lex::tokens(definition.name.as_bytes()), *epoch);
+            tokens.unwrap_or_default().iter().filter(|token| token.class == Class::Word).count()
+        };
+        self.place_where(is_live).or_else(|| Some((Place::Inside, inside.min_by_key(unexpanded)?)))
     }
 
     fn item(&mut self, tokens: Range<usize>, pending: &mut Vec<Item>) {
         let stream = &self.unit.stream;
         let Some((file, (span, _))) = stream.file_of(tokens.start).zip(stream.locate(&tokens)) else { return };
-        for definition in file.uses_in(&bytes(&span)).iter().flat_map(|used| &used.macros) {
-            if definition.author != Author::System && self.seen.insert(format!("#{}", definition.name)) {
-                self.macro_definition(definition);
-            }
-        }
+        self.user = self.start_of(&tokens);
+        let used = Vec::from_iter(file.uses_in(&bytes(&span)).iter().flat_map(|used| &used.macros));
+        // Code that moves to where its macros mean something else is printed with their values.
+        self.pins_floats |= tokens != self.tokens && used.iter().any(|it| !stream.macros.is_live(it, self.epoch));
+        used.into_iter().for_each(|definition| self.macro_use(definition));
         for conditional in file.conditionals_in(&bytes(&span)).filter(|it| !file.only_guards_pragmas(it)) {
-            self.condition(conditional, tokens == self.tokens);
+            self.condition(file, conditional, tokens == self.tokens);
         }
         self.conditions_around(file, &bytes(&span));
         // Proofs rely on contracts, whose strings may name macros and enumerators.
@@ -138,12 +184,15 @@ impl<'a> Pins<'a> {
         };
         let formulas =
             tokens.clone().filter(is_formula).map(|at| stream.tokens[at].text.trim_matches('"').replace("..", " "));
-        let named: Vec<_> =
+        let mut named: Vec<_> =
             formulas.flat_map(|formula| lex::tokens(formula.as_bytes())).map(|word| word.text).collect();
-        let epoch = self.epoch;
-        for definition in named.iter().filter_map(|name| stream.macros.at(name, epoch)) {
-            if definition.author != Author::System && self.seen.insert(format!("#{}", definition.name)) {
-                self.macro_definition(definition);
+        let (epoch, mut next) = (stream.origins[tokens.end - 1].epoch, 0);
+        while let Some(name) = named.get(next) {
+            next += 1;
+            if let Some(definition) = stream.macros.at(name, epoch) {
+                self.macro_use(definition);
+                let inner = definition.body.iter().map(|word| word.text.clone());
+                named.extend(Vec::from_iter(inner.filter(|word| !named.contains(word))));
             }
         }
         let words = stream.tokens[tokens].iter().filter(|token| token.class == Class::Word).map(|token| &token.text);
@@ -163,11 +212,11 @@ impl<'a> Pins<'a> {
             );
         }
         let Some(declarations) = globals.declarations.get(name) else { return };
-        let is_later = !self.unit.declares_before(name, self.tokens.start);
+        let place = if self.unit.declares_before(name, self.tokens.start) { Place::Before } else { Place::End };
         let is_enumeration = || declarations.iter().any(|tokens| tokens.clone().any(|at| stream.is(at, "enum")));
         match globals.scope.names.get(name) {
-            Some(Binding::Enumerator(Some(value))) => self.assert(format!("{name} == {value}"), "value", is_later),
-            Some(Binding::Type(ty)) if ty.is_arithmetic() && !is_enumeration() => self.same_type(name, ty, is_later),
+            Some(Binding::Enumerator(Some(value))) => self.assert(format!("{name} == {value}"), "value", place),
+            Some(Binding::Type(ty)) if ty.is_arithmetic() && !is_enumeration() => self.same_type(name, ty, place),
             _ => pending.extend(declarations.iter().map(|tokens| (None, tokens.clone()))),
         }
     }
@@ -187,7 +236,7 @@ impl<'a> Pins<'a> {
                 expansion.filter(|_| !macros.ever_defines(name)).and_then(crate::lower::constant)
             {
                 let pin = self.assertion(format!("({name}) == {value}"), "value");
-                self.add(format!("#ifdef {name}\n{pin}\n#endif"), false);
+                self.add(format!("#ifdef {name}\n{pin}\n#endif"), Place::Before);
             }
         }
         for token in stream.tokens[tokens].iter().filter(|token| globals.declarations.contains_key(&token.text)) {
@@ -196,13 +245,16 @@ impl<'a> Pins<'a> {
         }
     }
 
+    fn macro_use(&mut self, definition: &Arc<Macro>) {
+        if definition.author != Author::System && self.seen_macros.insert(Arc::as_ptr(definition)) {
+            self.macro_definition(definition);
+        }
+    }
+
     fn macro_definition(&mut self, definition: &Arc<Macro>) {
         let (unit, name) = (self.unit, &*definition.name);
-        let epoch = [self.epoch, unit.stream.macros.now]
-            .into_iter()
-            .find(|&epoch| unit.stream.macros.is_live(definition, epoch));
-        if let Some(epoch) = epoch.filter(|_| definition.params.is_none()) {
-            let is_later = epoch != self.epoch;
+        let live = self.place_of(definition);
+        if let Some((place, epoch)) = live.filter(|_| definition.params.is_none()) {
             let is_enclosed = definition.body.len() == 1 || unit.is_parenthesised(&definition.body);
             let operand = if is_enclosed { name.to_owned() } else { format!("({name})") };
             let value =
@@ -210,7 +262,7 @@ impl<'a> Pins<'a> {
             if let Some((value, ty)) = value.as_ref().and_then(|value| value.constant_value().zip(value.ty().as_int()))
             {
                 let ty = if IntType::INT.holds(value) && (ty.signed || value >= 0) { IntType::INT } else { ty };
-                return self.assert(format!("{operand} == {}", integer(value, ty)), "value", is_later);
+                return self.assert(format!("{operand} == {}", integer(value, ty)), "value", place);
             }
             if let Some(value) = value.filter(|value| value.ty().as_float().is_some()) {
                 if self.pins_floats {
@@ -220,7 +272,7 @@ impl<'a> Pins<'a> {
                         expansion(unit, name, epoch)
                     );
                     // A comparison of floats is no integer constant expression, but both compilers fold it in this form.
-                    self.assert(format!("__builtin_constant_p({name}) ? {same} : 0"), "value", is_later);
+                    self.assert(format!("__builtin_constant_p({name}) ? {same} : 0"), "value", place);
                 }
                 return;
             }
@@ -230,7 +282,7 @@ impl<'a> Pins<'a> {
             {
                 let is_type = |word: &lex::Lexeme| !["const", "volatile", "register", "static"].contains(&&*word.text);
                 if definition.body.iter().any(is_type) {
-                    return self.same_type(name, &ty, is_later);
+                    return self.same_type(name, &ty, place);
                 }
             }
         }
@@ -238,23 +290,29 @@ impl<'a> Pins<'a> {
         if let Author::File(file, offset) = definition.author {
             let file = &unit.stream.files[file];
             self.conditions_around(file, &(offset..offset + 1));
-            is_overridable =
-                file.conditionals.iter().any(|it| it.bytes().contains(&offset) && lex::has_word(&differs(it), name));
+            let defaults = file.conditionals.iter();
+            for default in defaults.filter(|it| it.bytes().contains(&offset) && has_word(&differs(it), name)) {
+                is_overridable = true;
+                // Where the macro is nowhere in sight, nothing may replace it.
+                if live.is_none() {
+                    self.condition_elsewhere(file, default);
+                }
+            }
         }
-        if is_overridable && epoch == Some(self.epoch) {
-            self.same_text(definition);
+        if let Some((place, epoch)) = live.filter(|_| is_overridable) {
+            self.same_text(definition, place, epoch);
         }
     }
 
     /// A macro that `-D` can replace and that is no constant is pinned by the text that it expands to.
-    fn same_text(&mut self, definition: &Macro) {
+    fn same_text(&mut self, definition: &Macro, place: Place, epoch: Epoch) {
         let params = definition.params.as_ref().map(|params| format!("({})", params.join(", ")));
         let example = format!("{}{}", definition.name, params.unwrap_or_default());
-        let Some(text) = self.unit.stream.macros.quoted(&lex::tokens(example.as_bytes()), self.epoch) else { return };
+        let Some(text) = self.unit.stream.macros.quoted(&lex::tokens(example.as_bytes()), epoch) else { return };
         let [quote, expansion] =
             ["QUOTE", "EXPANSION"].map(|stem| fresh_name(stem, |name| self.unit.is_name_taken(name)));
         let pin = self.assertion(format!("!__builtin_strcmp({expansion}({example}), \"{text}\")"), "macro");
-        self.add(format!("#define {quote}(...) #__VA_ARGS__\n#define {expansion}(...) {quote}(__VA_ARGS__)\n{pin}\n#undef {quote}\n#undef {expansion}"), false);
+        self.add(format!("#define {quote}(...) #__VA_ARGS__\n#define {expansion}(...) {quote}(__VA_ARGS__)\n{pin}\n#undef {quote}\n#undef {expansion}"), place);
     }
 
     /// The conditions that chose one definition among several, other than those about the compiler.
@@ -271,37 +329,51 @@ impl<'a> Pins<'a> {
                 word.class == Class::Word && !word.text.starts_with('_') && &*word.text != "defined"
             };
             if !holds_item && lex::tokens(differs(conditional).as_bytes()).iter().any(is_users) {
-                self.condition(conditional, false);
+                self.condition(file, conditional, false);
             }
         }
     }
 
-    fn condition(&mut self, conditional: &Conditional, is_inside: bool) {
-        let (condition, macros) = (differs(conditional), &self.unit.stream.macros);
-        let words = lex::tokens(condition.as_bytes());
-        let means_the_same = |epoch: Epoch| {
-            words.iter().all(|word| {
-                macros.at(&word.text, epoch).map(Arc::as_ptr)
-                    == macros.at(&word.text, conditional.epoch).map(Arc::as_ptr)
-            })
+    fn condition(&mut self, file: &File, conditional: &Conditional, is_inside: bool) {
+        let condition = differs(conditional);
+        let tests_own_name = |line: &Range<usize>| matches!(&file.directive(line)[..], [_, name, ..] if has_word(&condition, &name.text));
+        let means_the_same = |epoch| self.means_the_same(conditional, epoch);
+        let place = match () {
+            _ if !lex::tokens(condition.as_bytes()).iter().any(|word| word.class == Class::Word) => return,
+            _ if is_inside || means_the_same(self.epoch) && conditional.epoch <= self.epoch => Place::Before,
+            _ if means_the_same(self.unit.stream.macros.now) => Place::End,
+            // A header's guard chooses nothing, and a default is pinned by its value.
+            _ if file.definitions_in(&conditional.bytes()).iter().any(tests_own_name) => return,
+            _ => return self.condition_elsewhere(file, conditional),
         };
-        let pin = format!("#if {condition}\n#error \"{} was optimised for another configuration\"\n#endif", self.name);
-        if !words.iter().any(|word| word.class == Class::Word) {
-            return;
-        }
-        if is_inside || means_the_same(self.epoch) && conditional.epoch <= self.epoch {
-            self.add(pin, false);
-        } else if means_the_same(macros.now) {
-            self.add(pin, true);
-        }
+        self.forbid(conditional, place);
     }
 
-    fn same_type(&mut self, name: &str, ty: &Type, is_later: bool) {
-        self.assert(format!("__builtin_types_compatible_p({name}, {})", show_type(&plain(ty))), "type", is_later);
+    /// Pins a condition whose macros have changed by the time of the rewritten item.
+    fn condition_elsewhere(&mut self, file: &File, conditional: &Conditional) {
+        let place = match std::ptr::eq(file, &self.unit.stream.files[INPUT]) {
+            true => Some(Place::At(conditional.bytes().start)),
+            false => self.place_where(|epoch| self.means_the_same(conditional, epoch)).map(|(place, _)| place),
+        };
+        place.into_iter().for_each(|place| self.forbid(conditional, place));
     }
 
-    fn assert(&mut self, condition: String, what: &str, is_later: bool) {
-        self.add(self.assertion(condition, what), is_later);
+    fn means_the_same(&self, conditional: &Conditional, epoch: Epoch) -> bool {
+        let meaning = |name: &str, epoch| self.unit.stream.macros.at(name, epoch).map(Arc::as_ptr);
+        optitrust_ast::words(&differs(conditional)).all(|word| meaning(word, epoch) == meaning(word, conditional.epoch))
+    }
+
+    fn forbid(&mut self, conditional: &Conditional, place: Place) {
+        let (condition, name) = (differs(conditional), self.name);
+        self.add(format!("#if {condition}\n#error \"{name} was optimised for another configuration\"\n#endif"), place);
+    }
+
+    fn same_type(&mut self, name: &str, ty: &Type, place: Place) {
+        self.assert(format!("__builtin_types_compatible_p({name}, {})", show_type(&plain(ty))), "type", place);
+    }
+
+    fn assert(&mut self, condition: String, what: &str, place: Place) {
+        self.add(self.assertion(condition, what), place);
     }
 
     fn assertion(&self, condition: String, what: &str) -> String {
@@ -309,9 +381,10 @@ impl<'a> Pins<'a> {
         format!("{extension}_Static_assert({condition}, \"{} was optimised for this {what}\");", self.name)
     }
 
-    fn add(&mut self, pin: String, is_later: bool) {
-        if self.seen.insert(pin.clone()) {
-            (if is_later { &mut self.after } else { &mut self.before }).push(pin);
+    fn add(&mut self, pin: String, place: Place) {
+        let line = (place, pin);
+        if !self.lines.contains(&line) {
+            self.lines.push(line);
         }
     }
 }

@@ -5,9 +5,8 @@ use crate::{
     Unit,
     layout::Key,
     lower::{Binding, has_effects},
-    read::lex::has_word,
 };
-use optitrust_ast::{Diagnostic, Kind, Result, Span, Storage, Term, Type, Var, fresh_name};
+use optitrust_ast::{Diagnostic, Kind, Result, Span, Storage, Term, Type, Var, fresh_name, has_word};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn locals(item: &Term) -> Vec<Var> {

@@ -1,8 +1,8 @@
 //! Types and declarators.
 
 use super::Printer;
-use crate::{lower::UNKNOWN_TYPE, read::lex::has_word};
-use optitrust_ast::{Diagnostic, FloatType, IntType, Qualifiers, Record, Type, TypeKind};
+use crate::lower::UNKNOWN_TYPE;
+use optitrust_ast::{Diagnostic, FloatType, IntType, Qualifiers, Record, Type, TypeKind, has_word};
 
 /// The built-in typedefs for 128 bits draw no warning from `-Wpedantic`, as `__int128` does.
 pub fn keywords(int: IntType) -> &'static str {

@@ -38,10 +38,6 @@ pub fn tokens(bytes: &[u8]) -> Vec<Lexeme> {
     lexemes
 }
 
-pub fn has_word(text: &str, word: &str) -> bool {
-    tokens(text.as_bytes()).iter().any(|token| &*token.text == word)
-}
-
 /// The tokens as text, with one space wherever the source had any.
 pub fn joined(lexemes: &[Lexeme]) -> String {
     let mut text = String::new();

@@ -4,7 +4,7 @@ use super::{
     lex::{self, Class, Lexeme},
     macros::{Epoch, Frame, Macro, Macros, Token},
 };
-use optitrust_ast::{Name, SourceFile, Span};
+use optitrust_ast::{Name, SourceFile, Span, has_word};
 use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 /// The position of the input in [`Stream::files`].
@@ -20,6 +20,8 @@ pub struct Stream {
     /// The input, and one entry for each inclusion of a header that is not the system's.
     pub files: Vec<File>,
     pub macros: Macros,
+    /// Where the input starts, after the compiler's own macros and those of the command line.
+    pub first_epoch: Epoch,
 }
 
 #[derive(Clone, Copy)]
@@ -148,7 +150,7 @@ impl File {
             lexeme.class == Class::Directive
                 && self.directive(&lexeme.bytes).first().is_some_and(|it| &*it.text == "pragma")
         };
-        matches!(&conditional.branches[..], [only] if only.condition.as_ref().is_some_and(|it| lex::has_word(it, "_OPENMP")))
+        matches!(&conditional.branches[..], [only] if only.condition.as_ref().is_some_and(|it| has_word(it, "_OPENMP")))
             && conditional.active.is_some()
             && self.lexemes_in(&conditional.body(0)).iter().all(is_pragma)
     }

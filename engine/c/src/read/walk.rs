@@ -25,6 +25,7 @@ impl Stream {
             walk.take(None, author);
         }
         walk.events.pop_front_if(|(event, _)| matches!(event, Event::Start));
+        walk.stream.first_epoch = walk.stream.macros.now;
         walk.file(INPUT);
         walk.stream
     }

@@ -5,7 +5,7 @@ use super::{
     annotations::{GHOST, as_annotation},
     syntax::{Formula, Piece, SyntaxError, parse_facts, parse_formulas},
 };
-use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Span, Term, Type, TypeKind, Var};
+use optitrust_ast::{BinOp, Diagnostic, Kind, Opaque, Result, Span, Term, Type, TypeKind, Var};
 use std::collections::{BTreeMap, HashMap};
 
 /// Reads C, with the file's macros, in the scope of the globals and of some variables.
@@ -97,7 +97,10 @@ impl Reader<'_> {
                     self.visible.extend(locals);
                 }
                 _ => {
-                    is_at_top &= matches!(statement.kind(), Kind::Let(..) | Kind::TypeDef(_));
+                    is_at_top &= matches!(
+                        statement.kind(),
+                        Kind::Let(..) | Kind::TypeDef(_) | Kind::Opaque(Opaque { inert: true, .. })
+                    );
                     self.code(statement)?;
                 }
             }

@@ -15,7 +15,7 @@ const PURE: &str = "abs labs llabs acos acosh asin asinh atan atan2 atanh cbrt c
     nearbyint nextafter pow remainder rint round scalbn sin sinh sqrt tan tanh tgamma trunc isnan isinf isinf_sign \
     isfinite signbit inf huge_val expect popcount popcountll clz clzll ctz ctzll";
 /// Functions that change only the library's own state, and read what their arguments point to.
-pub(super) const OUTPUT: [&str; 12] =
+pub(crate) const OUTPUT: [&str; 12] =
     ["printf", "fprintf", "puts", "fputs", "putchar", "fputc", "fflush", "rand", "srand", "drand48", "random", "clock"];
 
 /// Whether the C library's function of this name has no effect and reads no memory.

@@ -12,7 +12,7 @@ mod statements;
 
 use crate::{
     Access, Base, Condition, Environment, Exit, Level, Location, Meaning, Mode, Point, Poly, Proof, Region, Symbol,
-    Variables, Writes, alias::Aliases, contracts::Owner, defined,
+    Variables, Writes, alias::Aliases, contracts::Owner, defined, provenance::Provenance,
 };
 use optitrust_ast::{Diagnostic, Kind, NodeId, Path, Result, Storage, Term, Type, Var};
 use std::{
@@ -148,7 +148,7 @@ impl<'a> Walker<'a> {
             journal,
             writes: frame.changing,
             relaxed: environment.relaxed,
-            assume_no_alias: environment.assume_no_alias,
+            provenance: environment.assume_no_alias.then(|| Provenance::of(function, environment)),
         };
         Ok((region, loads))
     }

@@ -27,8 +27,7 @@ impl Walker<'_> {
     fn run_statement(&mut self, term: &Term) {
         // Sharing out a loop changes no result. Any other OpenMP directive synchronises, or depends on the thread.
         let is_synchronising = |pragma: &str| {
-            let words: Vec<&str> =
-                pragma.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+            let words: Vec<&str> = optitrust_ast::words(pragma).collect();
             matches!(words[..], ["omp", ..]) && !matches!(words[1..], ["parallel", "for", ..] | ["simd", ..])
         };
         if !self.is_checking() && term.notes().pragmas.iter().any(|pragma| is_synchronising(pragma)) {

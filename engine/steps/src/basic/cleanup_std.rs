@@ -1,4 +1,4 @@
-use crate::{Call, Example, Param, ParamType, Program, Session, Step, Target, layout::has_word};
+use crate::{Call, Example, Param, ParamType, Program, Session, Step, Target};
 use optitrust_ast::{Kind, NodeId, Result, Term, Var};
 use optitrust_rules::arith::{Reach, Scope, is_pure, tidy};
 use std::collections::BTreeSet;
@@ -63,7 +63,7 @@ fn has_no_effect(declaration: &Term, var: &Var, program: &Program) -> bool {
     let mut evaluated = declaration.children().into_iter().chain(var.ty().lengths());
     let function = program.function_around(declaration.id());
     // A pragma may name the variable.
-    let is_in_pragma = |term: &Term| term.notes().pragmas.iter().any(|pragma| has_word(pragma, var.name()));
+    let is_in_pragma = |term: &Term| term.has_pragma_naming(var);
     evaluated.all(|term| is_pure(term, &|function| program.is_pure_function(function)))
         && !var.ty().cell().qualifiers.volatile
         && function.is_ok_and(|function| !function.descendants().any(is_in_pragma))

@@ -21,7 +21,7 @@ pub(crate) fn check_copyable(term: &Term) -> Result<()> {
     refuse_labels(term)?;
     for part in term.descendants() {
         let is_static = match part.kind() {
-            Kind::Opaque(opaque) => words(&opaque.text).any(|word| word == "static") && opaque.string.is_none(),
+            Kind::Opaque(opaque) => optitrust_ast::has_word(&opaque.text, "static") && opaque.string.is_none(),
             _ => part.declared().iter().any(|var| !var.is_automatic() && !is_table(term, var)),
         };
         if is_static {
@@ -53,13 +53,9 @@ pub(crate) fn mentions(term: &Term, var: &Var) -> usize {
     term.descendants().filter(|part| part.named().contains(var)).count()
 }
 
-pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-}
-
 /// The statement in `term` whose pragma names `var`, if any.
 pub(crate) fn pragma_naming<'a>(term: &'a Term, var: &Var) -> Option<&'a Term> {
-    term.descendants().find(|part| part.notes().pragmas.iter().any(|text| words(text).any(|word| word == var.name())))
+    term.descendants().find(|part| part.has_pragma_naming(var))
 }
 
 /// Refuses a step that would leave a pragma in `term` with a wrong idea of `var`.

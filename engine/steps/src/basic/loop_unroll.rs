@@ -1,5 +1,5 @@
 use super::{
-    copying::{check_copyable, copy, unbraced, words},
+    copying::{check_copyable, copy, unbraced},
     count::restructurable,
     evaluation::assigned,
     motion::{check_invariant, refuse_effects, tidied},
@@ -107,7 +107,7 @@ fn jumps(term: &Term) -> (bool, bool) {
         Kind::Continue => (false, true),
         Kind::For(_) | Kind::Repeat(_) => (false, false),
         Kind::Opaque(opaque) if opaque.exits => {
-            let has = |keyword| words(&opaque.text).any(|word| word == keyword);
+            let has = |keyword| optitrust_ast::has_word(&opaque.text, keyword);
             (has("break"), has("continue"))
         }
         _ => term.children().into_iter().map(jumps).fold((false, false), |a, b| (a.0 || b.0, a.1 || b.1)),

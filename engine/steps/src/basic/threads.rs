@@ -1,9 +1,8 @@
 //! What the user's OpenMP directives ask of steps: the loops that they span, and the names that they give to a
 //! thread's own copy of a variable.
 
-use super::copying::words;
 use crate::Program;
-use optitrust_ast::{Diagnostic, NodeId, Result, Storage, Term, Var};
+use optitrust_ast::{words, Diagnostic, NodeId, Result, Storage, Term, Var};
 use std::collections::BTreeSet;
 
 /// The clauses whose copies do not start with the variable's value, or do not leave it alone.

@@ -61,10 +61,9 @@ fn localize_below(mut function: Term, path: &Path, variables: &Variables) -> Ter
         return function;
     }
     let is_opaque_to = |var: &Var| {
-        let names_it = |pragma: &str| super::copying::words(pragma).any(|word| word == var.name());
         term.child(3)
             .descendants()
-            .any(|part| part.notes().pragmas.iter().any(|pragma| names_it(pragma) || singles_out(pragma)))
+            .any(|part| part.has_pragma_naming(var) || part.notes().pragmas.iter().any(|pragma| singles_out(pragma)))
     };
     let body_path = path.child(3);
     let body = function.at(&body_path).clone();

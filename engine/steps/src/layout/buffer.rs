@@ -1,7 +1,7 @@
 //! A variable whose every use is in sight: a local or `static` one, or a local pointer to memory from `malloc`.
 
 use super::{
-    array_of, escape, factors, has_word, is_null, library_call, spells, try_children, try_statements, uncast_size,
+    array_of, escape, factors, is_null, library_call, spells, try_children, try_statements, uncast_size,
     without_casts,
 };
 use crate::Program;
@@ -63,7 +63,7 @@ impl Buffer {
                 Kind::For(header) => header.mode.reductions.iter().any(|(_, reduced)| reduced == var),
                 _ => false,
             };
-            if is_named || term.notes().pragmas.iter().any(|pragma| has_word(pragma, var.name())) {
+            if is_named || term.has_pragma_naming(var) {
                 return Err(match term.kind() {
                     Kind::Opaque(_) => escape(var.name(), term),
                     _ => refused("is named by a pragma").at(term, "the pragma governs this"),

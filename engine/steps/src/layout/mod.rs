@@ -86,12 +86,8 @@ pub fn part_name(whole: &str, field: &str) -> String {
     format!("{whole}{}{}", letters.next().unwrap_or_default().to_uppercase(), letters.as_str())
 }
 
-pub fn has_word(text: &str, word: &str) -> bool {
-    crate::basic::copying::words(text).any(|found| found == word)
-}
-
 pub fn spells(term: &Term, word: &str) -> bool {
-    term.span().is_some_and(|span| has_word(&span.text(), word))
+    term.span().is_some_and(|span| optitrust_ast::has_word(&span.text(), word))
 }
 
 /// The refusal of a use that the step cannot follow.

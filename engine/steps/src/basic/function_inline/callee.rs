@@ -1,6 +1,6 @@
 //! Which functions can be inlined, and where.
 
-use crate::{Program, basic::copying::words};
+use crate::Program;
 use optitrust_ast::{Diagnostic, Kind, Result, Storage, Term, TypeKind, Var};
 use std::collections::BTreeSet;
 
@@ -50,7 +50,7 @@ pub(super) fn check_inlinable(program: &Program, call: &Term, definition: &Term)
             return Err(refuse(&format!("`{var}` would act on the caller's frame"), part));
         }
         let Kind::Opaque(opaque) = part.kind() else { continue };
-        if opaque.exits && words(&opaque.text).any(|word| word == "return") {
+        if opaque.exits && optitrust_ast::has_word(&opaque.text, "return") {
             return Err(refuse(&format!("it returns from inside {}", opaque.what), part)
                 .help("set a variable there, and return it at the end"));
         }

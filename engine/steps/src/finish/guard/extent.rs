@@ -4,6 +4,7 @@ use super::Guard;
 use optitrust_ast::BinOp;
 use optitrust_isl::{Atom, Constraint};
 use optitrust_resources::{Affine, Condition, Poly, Symbol, bounds_of, defined};
+use std::collections::BTreeMap;
 
 /// A bound this far out comes from the range of a type, and says nothing.
 const UNBOUNDED: i128 = 1 << 30;
@@ -128,13 +129,13 @@ pub fn is_natural(value: &Poly, context: &Condition) -> bool {
         return true;
     }
     // Counted from its least value, each symbol is natural, and so is a polynomial with no negative coefficient.
-    let least =
-        |symbol: &Symbol| context.minimum(&Affine::symbol(symbol.clone())).filter(|least| least.abs() < 1 << 10);
-    let mut is_bounded = value.degree() > 1;
-    let shifted = value.map(&mut |symbol| {
-        let least = least(symbol);
-        is_bounded &= least.is_some();
-        Poly::from(symbol.clone()) + least.unwrap_or(0).into()
-    });
-    is_bounded && shifted.terms().all(|(_, coefficient)| coefficient >= 0)
+    let least = |symbol: Symbol| {
+        let least = context.minimum(&Affine::symbol(symbol.clone())).filter(|least| least.abs() < 1 << 10)?;
+        Some((symbol, least))
+    };
+    let leasts = (value.degree() > 1).then(|| value.symbols().into_iter().map(least).collect::<Option<BTreeMap<_, _>>>());
+    leasts.flatten().is_some_and(|leasts| {
+        let shifted = value.map(&mut |symbol| Poly::from(symbol.clone()) + leasts[symbol].into());
+        shifted.terms().all(|(_, coefficient)| coefficient >= 0)
+    })
 }

@@ -17,11 +17,16 @@ use extent::Extent;
 use inputs::StandIn;
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Var};
 use optitrust_isl::Constraint;
-use optitrust_resources::{Assumption, Base, Condition, Footprint, Location, Poly, Symbol, Variables, Writes, defined};
+use optitrust_resources::{Assumption, Base, Condition, Footprint, Location, Meaning, Poly, Symbol, Variables, Writes, defined};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A loop of at most this many iterations is no real work, so the guard may leave it to the fallback.
 const FEW_ITERATIONS: i128 = 3;
+
+/// The most ranges of one array that a guard tests. Each new one is compared with all the others.
+const MAX_RANGES: usize = 32;
+/// A constant bound on a buffer's length past this may come from the range of a type.
+const SUSPECT_LENGTH: i128 = 1 << 20;
 
 pub struct Guard<'a> {
     /// The program that the fallback comes from, and its function.
@@ -167,6 +172,10 @@ impl<'a> Guard<'a> {
                     .help("if the arrays never overlap, declare the pointers `restrict` or pass `--assume-no-alias`")
             })?;
             extent.into_iter().for_each(|extent| extent.add_to(&mut arrays[position].extents));
+            if arrays[position].extents.len() > MAX_RANGES {
+                return Err(untestable(format!("it would test more than {MAX_RANGES} ranges of `{name}`"))
+                    .help("if the arrays never overlap, declare the pointers `restrict` or pass `--assume-no-alias`"));
+            }
             placed.push((new, position));
         }
         Ok(position)
@@ -242,6 +251,29 @@ impl<'a> Guard<'a> {
 
     /// C for a `long` that is at least 1, and at least `value` throughout `domain`; it is constant if it can be.
     pub fn most(&mut self, value: &Poly, domain: &Condition) -> std::result::Result<Term, String> {
+        let whole = self.hull_of_length(value, domain);
+        let is_close = |most: &Term| most.constant_value().is_none_or(|most| most < SUSPECT_LENGTH);
+        if whole.as_ref().is_ok_and(is_close) {
+            return whole;
+        }
+        // One hull over the cases of a minimum or maximum loses the bounds that they do not share.
+        let extreme = value.terms().find_map(|(factors, coefficient)| match factors {
+            [symbol] if let Meaning::Op(op @ (BinOp::Min | BinOp::Max), a, b) = symbol.meaning() => {
+                let with = |side: &Poly| value.clone() + (side.clone() - symbol.clone().into()) * &coefficient.into();
+                Some(((*op == BinOp::Max) == (coefficient > 0), [with(a), with(b)]))
+            }
+            _ => None,
+        });
+        let Some((is_larger, sides)) = extreme else { return whole };
+        let mut bounds = sides.iter().map(|side| self.most(side, &defined(domain.clone(), side.symbols())).ok().filter(is_close));
+        let bound = match is_larger {
+            true => bounds.collect::<Option<Vec<_>>>().and_then(|both| Term::fold(BinOp::Max, both)),
+            false => bounds.find_map(|bound| bound),
+        };
+        bound.map_or(whole, Ok)
+    }
+
+    fn hull_of_length(&mut self, value: &Poly, domain: &Condition) -> std::result::Result<Term, String> {
         let Some(extent) = self.extent(value, domain)? else { return Ok(Term::int(1)) };
         let most = self.long(&extent.high).map_err(|_| "may overflow".to_owned())?;
         Ok(match most.constant_value() {
