@@ -2,7 +2,7 @@
 
 use crate::{options::OutputOptions, report::Report};
 use optitrust_ast::{Result, Var};
-use optitrust_steps::{Session, StepKind, StepRecord};
+use optitrust_steps::{Output, Session, StepKind, StepRecord};
 use optitrust_trace::{Speed, Trace};
 use serde_json::json;
 
@@ -14,12 +14,16 @@ pub fn conclude(session: &Session, outcome: Result<()>, output: &OutputOptions, 
 /// [`conclude`] after the last pass, with the speeds for the trace to plot.
 pub fn deliver(
     session: &Session,
-    code: Result<Vec<u8>>,
+    finished: Result<Output>,
     speeds: &[Speed],
     output: &OutputOptions,
     report: &mut Report,
 ) -> Result<()> {
     report_steps(session, report);
+    let code = finished.map(|Output { code, notes }| {
+        notes.into_iter().for_each(|note| report.note(note));
+        code
+    });
     let saved = output.save_trace(|| Trace { session, outcome: code.as_deref(), speeds }.page());
     output.deliver(report, code?, || optitrust_script::script_of(session));
     saved

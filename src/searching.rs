@@ -57,7 +57,7 @@ impl SearchCommand<'_> {
         let mut codes: Vec<_> =
             tunable.par_iter().map(|alternative| optitrust_steps::finish(alternative.session.program())).collect();
         let (positions, candidates): (Vec<_>, Vec<_>) =
-            codes.iter().enumerate().filter_map(|(position, code)| Some((position, code.clone().ok()?))).unzip();
+            codes.iter().enumerate().filter_map(|(position, code)| Some((position, code.clone().ok()?.code))).unzip();
         let chosen = match candidates.is_empty() {
             true => 0,
             false => {

@@ -121,6 +121,15 @@ impl Term {
         self.descendants().any(|term| matches!(term.kind(), Kind::Opaque(opaque) if opaque.may_define(name)))
     }
 
+    /// Whether this is a function such as `min`, which touches no memory and calls nothing.
+    pub fn is_formula(&self) -> bool {
+        let is_plain = |part: &Term| match part.kind() {
+            Kind::Let(var, _) => var.is_automatic(),
+            kind => !matches!(kind, Kind::Index(..) | Kind::Deref(_) | Kind::Opaque(_) | Kind::Call(..)),
+        };
+        self.as_function().is_some() && self.descendants().all(is_plain) && self.free_vars().is_empty()
+    }
+
     pub fn mentions(&self, var: &Var) -> bool {
         self.descendants().any(|term| term.named().contains(var))
     }

@@ -147,6 +147,12 @@ impl Unit {
         if let Binding::Type(ty) = self.globals.scope.names.get(name)? { Some(ty) } else { None }
     }
 
+    /// The lane and the number of lanes of a vector type that the file declares.
+    pub fn lanes(&self, ty: &Type) -> Option<(Type, i128)> {
+        let optitrust_ast::TypeKind::Other(name) = ty.kind() else { return None };
+        self.linker.vectors.get(name)?.clone()
+    }
+
     /// Whether a system header or the compiler declares the function, and the user does not define it.
     pub fn is_library(&self, function: &Var) -> bool {
         self.linker.library.contains(function)

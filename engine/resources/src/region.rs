@@ -3,7 +3,7 @@
 use crate::{
     Access, Assumption, Base, Condition, Level, Meaning, Poly, Proof, Range, Selector, Symbol, Variables, Writes,
     alias::Aliases,
-    contracts::{Contract, journal::Journal},
+    contracts::{Checked, Contract, journal::Journal},
     provenance::Provenance,
     walk::Walker,
 };
@@ -24,8 +24,8 @@ pub struct Environment<'a> {
     pub contract: &'a dyn Fn(&Var) -> Option<Arc<Contract>>,
     /// Whether nothing that the analysed function runs can change this global.
     pub is_setting: &'a dyn Fn(&Var) -> bool,
-    /// The analysis is for the contract checker.
-    pub keeps_journal: bool,
+    /// Present if the analysis is for the contract checker.
+    pub checker: Option<Checked<'a>>,
     /// Floating-point reductions may be reordered.
     pub relaxed: bool,
     pub assume_no_alias: bool,
@@ -88,7 +88,7 @@ impl Region {
             let (mut region, loads) = Walker::run(function, first, statements, environment, &changing)?;
             let before = changing.len();
             let used = region.used_symbols();
-            let is_checked = environment.keeps_journal;
+            let is_checked = environment.checker.is_some();
             let matters = |symbol: &Symbol| used.contains(symbol) || is_checked && symbol.ty().as_float().is_none();
             for (symbol, access) in loads.iter().filter(|(symbol, _)| matters(symbol)) {
                 let mut proof = Proof::default();

@@ -4,7 +4,7 @@ use optitrust_ast::{Diagnostic, Kind, Result, Term, Var};
 use optitrust_c::Unit;
 use optitrust_resources::{
     Environment,
-    contracts::{self, Contract, is_annotation, is_annotation_name, without_annotations},
+    contracts::{self, Checked, Contract, is_annotation, is_annotation_name, without_annotations},
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -47,7 +47,7 @@ impl Contracts {
     }
 
     /// The function's definition, with the clauses of its prototype if it has none of its own and the same parameters.
-    fn annotated(&self, function: &Var) -> Option<Term> {
+    pub(crate) fn annotated(&self, function: &Var) -> Option<Term> {
         let definition = self.unit.definition(function)?;
         let names = |term: &Term| Vec::from_iter(term.declared().iter().map(|param| param.name().to_string()));
         let body = definition.child(0);
@@ -97,7 +97,11 @@ impl Contracts {
                 is_library: &|var| self.unit.is_library(var),
                 contract: &|var| self.written(var).ok().flatten(),
                 is_setting: &|_| false,
-                keeps_journal: true,
+                checker: Some(Checked {
+                    lanes: &|ty| self.unit.lanes(ty),
+                    helper: &|var| crate::finish::helpers::recognised(&self.unit, var),
+                    allocations_fail: false,
+                }),
                 relaxed: false,
                 assume_no_alias: false,
             };

@@ -21,7 +21,7 @@ pub use args::{Args, FromValue, Param, ParamType};
 pub use call::{Call, Value};
 pub use catalog::{Example, Step};
 pub use contracts::Contracts;
-pub use finish::finish;
+pub use finish::{Output, finish};
 pub use program::{Assumed, Options, Position, Program};
 pub use record::{Candidate, Growth, SearchReport, StepKind, StepRecord};
 pub use session::{Checkpoint, Session};

@@ -17,6 +17,13 @@ pub fn has_class(specifiers: &[Node<DeclarationSpecifier>], class: StorageClassS
     specifiers.iter().any(|it| matches!(&it.node, DeclarationSpecifier::StorageClass(found) if found.node == class))
 }
 
+/// The lane and the number of lanes, if the attributes make a vector whose size is a literal.
+fn lanes(lane: &Type, attributes: &[&str]) -> Option<(Type, i128)> {
+    let size = attributes.windows(4).find(|words| matches!(words, ["vector_size", "(", _, ")"]))?[2];
+    let bytes: i128 = size.parse().ok().filter(|_| !size.starts_with('0') && !attributes.contains(&"mode"))?;
+    lane.is_arithmetic().then_some((lane.clone(), bytes / lane.size()?))
+}
+
 impl Lowerer<'_> {
     /// `tokens` include the declaration's attributes.
     pub(super) fn declaration(&mut self, node: &Declaration, tokens: &Range<usize>) -> Vec<Term> {
@@ -40,7 +47,12 @@ impl Lowerer<'_> {
             let Some((name, token)) = declared.name else { continue };
             let is_function = matches!(declared.ty.kind(), TypeKind::Function(_));
             let ty = match changes_type(&attributes) && !is_function {
-                true if is_typedef => TypeKind::Other(name.clone()).into(),
+                true if is_typedef => {
+                    let lanes = lanes(&declared.ty, &attributes);
+                    let known = self.linker.vectors.entry(name.clone()).or_insert(lanes.clone());
+                    known.take_if(|(ty, count)| lanes.is_none_or(|new| !new.0.same_as(ty) || new.1 != *count));
+                    TypeKind::Other(name.clone()).into()
+                }
                 true => unknown_type(),
                 false => declared.ty,
             };

@@ -28,6 +28,8 @@ pub struct Linker {
     pub definitions: HashMap<Var, Term>,
     /// The clauses on prototypes, as functions.
     pub contracts: HashMap<Var, Term>,
+    /// The lane and the number of lanes for each `typedef` name, unless it also names another unusual type.
+    pub vectors: HashMap<Name, Option<(Type, i128)>>,
     pub library: HashSet<Var>,
     /// Functions that another file may define otherwise.
     pub weak: HashSet<Var>,

@@ -4,7 +4,7 @@ use super::{Binding, Lowerer, literals, unknown_type};
 use crate::read::syntax::{attributes, is_unusual_float};
 use lang_c::{ast::*, span::Node};
 use optitrust_ast::{
-    Field, FloatType, IntType, Name, Qualifiers, Record, Signature, Storage, Term, Type, TypeKind, Var,
+    Field, FloatType, IntType, Kind, Name, Qualifiers, Record, Signature, Storage, Term, Type, TypeKind, Var,
 };
 use std::{ops::Range, sync::Arc};
 
@@ -345,10 +345,23 @@ impl Lowerer<'_> {
     /// Lengths live in types, where no analysis looks for effects.
     fn length(&mut self, node: &Node<Expression>) -> Term {
         let length = self.value(node);
-        if super::loops::has_effects(&length) {
+        if self.has_effects(&length) {
             self.refuse(self.tokens(node).start, "the length of one of its arrays may have side effects");
         }
         length
+    }
+
+    fn has_effects(&self, length: &Term) -> bool {
+        let is_formula = |function: &Var| {
+            !self.linker.weak.contains(function) && self.linker.definitions.get(function).is_some_and(Term::is_formula)
+        };
+        match length.kind() {
+            Kind::Call(callee, arguments) if callee.as_var().is_some_and(is_formula) => {
+                arguments.iter().any(|argument| self.has_effects(argument))
+            }
+            Kind::Binary(..) | Kind::Cast(_) => length.children().into_iter().any(|part| self.has_effects(part)),
+            _ => super::loops::has_effects(length),
+        }
     }
 
     fn prototype_parameter(&mut self, node: &Node<ParameterDeclaration>) -> Option<Var> {

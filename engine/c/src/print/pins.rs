@@ -359,7 +359,7 @@ impl<'a> Pins<'a> {
     }
 
     fn means_the_same(&self, conditional: &Conditional, epoch: Epoch) -> bool {
-        let meaning = |name: &str, epoch| self.unit.stream.macros.at(name, epoch).map(Arc::as_ptr);
+        let meaning = |name: &str, epoch| self.unit.stream.macros.last_change(name, epoch);
         optitrust_ast::words(&differs(conditional)).all(|word| meaning(word, epoch) == meaning(word, conditional.epoch))
     }
 

@@ -73,6 +73,11 @@ impl Macros {
         history[..history.partition_point(|(since, _)| *since <= epoch)].last()?.1.as_ref()
     }
 
+    /// When the name was last defined or undefined.
+    pub fn last_change(&self, name: &str, epoch: Epoch) -> Option<Epoch> {
+        self.histories.get(name)?.iter().map(|(since, _)| *since).rfind(|since| *since <= epoch)
+    }
+
     pub fn is_live(&self, definition: &Arc<Macro>, epoch: Epoch) -> bool {
         self.at(&definition.name, epoch).is_some_and(|live| Arc::ptr_eq(live, definition))
     }

@@ -1,6 +1,6 @@
 //! Clauses and ghosts as statements. `optitrust.h` shows them to the tool as calls.
 
-use optitrust_ast::{Kind, Storage, Term};
+use optitrust_ast::{Kind, Opaque, Storage, Term, Var, fresh_name, has_word};
 
 pub(super) const GHOST: &str = "__optitrust_ghost";
 const CLAUSES: &str = "reads modifies preserves writes consumes produces requires ensures pure admitted strict \
@@ -37,4 +37,41 @@ pub fn without_annotations(term: &Term) -> Term {
         }
         _ => term.clone(),
     }
+}
+
+/// The term with the names of `new` for those of the parameters `old`, in the strings of its clauses.
+pub fn with_renamed_clauses(term: &Term, old: &[Var], new: &[Var]) -> Term {
+    let pairs = old.iter().zip(new).filter(|(from, to)| old.len() == new.len() && from.name() != to.name());
+    let names = Vec::from_iter(pairs.map(|(from, to)| (from.name(), to.name())));
+    term.rewrite(&mut |part| {
+        let (_, [argument]) = as_annotation(part)? else { return None };
+        let (Kind::Opaque(literal), Some(text)) = (argument.kind(), argument.string_literal()) else { return None };
+        let renamed = Some(renamed(text, &names)).filter(|renamed| renamed != text)?;
+        let literal = Opaque { text: format!("{renamed:?}").into(), string: Some(renamed.into()), ..literal.clone() };
+        let argument = Term::new(Kind::Opaque(literal), argument.ty().clone());
+        Some(part.with_kind(Kind::Call(part.child(0).clone(), vec![argument])))
+    })
+}
+
+/// Fields and shapes keep their names. An index of the formula that has one of the new names gets another.
+fn renamed(text: &str, names: &[(&str, &str)]) -> String {
+    let is_sign = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let words = Vec::from_iter(optitrust_ast::words(text));
+    let is_index = |name: &str| words.windows(2).any(|pair| ["for", "fun"].contains(&pair[0]) && pair[1] == name);
+    let mut result = String::new();
+    for part in text.split_inclusive(is_sign) {
+        let word = part.trim_end_matches(is_sign);
+        let is_field = result.ends_with('.') && !result.ends_with("..")
+            || result.strip_suffix("->").is_some_and(|before| !before.ends_with(char::is_whitespace));
+        result += &match names.iter().find(|(from, _)| *from == word) {
+            _ if is_field || result.trim_end().ends_with("~>") => word.into(),
+            Some((_, to)) => (*to).into(),
+            None if is_index(word) && names.iter().any(|(_, to)| *to == word) => {
+                fresh_name(word, |name| has_word(text, name) || names.iter().any(|(_, to)| *to == name))
+            }
+            None => word.into(),
+        };
+        result += &part[word.len()..];
+    }
+    result
 }

@@ -7,13 +7,14 @@ use optitrust_ast::{Name, Storage, Var};
 pub(crate) enum Hop {
     /// To a cell of an array. Each has an offset.
     Cell,
-    Field(Name),
+    /// With whether it may overlap its neighbours, as in a union.
+    Field(Name, bool),
     /// Through the pointer that the cell holds, to another block.
     Load,
 }
 
 /// The cells that a way from `root` reaches, and all their parts, for all the values that `context` allows.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Cells {
     pub root: Base,
     pub hops: Vec<Hop>,
@@ -37,7 +38,7 @@ impl Cells {
                     cells.hops.push(Hop::Cell);
                     cells.offsets.push(offset.clone());
                 }
-                Selector::Field { name, .. } => cells.hops.push(Hop::Field(name.clone())),
+                Selector::Field { name, shares } => cells.hops.push(Hop::Field(name.clone(), *shares)),
             }
         }
         cells
@@ -67,6 +68,14 @@ impl Cells {
     /// Whether `part` lies within these cells wherever their offsets are equal.
     pub fn may_hold(&self, part: &Self) -> bool {
         self.root == part.root && part.hops.strip_prefix(&self.hops[..]).is_some_and(|rest| !rest.contains(&Hop::Load))
+    }
+
+    /// The union that holds each of the two, if they are in different members of one.
+    pub fn unions_around(&self, other: &Self) -> Option<(Self, Self)> {
+        let fork = self.hops.iter().zip(&other.hops).position(|(a, b)| a != b)?;
+        let is_member =
+            |cells: &Self| matches!(cells.hops[fork], Hop::Field(_, true)) && !cells.hops[fork..].contains(&Hop::Load);
+        (self.root == other.root && is_member(self) && is_member(other)).then(|| (self.up_to(fork), other.up_to(fork)))
     }
 
     pub fn may_meet(&self, other: &Self) -> bool {

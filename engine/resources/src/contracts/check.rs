@@ -1,14 +1,14 @@
 //! The check of one function: each access, call and fact.
 
 use super::{
-    Cells, Contract, Right,
+    Cells, Checked, Contract, Right,
     history::is_complete,
     inclusion::{Other, always_fails, holds, is_apart, is_within, surely_leaves, surely_meets},
     journal::{Action, Claim, Entry, Event, Goal, Journal},
 };
 use crate::{Affine, Assumption, Base, Condition, Environment, Meaning, Region, defined};
 use optitrust_ast::{Diagnostic, Kind, Path, Result, Span, Term, Var};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Sizes are taken to be too small to overflow. A wrap-around that happens below this size is a fault.
 const MODEST_SIZE: i128 = 1 << 15;
@@ -22,27 +22,31 @@ pub fn check(function: &Term, environment: Environment) -> Result<()> {
     if contract.as_ref().is_some_and(|contract| contract.clauses.is_admitted) {
         return Ok(());
     }
-    let environment = Environment { keeps_journal: true, assume_no_alias: false, ..environment };
-    let region = match Region::new(function, &Path(vec![0]), 1, environment) {
+    let region_of = |environment| Region::new(function, &Path(vec![0]), 1, environment);
+    let unchecked = |error: Diagnostic| error.context(format!("cannot check `{}`", header.var));
+    let region = match region_of(environment) {
         Err(_) if contract.is_none() => return Ok(()),
-        region => region.map_err(|error| error.context(format!("cannot check `{}`", header.var)))?,
+        region => region.map_err(unchecked)?,
     };
-    let Some(journal) = &region.journal else { return Ok(()) };
-    let mut touches = BTreeMap::<Base, Vec<usize>>::new();
-    for (position, entry) in journal.entries.iter().enumerate() {
-        if let Event::Touch { cells, .. } = &entry.event {
-            touches.entry(cells.root.clone()).or_default().push(position);
+    let Some(checker) = Checker::new(function, contract.as_deref(), &region) else { return Ok(()) };
+    let mut seen = BTreeSet::new();
+    for (position, entry) in checker.journal.entries.iter().enumerate() {
+        match &entry.event {
+            // Unrolled code repeats its accesses. What was allowed and initialised still is.
+            Event::Touch { cells, action, .. } if checker.is_strict && !seen.insert((cells, *action)) => {
+                checker.alive(position, cells, *action)?
+            }
+            _ => checker.entry(position)?,
         }
     }
-    let claims = match journal.entries.first().map(|entry| &entry.event) {
-        Some(Event::Enter(claims)) => &claims[..],
-        _ => &[],
-    };
-    let is_strict = contract.as_ref().is_some_and(|contract| contract.clauses.lists_resources());
-    let checker =
-        Checker { function, name: &header.var, contract: contract.as_deref(), journal, claims, touches, is_strict };
-    (0..journal.entries.len()).try_for_each(|position| checker.entry(position))?;
-    checker.wrap_arounds(region.premises())
+    checker.wrap_arounds(region.premises())?;
+    if !checker.is_strict || !checker.journal.skips_failures {
+        return Ok(());
+    }
+    // Steps rely on the contract on every path, so what runs when an allocation fails must keep within it too.
+    let failing = environment.checker.map(|checked| Checked { allocations_fail: true, ..checked });
+    let region = region_of(Environment { checker: failing, ..environment }).map_err(unchecked)?;
+    Checker::new(function, contract.as_deref(), &region).map_or(Ok(()), |again| again.failures(&checker))
 }
 
 pub(super) struct Checker<'a> {
@@ -114,7 +118,49 @@ pub(super) fn instances<'a>(claims: impl IntoIterator<Item = &'a Claim>, shared:
     claims.into_iter().map(|claim| Other::new(claim.cells.clone(), shared)).collect()
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(function: &'a Term, contract: Option<&'a Contract>, region: &'a Region) -> Option<Self> {
+        let (name, journal) = (&function.as_function()?.var, region.journal.as_ref()?);
+        let mut touches = BTreeMap::<Base, Vec<usize>>::new();
+        for (position, entry) in journal.entries.iter().enumerate() {
+            if let Event::Touch { cells, .. } = &entry.event {
+                touches.entry(cells.root.clone()).or_default().push(position);
+            }
+        }
+        let claims = match journal.entries.first().map(|entry| &entry.event) {
+            Some(Event::Enter(claims)) => &claims[..],
+            _ => &[],
+        };
+        let is_strict = contract.is_some_and(|contract| contract.clauses.lists_resources());
+        Some(Self { function, name, contract, journal, claims, touches, is_strict })
+    }
+
+    /// Checks the accesses to the caller's memory that `first`, in which all allocations succeed, never reaches.
+    fn failures(&self, first: &Self) -> Result<()> {
+        let is_live = |entry: &&Entry| *entry.context != Condition::FALSE;
+        let place = |entry: &Entry| entry.call.as_ref().unwrap_or(&entry.term).id();
+        let reached = BTreeSet::from_iter(first.journal.entries.iter().filter(is_live).map(place));
+        let mut new = self
+            .journal
+            .entries
+            .iter()
+            .filter(is_live)
+            .filter(|entry| entry.call.is_some() || !reached.contains(&place(entry)));
+        new.try_for_each(|entry| match &entry.event {
+            Event::Touch { cells, action, .. } if self.journal.arguments.contains(&cells.root) => {
+                self.allowed(entry, cells, *action)
+            }
+            Event::Call(claims) => self.separate(entry, claims, true),
+            _ => Ok(()),
+        })
+    }
+
+    /// What the checker does not follow may hide a `return`.
+    fn hides_exit(&self, entry: &Entry) -> bool {
+        let (Some(contract), Kind::Opaque(opaque)) = (self.contract, entry.term.kind()) else { return false };
+        entry.call.is_none() && opaque.exits && !contract.clauses.ensures.is_empty()
+    }
+
     fn entry(&self, position: usize) -> Result<()> {
         let (entry, name) = (&self.journal.entries[position], self.name);
         let is_dead = || defined(Condition::clone(&entry.context), []).is_impossible();
@@ -133,7 +179,7 @@ impl Checker<'_> {
                 let is_read = action.needs_values() && (self.is_strict || *action != Action::Lend);
                 if is_read { self.initialised(position, cells, ty) } else { Ok(()) }
             }
-            Event::Unknown if self.is_strict && !is_dead() => Err(self.unknown_code(entry)),
+            Event::Unknown if (self.is_strict || self.hides_exit(entry)) && !is_dead() => Err(self.unknown_code(entry)),
             Event::Output if self.contract.is_some_and(|contract| contract.clauses.is_closed) && !is_dead() => {
                 Err(entry.refusal(format!("`{name}` is `__pure()`, but has an effect on the outside world"), "here"))
             }
@@ -161,10 +207,13 @@ impl Checker<'_> {
         entry.refusal(message, "it may touch anything").help(advice)
     }
 
+    pub(super) fn creation(&self, root: &Base) -> Option<&Entry> {
+        self.journal.entries.iter().find(|entry| matches!(&entry.event, Event::Create(block) if block == root))
+    }
+
     /// What to call the memory that an entry touches.
     pub(super) fn name_of(&self, entry: &Entry, root: &Base) -> String {
-        let creates = |entry: &&Entry| matches!(&entry.event, Event::Create(block) if block == root);
-        let holder = self.journal.entries.iter().find(creates).and_then(|creation| {
+        let holder = self.creation(root).and_then(|creation| {
             let call = creation.call.as_ref().unwrap_or(&creation.term).id();
             self.function.descendants().find_map(|term| match term.kind() {
                 Kind::Let(var, Some(value)) => value.path_to(call).map(|_| var),
@@ -323,19 +372,21 @@ impl Checker<'_> {
     }
 
     /// No two of the resources overlap, unless both are only read.
-    fn separate(&self, entry: &Entry, claims: &[Claim], needs_proof: bool) -> Result<()> {
-        let held = Vec::from_iter(claims.iter().filter(|claim| claim.resource.right != Right::Produces));
+    pub(super) fn separate(&self, entry: &Entry, claims: &[Claim], needs_proof: bool) -> Result<()> {
+        let is_exit = matches!(entry.event, Event::Exit(..));
+        let held = Vec::from_iter(claims.iter().filter(|claim| is_exit || claim.resource.right != Right::Produces));
         let pairs =
             held.iter().enumerate().flat_map(|(count, second)| held[..count].iter().map(move |first| (first, second)));
-        for (first, second) in
-            pairs.filter(|(a, b)| (a.resource.is_writable() || b.resource.is_writable()) && a.cells.may_meet(&b.cells))
-        {
-            let other = [Other::new(second.cells.clone(), entry.loops.len())];
-            let is_certain = || {
-                entry.is_reached()
-                    && (first.cells.offsets == second.cells.offsets || surely_meets(&first.cells, &other))
-            };
-            if let Some(fault) = Fault::find(needs_proof, || is_apart(&first.cells, &other[0]), is_certain) {
+        for (first, second) in pairs.filter(|(a, b)| a.resource.is_writable() || b.resource.is_writable()) {
+            let (cells, other) =
+                first.cells.unions_around(&second.cells).unwrap_or((first.cells.clone(), second.cells.clone()));
+            if !cells.may_meet(&other) {
+                continue;
+            }
+            let other = [Other::new(other, entry.loops.len())];
+            let is_certain =
+                || entry.is_reached() && (cells.offsets == other[0].cells.offsets || surely_meets(&cells, &other));
+            if let Some(fault) = Fault::find(needs_proof, || is_apart(&cells, &other[0]), is_certain) {
                 let (function, name) = (self.name, self.name_of(entry, &first.cells.root));
                 let refusal = match entry.term.kind() {
                     Kind::Call(..) => {

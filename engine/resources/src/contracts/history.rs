@@ -6,7 +6,7 @@ use super::{
     inclusion::Other,
     journal::{Action, Entry, Event},
 };
-use crate::{Affine, Condition, Level};
+use crate::{Affine, Base, Condition, Level};
 use optitrust_ast::{Kind, Term};
 use std::sync::Arc;
 
@@ -42,6 +42,12 @@ pub(super) enum Certainty {
 }
 
 impl Checker<'_> {
+    /// Whether a loop around the entry runs each iteration, unless the checked function returns.
+    fn runs_through(&self, entry: &Entry, level: &Level) -> bool {
+        let returns = || level.term.descendants().any(|part| matches!(part.kind(), Kind::Return(_)));
+        is_complete(level) && !(entry.call.is_some() && self.function.path_to(level.term.id()).is_none() && returns())
+    }
+
     /// The instances of `action` that may meet `cells` and run before the entry at `position`, in its iteration of the
     /// first `shared` loops.
     pub(super) fn earlier(
@@ -78,9 +84,15 @@ impl Checker<'_> {
                     false => Condition::truth(at < position),
                 };
                 let is_run = |(depth, level): (usize, &Arc<Level>)| {
-                    if depth < common && depth == carrier { level.range.is_ok() } else { is_complete(level) }
+                    if depth < common && depth == carrier {
+                        level.range.is_ok()
+                    } else {
+                        self.runs_through(entry, level)
+                    }
                 };
-                let is_sure = entry.is_sure && entry.loops.iter().enumerate().skip(carrier).all(is_run);
+                // A function that is still using its own variable has not returned.
+                let is_own = matches!(&touched.root, Base::Object { var, .. } if var.is_automatic() && entry.term.root_var() == Some(var));
+                let is_sure = (entry.is_sure || is_own) && entry.loops.iter().enumerate().skip(carrier).all(is_run);
                 if order != Condition::FALSE && (is_sure || certainty == Certainty::Possible) {
                     found.push(Other { order, ..self.instance(at, touched, carrier) });
                 }
@@ -98,7 +110,8 @@ impl Checker<'_> {
     ) -> Vec<Other> {
         let start = &self.journal.entries[position];
         let shared = start.loops.len();
-        let is_sure = |entry: &Entry| entry.is_sure && entry.loops[shared..].iter().all(|level| is_complete(level));
+        let is_sure =
+            |entry: &Entry| entry.is_sure && entry.loops[shared..].iter().all(|level| self.runs_through(entry, level));
         let inside = self.inside(position).filter(|(_, entry)| certainty == Certainty::Possible || is_sure(entry));
         inside.filter_map(|(at, entry)| Some(self.instance(at, &pick(entry)?, shared))).collect()
     }
@@ -111,7 +124,11 @@ impl Checker<'_> {
     }
 
     fn instance(&self, at: usize, cells: &Cells, shared: usize) -> Other {
-        let path = cells.context.conjuncts().iter().filter(|part| !self.journal.facts.contains(part));
+        let path = cells
+            .context
+            .conjuncts()
+            .iter()
+            .filter(|part| !self.journal.facts.contains(part) || self.journal.tests.contains(part));
         let entries = &self.journal.entries;
         let innermost = |entry: &Entry| entry.loops.last().map(Arc::as_ptr);
         let group = entries.iter().position(|entry| innermost(entry) == innermost(&entries[at])).unwrap_or(at);

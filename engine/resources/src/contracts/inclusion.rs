@@ -158,7 +158,11 @@ pub(super) fn is_within(subject: &Cells, others: &[Other]) -> bool {
                 (!own.iter().flat_map(Affine::symbols).any(|symbol| is_product(&symbol)))
                     .then(|| (Other { cells, ..Other::clone(other) }, own))
             };
-            let cases = surely_among(subject, &target, &Vec::from_iter(others.iter().filter_map(place)));
+            let mut cases = surely_among(subject, &target, &Vec::from_iter(others.iter().filter_map(place)));
+            // An intersection costs far less than a difference.
+            if cases.len() > 1 {
+                cases.retain(|case| !is_refuted(case, &subject.context, false));
+            }
             let refutes = |cases: &[Condition]| {
                 is_refuted(&Condition::all(cases.iter().cloned().map(outside)), &subject.context, tries_hard)
             };
@@ -166,6 +170,11 @@ pub(super) fn is_within(subject: &Cells, others: &[Other]) -> bool {
             cases.len() > 2 && cases.chunks(1).any(refutes) || refutes(&cases)
         })
     })
+}
+
+/// [`is_within`] for cells of the same iteration of `shared` loops.
+pub(crate) fn is_among(subject: &Cells, others: &[&Cells], shared: usize) -> bool {
+    is_within(subject, &Vec::from_iter(others.iter().map(|&cells| Other::new(cells.clone(), shared))))
 }
 
 /// Whether it is proved that no cell of `subject` is one of the other's.

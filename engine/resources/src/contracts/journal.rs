@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Action {
     Read,
     Write,
@@ -49,6 +49,8 @@ pub(crate) struct Claim {
     pub cells: Cells,
     /// The values of the groups' indices, which the lengths of the matrix do not restrict.
     pub members: Condition,
+    /// How far the pointer is into its block.
+    pub start: Option<Poly>,
 }
 
 impl Claim {
@@ -127,4 +129,8 @@ pub(crate) struct Journal {
     pub arguments: BTreeSet<Base>,
     /// The parts of contexts that called functions ensure. They hold wherever they are reached, and choose no path.
     pub facts: BTreeSet<Condition>,
+    /// The parts that the code tests. One that is also a fact elsewhere does choose a path.
+    pub tests: BTreeSet<Condition>,
+    /// Some test of an allocation was taken to succeed.
+    pub skips_failures: bool,
 }

@@ -19,7 +19,7 @@ pub(super) fn is_filled(cells: &Cells, ty: &Type, others: &[Other]) -> bool {
     let Some(record) = ty.as_record().filter(|record| !record.fields().is_empty()) else { return false };
     let is_field_filled = |field: &optitrust_ast::Field| {
         let mut part = cells.clone();
-        part.hops.push(Hop::Field(field.name.clone()));
+        part.hops.push(Hop::Field(field.name.clone(), record.is_union || field.is_bit_field));
         let count = field
             .ty
             .dimensions()
@@ -88,7 +88,15 @@ impl Checker<'_> {
         };
         Fault::find(
             needs_proof,
-            || is_filled(cells, ty, &[given.clone(), sources(Action::Write, Certainty::Sure)].concat()),
+            || {
+                // The writes of the same iteration are often enough, and all of them may be past isl's budget.
+                let mut tried = 0;
+                (cells.root.depth()..=self.journal.entries[position].loops.len()).rev().any(|shared| {
+                    let writes = self.earlier(position, cells, Action::Write, shared, Certainty::Sure);
+                    let all = [given.clone(), writes].concat();
+                    std::mem::replace(&mut tried, all.len()) < all.len() && is_filled(cells, ty, &all)
+                }) || tried == 0 && is_filled(cells, ty, &[])
+            },
             is_certain,
         )
     }
@@ -124,7 +132,13 @@ impl Checker<'_> {
             let block = if let Kind::Repeat(repeat) = term.kind() { &repeat.init } else { term };
             block.statements().iter().any(|statement| statement.declared().contains(var))
         };
-        match self.function.path_to(used.id()).is_none_or(|path| self.function.along(&path).into_iter().any(declares)) {
+        let is_in_scope = match self.creation(&cells.root).and_then(|creation| creation.call.as_ref()) {
+            Some(call) => entry.call.as_ref().is_some_and(|own| own.is(call)),
+            None => {
+                self.function.path_to(used.id()).is_none_or(|path| self.function.along(&path).into_iter().any(declares))
+            }
+        };
+        match is_in_scope {
             true => Ok(()),
             false => {
                 Err(entry.refusal(format!("`{}` uses `{var}` after the end of its block", self.name), "used here"))
@@ -197,6 +211,21 @@ impl Checker<'_> {
         self.released(creation, &whole(&creation.context), &|certainty| self.later(position, certainty, &releases))
     }
 
+    /// The caller takes the result for a new block, so it must be all of one that the function may give away.
+    fn owned(&self, entry: &Entry, produced: &Claim) -> Result<()> {
+        if !self.contract.is_some_and(|contract| produced.resource.pointer.mentions(&contract.result)) {
+            return Ok(());
+        }
+        let cells = produced.cells.when(&entry.context);
+        let consumed = instances(self.claims.iter().filter(|claim| claim.resource.right == Right::Consumes), 0);
+        if cells.is_direct() && self.is_allocated(&cells.root) || is_within(&cells, &consumed) {
+            return Ok(());
+        }
+        let name = self.name_of(entry, &cells.root);
+        let message = format!("`{}` produces {name}, which it has neither allocated nor consumed", self.name);
+        Err(self.at_exit(entry, message, "on this return").help("return a new allocation, or list it in `__consumes`"))
+    }
+
     /// On return, what is promised is written, and what is owned is freed or produced.
     pub(super) fn exit(&self, position: usize, produced: &[Claim], result: Option<&Base>) -> Result<()> {
         let (entry, function) = (&self.journal.entries[position], self.name);
@@ -206,6 +235,7 @@ impl Checker<'_> {
                 let lacking = |refusal: Diagnostic| refusal.label(&claim.resource.span, "produced here");
                 self.alive(position, &cells, Action::Read).map_err(lacking)?;
                 self.allowed(entry, &cells, Action::Borrow { writes: true }).map_err(lacking)?;
+                self.owned(entry, claim).map_err(lacking)?;
             }
             if claim.resource.is_promised()
                 && let Some(fault) = self.lacks_values(position, &cells, &claim.cell_type(), true)
@@ -220,6 +250,12 @@ impl Checker<'_> {
                     .label(&claim.resource.span, "promised here")
                     .help("write each cell on every path, or list it in `__modifies`"));
             }
+        }
+        self.separate(entry, produced, true)?;
+        // What was only lent goes back to the caller.
+        for claim in self.claims.iter().filter(|claim| claim.resource.right != Right::Consumes) {
+            let lent = |refusal: Diagnostic| refusal.label(&claim.resource.span, "the caller keeps this");
+            self.alive(position, &claim.cells.when(&entry.context), Action::Read).map_err(lent)?;
         }
         let frees =
             |cells: &Cells, certainty| self.earlier(position, cells, Action::Free, cells.root.depth(), certainty);

@@ -15,15 +15,39 @@ mod products;
 mod read;
 mod syntax;
 
-pub use annotations::{is_annotation, is_annotation_name, is_ghost, without_annotations};
+pub use annotations::{is_annotation, is_annotation_name, is_ghost, with_renamed_clauses, without_annotations};
 pub(crate) use cells::{Cells, Owner};
 pub use check::check;
+pub(crate) use inclusion::is_among;
 pub(crate) use products::as_polynomial;
 pub use read::ParseExpression;
 pub use syntax::{Formula, MAX_NESTING, SyntaxError, parse_facts, parse_formulas};
 
-use optitrust_ast::{NodeId, Span, Term, Var};
+use optitrust_ast::{NodeId, Span, Term, Type, Var};
 use std::collections::HashMap;
+
+/// The small C functions that the last pass writes. The checker knows what each one does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Helper {
+    Any,
+    Apart,
+    Allocate,
+    Slice,
+    Prefetch,
+    ThreadCount,
+    ThreadNumber,
+}
+
+/// What the checker alone needs to know of the file.
+#[derive(Clone, Copy)]
+pub struct Checked<'a> {
+    /// The lane and the number of lanes of a vector type.
+    pub lanes: &'a dyn Fn(&Type) -> Option<(Type, i128)>,
+    /// Which helper a function is defined as.
+    pub helper: &'a dyn Fn(&Var) -> Option<Helper>,
+    /// The run also takes the paths on which an allocation has failed.
+    pub allocations_fail: bool,
+}
 
 /// What a clause says about its resources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -33,6 +33,9 @@ impl Walker<'_> {
         let values: Vec<Value> = arguments.iter().map(|argument| self.value(argument)).collect();
         let function = callee.as_var().filter(|var| var.storage() == Storage::Function);
         let definition = function.and_then(self.environment.definition).filter(|found| found.as_function().is_some());
+        if let Some(result) = self.call_helper(term, callee, arguments, &values) {
+            return result;
+        }
         // A body says more than a contract, but the checker takes each function by itself.
         if let Some(contract) = function.filter(|_| self.is_in_region).and_then(self.environment.contract) {
             let stands_alone = contract.clauses.lists_resources();
@@ -63,7 +66,7 @@ impl Walker<'_> {
         values: &[Value],
     ) -> Value {
         if let (Some(function), Some(definition)) = (function, &definition)
-            && self.is_in_region
+            && (self.is_in_region || self.is_checking() && self.is_formula(function))
             && self.callees.len() < MAX_CALL_DEPTH
             && self.unknowns < MAX_VALUES
             && !self.callees.contains(function)
@@ -127,6 +130,8 @@ impl Walker<'_> {
     }
 
     fn follow_call(&mut self, term: &Term, definition: &Term, arguments: &[Term], values: &[Value]) -> Option<Value> {
+        // The checker follows the callee's variables too, and each call has its own.
+        let definition = &if self.is_checking() { definition.duplicate() } else { definition.clone() };
         let Function { var, params, body, .. } = definition.as_function()?;
         let frame = Frame::of(definition);
         if params.len() != arguments.len() || frame.changing.has_labels {

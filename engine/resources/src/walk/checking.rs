@@ -2,7 +2,7 @@
 
 use super::{Value, Walker};
 use crate::{
-    Affine, Base, Condition, Location, Mode, Poly, Selector, Writes,
+    Affine, Base, Condition, Location, Mode, Poly, Selector, Symbol, Writes,
     contracts::{
         Cells, Contract, Right,
         journal::{Action, Block, Claim, Entry, Event, Goal, Journal},
@@ -22,9 +22,12 @@ pub(super) struct Checking {
     /// A called function may have returned from inside a loop.
     pub is_cut_short: bool,
     /// The call or `return` for which formulas are being evaluated. The formulas' own terms have no place in the source.
-    contract_call: Option<Term>,
+    pub contract_call: Option<Term>,
     /// The types whose sizes are symbols.
     pub measured: Vec<Type>,
+    lane: Option<Var>,
+    /// The blocks of `allocate`, each with the bytes for one thread if it has a buffer for each.
+    pub pools: BTreeMap<Base, Option<Poly>>,
 }
 
 impl Walker<'_> {
@@ -54,7 +57,7 @@ impl Walker<'_> {
         for (place, is_in_bounds) in std::mem::take(&mut checking.subscripts) {
             self.note(&place, Event::Prove(Goal::Subscript, is_in_bounds));
         }
-        for is_in_bounds in self.within_arrays(location) {
+        for is_in_bounds in self.within_arrays(location, self.vector(ty).map_or(1, |(_, lanes)| lanes)) {
             self.note(term, Event::Prove(Goal::Subscript, is_in_bounds));
         }
         let action = match mode {
@@ -67,8 +70,8 @@ impl Walker<'_> {
             Base::Everything => Event::Unknown,
             _ if ty.is_void() => Event::Escape(cells.root),
             _ => {
-                if let optitrust_ast::TypeKind::Vector(_, lanes) = ty.kind() {
-                    cells = self.lanes(location, *lanes).unwrap_or(cells);
+                if let Some((_, lanes)) = self.vector(ty) {
+                    cells = self.lanes(location, lanes).unwrap_or(cells);
                 }
                 Event::Touch { cells, action, ty: ty.clone(), clause: None }
             }
@@ -77,7 +80,7 @@ impl Walker<'_> {
     }
 
     /// A pointer into a global array, or into one that is a field, stays within that array.
-    fn within_arrays(&self, location: &Location) -> Vec<Condition> {
+    fn within_arrays(&self, location: &Location, lanes: i128) -> Vec<Condition> {
         let block = self.checking.as_ref().and_then(|checking| checking.journal.blocks.get(&location.base));
         let mut ty = match &location.base {
             Base::Object { var, .. } => Some(var.ty().clone()),
@@ -93,11 +96,12 @@ impl Walker<'_> {
                 }
                 Selector::Cell { offset, .. } => {
                     let is_declared = position > 0 || block.is_none() && matches!(location.base, Base::Object { .. });
-                    let count = whole
-                        .dimensions()
-                        .into_iter()
-                        .try_fold(1, |count: i128, length| count.checked_mul(length?.constant_value()?));
-                    bounds.extend(count.filter(|_| is_declared).map(|count| offset.affine().between(0, count - 1)));
+                    let count =
+                        whole.dimensions().into_iter().try_fold(
+                            self.vector(whole.cell()).map_or(1, |(_, lanes)| lanes),
+                            |count: i128, length| count.checked_mul(length?.constant_value()?),
+                        );
+                    bounds.extend(count.filter(|_| is_declared).map(|count| offset.affine().between(0, count - lanes)));
                     Some(whole.cell().clone())
                 }
             };
@@ -107,12 +111,14 @@ impl Walker<'_> {
     }
 
     /// The cells under a vector, if it was made by a cast from a pointer to them.
-    fn lanes(&mut self, location: &Location, lanes: usize) -> Option<Cells> {
+    fn lanes(&mut self, location: &Location, lanes: i128) -> Option<Cells> {
         location.path.last().filter(|last| matches!(last, Selector::Cell { .. }))?;
-        self.provided(Condition::TRUE, |walker| {
-            let lane = walker.any_cell(location.clone(), &[(lanes as i128).into()])?;
-            Some(Cells::new(&lane, Condition::clone(&walker.context)))
-        })
+        // With one name for the lanes, equal accesses have equal cells.
+        let name = self.checking.as_mut()?.lane.get_or_insert_with(|| Var::local("lane", Type::long()));
+        let lane = Symbol::index(&name.clone(), self.depth() + 1);
+        let is_lane = Affine::symbol(lane.clone()).between(0, lanes - 1);
+        let cell = self.moved(super::memory::flattened(location.clone()), &lane.into(), &Type::int().pointer_to());
+        Some(Cells::new(&cell, is_lane & &*self.context))
     }
 
     /// Remembers that `array[index]` must be within the array's declared length.
@@ -135,7 +141,7 @@ impl Walker<'_> {
 
     /// A variable of the checked function starts to exist.
     pub(super) fn note_variable(&mut self, term: &Term, var: &Var, is_initialised: bool) {
-        if !self.is_checking() || self.frame.call.is_some() {
+        if !self.is_checking() || !self.is_in_region {
             return;
         }
         let base = self.object(var).base;
@@ -152,9 +158,7 @@ impl Walker<'_> {
     fn extent_of(&mut self, var: &Var, base: &Base) -> Option<Cells> {
         let mut lengths: Vec<Poly> =
             var.ty().dimensions().into_iter().map(|length| self.length(length?)).collect::<Option<_>>()?;
-        if let optitrust_ast::TypeKind::Vector(_, lanes) = var.ty().cell().kind() {
-            lengths.push((*lanes as i128).into());
-        }
+        lengths.extend(self.vector(var.ty().cell()).map(|(_, lanes)| Poly::from(lanes)));
         self.provided(Condition::TRUE, |walker| {
             let cell =
                 walker.any_cell(Location { base: base.clone(), path: vec![super::memory::first_cell()] }, &lengths)?;
@@ -202,7 +206,7 @@ impl Walker<'_> {
         let Some(contract) = self.own_contract() else { return };
         let Some(clauses) = contract.loops.get(&term.id()) else { return };
         for fact in &clauses.requires {
-            let holds = self.quietly(|walker| walker.test(&fact.test));
+            let holds = self.standing_for(term, |walker| walker.test(&fact.test));
             self.note(term, Event::Prove(Goal::Requires(fact.span.clone()), holds));
         }
         let claims: Vec<Claim> = clauses

@@ -4,7 +4,7 @@ use super::{Frame, Value, Walker, memory};
 use crate::{
     Affine, Condition, Location, Meaning, Mode, Poly, Symbol,
     contracts::{
-        Cells, Contract, Owner, Resource, Right,
+        Cells, Contract, Owner, Resource, Right, is_among,
         journal::{Action, Claim, Event, Goal},
     },
 };
@@ -43,11 +43,14 @@ impl Walker<'_> {
             }
             let members = Condition::clone(&walker.context);
             let Value::Pointer(start) = walker.value(&resource.pointer) else { return None };
-            let lengths: Vec<Poly> =
+            let offset = start.offset().cloned();
+            let mut lengths: Vec<Poly> =
                 resource.lengths.iter().map(|length| walker.size(length)).collect::<Option<_>>()?;
+            let vector = resource.pointer.ty().element().and_then(|pointee| walker.vector(pointee.cell()));
+            lengths.extend(vector.map(|(_, lanes)| Poly::from(lanes)));
             let location = walker.any_cell(start, &lengths)?;
             let cells = Cells::new(&location, Condition::clone(&walker.context));
-            Some((Claim { resource: resource.clone(), cells, members }, location))
+            Some((Claim { resource: resource.clone(), cells, members, start: offset }, location))
         })
     }
 
@@ -155,10 +158,11 @@ impl Walker<'_> {
             contract.clauses.resources.iter().map(|resource| self.claim(resource)).collect::<Option<_>>()?;
         let is_new = |claim: &Claim| claim.resource.pointer.mentions(&contract.result);
         self.note(term, Event::Call(claims.iter().map(|(claim, _)| claim.clone()).collect()));
+        let produced = claims.iter().map(|(claim, _)| claim).filter(|claim| claim.resource.right == Right::Produces);
+        let produced = Vec::from_iter(produced.map(|claim| &claim.cells));
+        let depth = self.depth();
         let is_kept = |claim: &Claim| {
-            claims
-                .iter()
-                .any(|(other, _)| other.resource.right == Right::Produces && other.cells.may_meet(&claim.cells))
+            produced.iter().any(|cells| cells.may_meet(&claim.cells)) && is_among(&claim.cells, &produced, depth)
         };
         let mut touches = vec![];
         for (claim, location) in claims.iter().filter(|(claim, _)| !is_new(claim)) {
@@ -182,6 +186,10 @@ impl Walker<'_> {
             if resource.right == Right::Consumes && !is_kept(claim) {
                 self.record_access(Location::whole(location.base.clone()), Mode::Write, &Type::void(), term);
                 touches.push((3, touch(claim.blocks(), Action::Free)));
+                // The callee may free the pointer that it is given.
+                if let Some(offset) = claim.start.as_ref().filter(|_| resource.groups.is_empty()) {
+                    touches.push((3, Event::Prove(Goal::StartOfBlock, offset.affine().equals(0))));
+                }
             }
         }
         // The callee reads what it is given before it writes or frees anything.

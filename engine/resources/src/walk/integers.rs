@@ -56,9 +56,6 @@ impl Walker<'_> {
                 self.binary(term, op, (Value::Number(0.into()), &zero), (value, operand))
             }
             Kind::Conditional(test, yes, no) => self.conditional(term, test, yes, no),
-            Kind::Opaque(opaque) if self.is_checking() && super::library::is_assertion(opaque) => {
-                self.unknown(term.ty())
-            }
             Kind::Opaque(opaque) if !opaque.inert => {
                 for var in opaque.mentions.iter().chain(&opaque.declares) {
                     if opaque.declares.contains(var) && self.is_in_region {
@@ -175,6 +172,10 @@ impl Walker<'_> {
     /// When the term is not zero.
     pub(super) fn test(&mut self, term: &Term) -> Condition {
         let test = self.at_point(term, |walker| (walker.logic(term), None));
+        if let Some(checking) = self.checking.as_mut().filter(|checking| checking.contract_call.is_none()) {
+            let outcomes = [test.clone(), !test.clone()];
+            checking.journal.tests.extend(outcomes.iter().flat_map(Condition::conjuncts).cloned());
+        }
         if alternatives(&test).max(alternatives(&!test.clone())) > MAX_ALTERNATIVES {
             self.unknown_test()
         } else {
@@ -204,8 +205,10 @@ impl Walker<'_> {
     }
 
     fn compare(&mut self, op: BinOp, left: (Value, &Term), right: (Value, &Term)) -> Condition {
-        if matches!(op, BinOp::Eq | BinOp::Ne) && self.is_null_test([&left, &right]) {
-            return Condition::truth(op == BinOp::Ne);
+        if matches!(op, BinOp::Eq | BinOp::Ne)
+            && let Some(is_null) = self.null_test([&left, &right])
+        {
+            return Condition::truth(is_null == (op == BinOp::Eq));
         }
         let common = left.1.ty().common(right.1.ty());
         let sides = [left, right].map(|(value, term)| match self.convert(value, term, &common, None) {
@@ -241,6 +244,9 @@ impl Walker<'_> {
     /// The value of `from`, converted to `to`. `spelling` is C for the result, if the caller has any.
     pub(super) fn convert(&mut self, value: Value, from: &Term, to: &Type, spelling: Option<Term>) -> Value {
         let source = from.ty().decayed();
+        if self.is_checking() && to.is_pointer() && (from.constant_value() == Some(0) || Self::is_null(&value)) {
+            return Self::null();
+        }
         if let Value::Pointer(location) = &value
             && !source.same_as(to)
             && let Some(value) = self.cast_exactly(location, &source, to)
@@ -292,7 +298,7 @@ impl Walker<'_> {
                 && exact.terms().all(|(_, coefficient)| coefficient.abs() < 1 << 20 || number.degree() == 1)
                 && match may_assume {
                     // The checker takes products of sizes not to overflow, and compares the exact offsets with them.
-                    _ if self.is_checking() && exact.degree() > 1 => true,
+                    _ if self.is_checking() && exact.degree() > 1 => *high >= i32::MAX.into(),
                     true => attempt.fit(&exact, *low, *high, &self.context, &self.loops),
                     false => crate::defined(!exact.affine().between(*low, *high) & &*self.context, []).is_impossible(),
                 };

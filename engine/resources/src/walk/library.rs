@@ -9,21 +9,17 @@ use crate::{
     },
     scan::ALLOCATORS,
 };
-use optitrust_ast::{Kind, Opaque, Term, Type, TypeKind};
+use optitrust_ast::{Kind, Term, Type};
 
 const HALTS: [&str; 7] =
     ["exit", "_Exit", "abort", "quick_exit", "__assert_fail", "__builtin_trap", "__builtin_unreachable"];
 
-/// Whether this is the C library's expansion of `assert`, which changes nothing where it returns.
-pub(super) fn is_assertion(opaque: &Opaque) -> bool {
-    opaque.text.contains("; else __assert_fail") && opaque.text.matches(';').count() == 2
-}
-
 /// The value that a size has if nothing wraps around.
 pub(super) fn unwrapped(number: &Poly) -> Poly {
     let exact = number.map(&mut |symbol| match symbol.meaning() {
-        Meaning::Wrapped(exact, ..)
-            if number.degree() == 1 || exact.terms().all(|(_, coefficient)| coefficient.abs() < 1 << 16) =>
+        Meaning::Wrapped(exact, _, high)
+            if *high >= i32::MAX.into()
+                && (number.degree() == 1 || exact.terms().all(|(_, coefficient)| coefficient.abs() < 1 << 16)) =>
         {
             unwrapped(exact)
         }
@@ -36,25 +32,25 @@ fn without_casts(term: &Term) -> &Term {
     if let Kind::Cast(operand) = term.kind() { without_casts(operand) } else { term }
 }
 
-/// The type whose cells a pointer counts. A vector stands for its lanes.
-fn unit(pointer: &Type) -> Option<&Type> {
-    let cell = pointer.element()?.cell();
-    Some(if let TypeKind::Vector(lane, _) = cell.kind() { lane } else { cell })
-}
-
 impl Walker<'_> {
+    /// The type whose cells a pointer counts. A vector stands for its lanes.
+    fn unit(&self, pointer: &Type) -> Option<Type> {
+        let cell = pointer.element()?.cell();
+        Some(self.vector(cell).map_or(cell.clone(), |(lane, _)| lane))
+    }
+
     /// A call to the library's function `name`, which is not pure.
     pub(super) fn call_library(&mut self, term: &Term, name: &str, arguments: &[Term], values: &[Value]) -> Value {
         let result = self.unknown(term.ty());
         let size = |value: &Value| if let Value::Number(size) = value { Some(unwrapped(size)) } else { None };
-        let is_followed = match (name, values, &result) {
-            (_, [.., last], Value::Pointer(block)) if ALLOCATORS.contains(&name) => {
+        let is_followed = match (name.strip_prefix("__builtin_").unwrap_or(name), values, &result) {
+            (name, [.., last], Value::Pointer(block)) if ALLOCATORS.contains(&name) => {
                 let count = if name == "calloc" { size(&values[0]) } else { Some(1.into()) };
                 let bytes = count.zip(size(last)).and_then(|(count, size)| count.checked_mul(&size));
                 self.note_allocation(term, &block.base, bytes, name == "calloc");
                 true
             }
-            ("free", [_], _) if without_casts(&arguments[0]).constant_value() == Some(0) => true,
+            ("free", [pointer], _) if Self::is_null(pointer) || arguments[0].constant_value() == Some(0) => true,
             ("free", [Value::Pointer(location)], _) => {
                 self.free(term, location);
                 true
@@ -109,7 +105,7 @@ impl Walker<'_> {
         bytes: Option<Poly>,
         mode: Mode,
     ) -> Option<()> {
-        let (Value::Pointer(start), ty) = (pointer, unit(without_casts(argument).ty())?.clone()) else { return None };
+        let (Value::Pointer(start), ty) = (pointer, self.unit(without_casts(argument).ty())?) else { return None };
         let (count, rest) = bytes?.divide(&self.size_of(&ty)?);
         self.provided(Condition::TRUE, |walker| {
             let cell = walker.any_cell(start.clone(), &[count]).filter(|_| rest == Poly::default())?;
@@ -120,8 +116,9 @@ impl Walker<'_> {
 
     /// The size of a type, with a symbol for that of a structure.
     pub(super) fn size_of(&mut self, ty: &Type) -> Option<Poly> {
+        let vector = self.vector(ty.cell()).and_then(|(lane, lanes)| Some(lane.size()? * lanes));
         let measured = &mut self.checking.as_mut().filter(|_| !ty.is_void())?.measured;
-        let cell = ty.cell().size().map(Poly::from).unwrap_or_else(|| {
+        let cell = ty.cell().size().or(vector).map(Poly::from).unwrap_or_else(|| {
             let known = measured.iter().position(|other| other.same_as(ty.cell()));
             measured.extend(known.is_none().then(|| ty.cell().clone()));
             Symbol::named("size", known.unwrap_or(measured.len() - 1)).into()
@@ -140,24 +137,50 @@ impl Walker<'_> {
     }
 
     pub(super) fn set_extent(&mut self, base: &Base, extent: Cells, pointer: &Type) {
+        let cell = self.unit(pointer);
         if let Some(block) = self.checking.as_mut().and_then(|checking| checking.journal.blocks.get_mut(base)) {
-            (block.extent, block.cell) = (Some(extent), unit(pointer).cloned());
+            (block.extent, block.cell) = (Some(extent), cell);
         }
+    }
+
+    /// The cells of an allocation that holds a whole number of the rows that `pointer` counts.
+    fn whole_rows(&mut self, base: &Base, bytes: &Poly, pointer: &Type) -> Option<Cells> {
+        let row = pointer.element().filter(|row| row.is_array() && self.vector(row.cell()).is_none())?;
+        let (count, rest) = bytes.divide(&self.size_of(row)?);
+        let mut lengths = (rest == Poly::default()).then(|| vec![count])?;
+        for length in row.dimensions() {
+            lengths.push(self.length(length?)?);
+        }
+        // Only the size counts, so the extent is the same under any test.
+        let context = std::mem::replace(&mut self.context, Condition::TRUE.into());
+        let cell = self.any_cell(Location { base: base.clone(), path: vec![memory::first_cell()] }, &lengths);
+        let ranges = std::mem::replace(&mut self.context, context);
+        let is_fixed = lengths.iter().all(|length| length.depth() <= base.depth());
+        cell.filter(|_| is_fixed).map(|cell| Cells::new(&cell, Condition::clone(&ranges)))
     }
 
     /// The pointer after a cast, if it still counts the same cells. The first cast of an allocation types its cells.
     pub(super) fn cast_exactly(&mut self, location: &Location, from: &Type, to: &Type) -> Option<Value> {
-        let (source, target) = (unit(from)?, unit(to).filter(|_| self.is_checking())?);
+        let (source, target) = (&self.unit(from)?, &self.unit(to).filter(|_| self.is_checking())?);
+        // A variable or a field is one cell, even if it is a vector.
+        let is_vector = |pointer: &Type| pointer.element().is_some_and(|it| self.vector(it.cell()).is_some());
+        if !matches!(location.path.last(), Some(Selector::Cell { .. })) && (is_vector(from) || is_vector(to)) {
+            return None;
+        }
         let block =
             self.checking.as_ref()?.journal.blocks.get(&location.base).filter(|block| block.is_allocated).cloned();
         let is_outermost = matches!(location.path[..], [Selector::Cell { .. }]);
         let declared = match (&location.base, &block) {
             (_, Some(block)) => block.cell.clone(),
-            (Base::Pointer { value, .. }, _) => unit(value.ty()).cloned(),
-            (base, _) => base.var().and_then(|var| unit(var.ty())).cloned(),
+            (Base::Pointer { value, .. }, _) => self.unit(value.ty()),
+            (base, _) => base.var().and_then(|var| self.unit(var.ty())),
         };
         if let Some(Block { cell: None, bytes, .. }) = block.filter(|_| !target.is_void()) {
             let size = self.size_of(target)?;
+            if let Some(extent) = bytes.as_ref().and_then(|bytes| self.whole_rows(&location.base, bytes, to)) {
+                self.set_extent(&location.base, extent, to);
+                return Some(Value::Pointer(location.clone()));
+            }
             let index = Symbol::new(
                 Meaning::Index(optitrust_ast::Var::local("cell", Type::long())),
                 location.base.depth() + 1,
@@ -187,11 +210,17 @@ impl Walker<'_> {
         is_same.then(|| Value::Pointer(memory::flattened(location.clone())))
     }
 
-    /// Whether this compares a block of the function's own with null. Allocations are taken to succeed.
-    pub(super) fn is_null_test(&self, sides: [&(Value, &Term); 2]) -> bool {
-        let is_block = |value: &Value| matches!((value, &self.checking), (Value::Pointer(location), Some(checking)) if checking.journal.blocks.contains_key(&location.base));
-        [[0, 1], [1, 0]]
-            .iter()
-            .any(|&[a, b]| is_block(&sides[a].0) && without_casts(sides[b].1).constant_value() == Some(0))
+    /// Whether a pointer that is compared with null is null, if that is known. Allocations are taken to succeed.
+    pub(super) fn null_test(&mut self, sides: [&(Value, &Term); 2]) -> Option<bool> {
+        let is_zero =
+            |side: usize| without_casts(sides[side].1).constant_value() == Some(0) || Self::is_null(&sides[side].0);
+        let (pointer, _) = sides[1 - (0..2).rfind(|side| is_zero(*side))?];
+        let (Value::Pointer(location), journal) = (pointer, &mut self.checking.as_mut()?.journal) else { return None };
+        if Self::is_null(pointer) {
+            return Some(true);
+        }
+        let is_allocated = journal.blocks.get(&location.base)?.is_allocated;
+        journal.skips_failures |= is_allocated;
+        (!is_allocated || !self.environment.checker?.allocations_fail).then_some(false)
     }
 }

@@ -1,8 +1,9 @@
 //! Places, pointers, reads and assignments.
 
 use super::{Value, Walker};
-use crate::{Base, Location, Meaning, Mode, Poly, Selector, Symbol, alias::types_differ};
-use optitrust_ast::{BinOp, Kind, Storage, Term, Type, TypeKind, Var};
+use crate::{Base, Level, Location, Meaning, Mode, Poly, Selector, Symbol, alias::types_differ};
+use optitrust_ast::{BinOp, Kind, Storage, Term, Type, Var};
+use std::sync::Arc;
 
 pub(super) fn first_cell() -> Selector {
     Selector::Cell { offset: 0.into(), subscripts: Some(vec![0.into()]) }
@@ -118,10 +119,13 @@ impl Walker<'_> {
         }
         let lengths = ty.element().map_or(vec![], Type::dimensions);
         // The checker counts a vector as its lanes.
-        let distance = &match ty.element().map(|pointee| pointee.cell().kind()) {
-            Some(&TypeKind::Vector(_, lanes)) if self.is_checking() => distance.clone() * &(lanes as i128).into(),
-            _ => distance.clone(),
+        let distance = &match ty.element().and_then(|pointee| self.vector(pointee.cell())) {
+            Some((_, lanes)) => distance.clone() * &lanes.into(),
+            None => distance.clone(),
         };
+        if self.is_checking() && ty.element().is_some_and(Type::is_void) {
+            return self.somewhere(&Type::void());
+        }
         let cells =
             lengths.into_iter().try_fold(distance.clone(), |cells, length| cells.checked_mul(&self.length(length?)?));
         let cells = cells.unwrap_or_else(|| self.unknown_symbol(&Type::long(), self.depth(), None, vec![]).into());
@@ -151,13 +155,19 @@ impl Walker<'_> {
             return Some(constant.into());
         }
         let variables = &self.frame.variables;
-        let is_fixed = |var: &Var| {
-            variables.is_register(var)
-                && !variables.writes.rebound.contains(var)
-                && !variables.writes.vars.contains(var)
+        // A type that names the index of a loop is written inside it.
+        let is_index = |var: &Var| {
+            let counts = |level: &Arc<Level>| level.range.is_ok() && level.term.declared() == std::slice::from_ref(var);
+            self.loops.iter().any(counts)
         };
-        let is_plain =
-            |part: &Term| !matches!(part.kind(), Kind::Call(..) | Kind::Index(..) | Kind::Deref(_) | Kind::Opaque(_));
+        let is_fixed = |var: &Var| {
+            variables.is_register(var) && !variables.writes.vars.contains(var)
+                || self.is_checking() && (is_index(var) || self.is_formula(var))
+        };
+        let is_plain = |part: &Term| match part.kind() {
+            Kind::Call(callee, _) => self.is_checking() && callee.as_var().is_some_and(|it| self.is_formula(it)),
+            kind => !matches!(kind, Kind::Index(..) | Kind::Deref(_) | Kind::Opaque(_)),
+        };
         if !length.free_vars().iter().all(is_fixed) || !length.descendants().all(is_plain) {
             return None;
         }

@@ -3,6 +3,7 @@
 pub(crate) mod calls;
 mod checking;
 mod contracts;
+mod helpers;
 mod integers;
 mod library;
 mod loops;
@@ -107,7 +108,7 @@ impl<'a> Walker<'a> {
             unknowns: 0,
             restricted: BTreeSet::new(),
             separate: BTreeSet::new(),
-            checking: environment.keeps_journal.then(checking::Checking::default),
+            checking: environment.checker.map(|_| checking::Checking::default()),
             trusts_loads: false,
             accesses: vec![],
             exits: vec![],
@@ -305,7 +306,8 @@ impl<'a> Walker<'a> {
 
     fn is_listed(&self, location: &Location) -> bool {
         let is_callees_own = |var: &Var| self.frame.call.is_some() && self.frame.depths.contains_key(var);
-        self.is_in_region && !matches!(&location.base, Base::Object { var, .. } if is_callees_own(var))
+        let is_checked = self.checking.as_ref().is_some_and(|it| it.journal.blocks.contains_key(&location.base));
+        self.is_in_region && (is_checked || !matches!(&location.base, Base::Object { var, .. } if is_callees_own(var)))
     }
 
     /// Records an access that the checker's journal has in another form.

@@ -117,6 +117,9 @@ impl Walker<'_> {
     }
 
     fn branch(&mut self, term: &Term, test: &Term, yes: &Term, no: &Term) {
+        if let Some(split) = self.is_checking().then(|| self.split_test(test, yes, no)).flatten() {
+            return self.statement(&split);
+        }
         let test = self.test(test);
         if self.is_checking() {
             return self.branch_exactly(term, test, yes, no);

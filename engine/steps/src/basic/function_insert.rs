@@ -1,5 +1,5 @@
 use crate::{Call, Example, Param, ParamType, Position, Session, Step};
-use optitrust_ast::{words, Diagnostic, Kind, Result, Term};
+use optitrust_ast::{Diagnostic, Kind, Result, Term, words};
 use std::sync::Arc;
 
 /// Attributes by which a definition takes effect without being called, or under another name.

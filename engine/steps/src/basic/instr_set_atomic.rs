@@ -1,6 +1,6 @@
 use super::effects::Effects;
 use crate::{Call, Example, Param, ParamType, Program, Session, Step};
-use optitrust_ast::{words, BinOp, Diagnostic, Kind, NodeId, Result, Term, Var};
+use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Term, Var, words};
 use optitrust_resources::Variables;
 use std::collections::BTreeSet;
 

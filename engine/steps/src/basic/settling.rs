@@ -1,7 +1,7 @@
 //! What any basic step could break in a function that it has changed, mended or refused in one place.
 
 use super::{copying::mentions, threads::lists};
-use optitrust_ast::{words, Diagnostic, Kind, Repeat, Result, Storage, Term, Type, Var};
+use optitrust_ast::{Diagnostic, Kind, Repeat, Result, Storage, Term, Type, Var, words};
 use optitrust_resources::Writes;
 
 /// `old` is the function before the step.

@@ -2,7 +2,7 @@
 //! thread's own copy of a variable.
 
 use crate::Program;
-use optitrust_ast::{words, Diagnostic, NodeId, Result, Storage, Term, Var};
+use optitrust_ast::{Diagnostic, NodeId, Result, Storage, Term, Var, words};
 use std::collections::BTreeSet;
 
 /// The clauses whose copies do not start with the variable's value, or do not leave it alone.

@@ -2,10 +2,10 @@
 
 use super::site::is_unchanged;
 use crate::{Contracts, Program};
-use optitrust_ast::{Kind, Result, SourceFile, Span, Term};
+use optitrust_ast::{Kind, Result, Severity, SourceFile, Span, Term};
 use optitrust_c::Prelude;
-use optitrust_resources::contracts::{is_annotation, is_ghost};
-use std::sync::Arc;
+use optitrust_resources::contracts::{is_annotation, is_ghost, with_renamed_clauses};
+use std::{collections::BTreeMap, sync::Arc};
 
 /// How much of its contract a rewritten function keeps. Each is tried if the one before does not check.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -19,11 +19,32 @@ enum Kept {
     Nothing,
 }
 
+/// The C file, and what the user should know of it.
+#[derive(Clone)]
+pub struct Output {
+    pub code: Vec<u8>,
+    pub notes: Vec<String>,
+}
+
 /// Prints `root`, whose functions have no clauses, with those of the source.
-pub fn print(program: &Program, root: &Term, prelude: &Prelude) -> Result<Vec<u8>> {
+pub fn print(program: &Program, root: &Term, prelude: &Prelude) -> Result<Output> {
     let sources = program.unit.root.statements().iter().zip(program.source().statements());
-    let annotated: Vec<(&Term, &Term)> = sources.filter(|(source, plain)| !source.is(plain)).collect();
+    // A changed function gets the clauses of its prototype too, which may no longer fit its parameters.
+    let is_changed =
+        |plain: &Term| root.statements().iter().any(|new| new.id() == plain.id() && !is_unchanged(plain, new));
+    let with_prototype = |source: &Term, plain: &Term| {
+        let function = source
+            .as_function()
+            .filter(|it| program.unit.prototype_contract(&it.var).is_some() && is_changed(plain))?;
+        program.contracts.annotated(&function.var)
+    };
+    let sources =
+        Vec::from_iter(sources.map(|(source, plain)| (with_prototype(source, plain).unwrap_or(source.clone()), plain)));
+    let annotated = Vec::from_iter(
+        sources.iter().map(|(source, plain)| (source, *plain)).filter(|(source, plain)| !source.is(plain)),
+    );
     let mut kept = vec![Kept::All; annotated.len()];
+    let mut notes = BTreeMap::new();
     loop {
         let mut rewritten = vec![];
         let restored =
@@ -37,33 +58,38 @@ pub fn print(program: &Program, root: &Term, prelude: &Prelude) -> Result<Vec<u8
             });
         let code = program.unit.print(&restored, prelude)?;
         rewritten.retain(|(number, _)| kept[*number] != Kept::Nothing);
-        if rewritten.is_empty() {
-            return Ok(code);
+        let mut failures = vec![];
+        if !rewritten.is_empty() {
+            let output = Arc::new(program.unit.reload(&code)?);
+            let contracts = Contracts::new(output.clone());
+            failures.extend(rewritten.into_iter().filter_map(|(number, function)| {
+                let failure = contracts.check(output.global(function.name())?).err()?;
+                Some((number, function, failure))
+            }));
         }
-        let output = Arc::new(program.unit.reload(&code)?);
-        let contracts = Contracts::new(output.clone());
-        rewritten.retain(|(_, function)| {
-            output.global(function.name()).is_some_and(|function| contracts.require_valid(function).is_err())
-        });
-        if rewritten.is_empty() {
-            return Ok(code);
+        if failures.is_empty() {
+            return Ok(Output { code, notes: notes.into_values().collect() });
         }
-        for (number, function) in rewritten {
+        for (number, function, failure) in failures {
             let old = annotated[number].0;
             let new = root.statements().iter().find(|item| item.id() == old.id()).map_or(&[][..], Term::declared);
             let has_same_types = old.declared().len() == new.len()
-                && old
-                    .declared()
-                    .iter()
-                    .zip(new)
-                    .all(|(old, new)| old.name() == new.name() && old.ty().same_as(new.ty()));
+                && old.declared().iter().zip(new).all(|(old, new)| old.ty().same_as(new.ty()));
+            let is_readable = failure.severity == Severity::Refused;
             let has_loop_clauses =
                 program.contracts.written(&function)?.is_some_and(|contract| !contract.loops.is_empty());
             kept[number] = match kept[number] {
                 Kept::All if has_loop_clauses => Kept::FunctionClauses,
-                Kept::All | Kept::FunctionClauses if has_same_types => Kept::Admitted,
+                Kept::All | Kept::FunctionClauses if has_same_types && is_readable => Kept::Admitted,
                 _ => Kept::Nothing,
             };
+            let change = match kept[number] {
+                Kept::Admitted => "has its contract marked `__admitted()`, which was proved before the steps",
+                Kept::Nothing => "has no contract, since a step changed what the clauses name",
+                _ => "has no clauses in its loops",
+            };
+            let at = function.span().map(|span| format!("{span}: ")).unwrap_or_default();
+            notes.insert(number, format!("{at}in the output, `{function}` {change} ({})", failure.message));
         }
     }
 }
@@ -71,7 +97,10 @@ pub fn print(program: &Program, root: &Term, prelude: &Prelude) -> Result<Vec<u8
 /// `new` with the clauses of `source`, which is `plain` without them.
 fn with_clauses(program: &Program, source: &Term, plain: &Term, new: &Term, kept: Kept) -> Term {
     let own = source.child(0).statements().iter().filter(|statement| is_annotation(statement) && !is_ghost(statement));
-    let mut statements: Vec<Term> = own.filter(|_| kept != Kept::Nothing).cloned().collect();
+    let mut statements: Vec<Term> = own
+        .filter(|_| kept != Kept::Nothing)
+        .map(|clause| with_renamed_clauses(clause, source.declared(), new.declared()))
+        .collect();
     if let Some(admitted) =
         program.unit.global("__admitted").filter(|_| kept == Kept::Admitted && !statements.is_empty())
     {

@@ -2,29 +2,64 @@
 
 use crate::Program;
 use optitrust_ast::{Signature, Storage, Term, Type, TypeKind, Var, fresh_name};
-use optitrust_c::Prelude;
+use optitrust_c::{Prelude, Unit};
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Helper {
-    Any,
-    Apart,
-    Allocate,
-    Slice,
-    Prefetch,
-    ThreadCount,
-    ThreadNumber,
+pub use optitrust_resources::contracts::Helper;
+
+const HELPERS: [Helper; 7] = [
+    Helper::Any,
+    Helper::Apart,
+    Helper::Allocate,
+    Helper::Slice,
+    Helper::Prefetch,
+    Helper::ThreadCount,
+    Helper::ThreadNumber,
+];
+
+/// The helper that a function of the file is: it has that text, but for its layout and the names that may be chosen.
+pub fn recognised(unit: &Unit, function: &Var) -> Option<Helper> {
+    let mut helpers = HELPERS.into_iter().filter(|helper| function.name().starts_with(definition(*helper).0));
+    let helper = helpers.next()?;
+    let ours = definition(helper).2;
+    let (ours, theirs) = (pieces(ours.split("#else").next()?), unit.definition(function)?.span()?.text());
+    let theirs = pieces(&theirs);
+    let from_static = |pieces: &[&str]| pieces.iter().position(|piece| *piece == "static");
+    let (ours, theirs) = (&ours[from_static(&ours)?..], &theirs[from_static(&theirs)?..]);
+    let (mut names, mut stems) = (BTreeMap::new(), BTreeMap::new());
+    let is_same = |(our, their): (&&str, &&str)| match our.strip_prefix('$') {
+        Some(stem) => {
+            their.starts_with(stem)
+                && *names.entry(stem.to_owned()).or_insert(their.to_string()) == *their
+                && *stems.entry(their.to_string()).or_insert(stem.to_owned()) == stem
+        }
+        None => our == their,
+    };
+    (ours.len() == theirs.len() && ours.iter().zip(theirs).all(is_same)).then_some(helper)
 }
 
-impl Helper {
-    /// The name, the result and the definition, in which `$` marks the names that must not be the user's.
-    fn definition(self) -> (&'static str, Type, &'static str) {
-        let pointer = Type::void().pointer_to();
-        match self {
-            Self::Any => ("ANY", Type::int(), "\
+/// The words of some C, and its other characters one by one.
+fn pieces(text: &str) -> Vec<&str> {
+    let is_sign = |letter: char| !letter.is_alphanumeric() && !"_$".contains(letter);
+    let parts = text.split_inclusive(is_sign).flat_map(|part| {
+        let word = part.trim_end_matches(is_sign);
+        [word, part[word.len()..].trim()]
+    });
+    parts.filter(|part| !part.is_empty()).collect()
+}
+
+/// The name, the result and the definition, in which `$` marks the names that must not be the user's.
+fn definition(helper: Helper) -> (&'static str, Type, &'static str) {
+    let pointer = Type::void().pointer_to();
+    match helper {
+            Helper::Any => (
+                "ANY",
+                Type::int(),
+                "\
 /* Any index below n would do. */
-static inline int $ANY(long $n) { return (void)$n, 0; }"),
-Self::Apart => (
+static inline int $ANY(long $n) { return (void)$n, 0; }",
+            ),
+            Helper::Apart => (
                 "apart",
                 Type::int(),
                 "\
@@ -35,7 +70,7 @@ __extension__ static inline int $apart(const volatile void *$a, __int128 $a_from
   return $a_to * $a_size <= $gap + $b_from * $b_size || $gap + $b_to * $b_size <= $a_from * $a_size;
 }",
             ),
-            Self::Allocate => (
+            Helper::Allocate => (
                 "allocate",
                 pointer,
                 "\
@@ -45,7 +80,7 @@ static inline void *$allocate(double $buffers, double $bytes) {
   return $total < 1e14 ? __builtin_malloc((__SIZE_TYPE__)$total) : (void *)0;
 }",
             ),
-            Self::Slice => (
+            Helper::Slice => (
                 "buffer_in",
                 pointer,
                 "\
@@ -54,7 +89,7 @@ static inline void *$buffer_in(void *$memory, long $number, double $bytes) {
   return (char *)$memory + (-(__UINTPTR_TYPE__)$memory & 63) + $number * (((long)$bytes + 63) & -64);
 }",
             ),
-            Self::Prefetch => (
+            Helper::Prefetch => (
                 "prefetch_ahead",
                 Type::void(),
                 "\
@@ -64,7 +99,7 @@ __attribute__((always_inline)) static inline void $prefetch_ahead(const void *$b
   for ($at = 4 * $bytes; $at < 5 * $bytes; $at += 64) __builtin_prefetch((const void *)((__UINTPTR_TYPE__)$block + $at));
 }",
             ),
-            Self::ThreadCount => (
+            Helper::ThreadCount => (
                 "thread_count",
                 Type::int(),
                 "\
@@ -75,7 +110,7 @@ static inline int $thread_count(void) { return omp_get_max_threads(); }
 static inline int $thread_count(void) { return 1; }
 #endif",
             ),
-            Self::ThreadNumber => (
+            Helper::ThreadNumber => (
                 "thread_number",
                 Type::int(),
                 "\
@@ -87,7 +122,6 @@ static inline int $thread_number(void) { return 0; }
 #endif",
             ),
         }
-    }
 }
 
 /// Gives the helpers names that the file does not use.
@@ -103,17 +137,9 @@ impl<'a> Helpers<'a> {
         let declared = terms.flat_map(|term| term.declared().iter().chain(term.as_function().map(|found| &found.var)));
         let mut helpers =
             Self { program, locals: declared.map(|var| var.name().to_owned()).collect(), vars: BTreeMap::new() };
-        for helper in [
-            Helper::Any,
-            Helper::Apart,
-            Helper::Allocate,
-            Helper::Slice,
-            Helper::Prefetch,
-            Helper::ThreadCount,
-            Helper::ThreadNumber,
-        ] {
-            let (stem, result, _) = helper.definition();
-            helpers.vars.insert(helper, function(&helpers.fresh_name(stem), result));
+        for helper in &HELPERS {
+            let (stem, result, _) = definition(*helper);
+            helpers.vars.insert(*helper, function(&helpers.fresh_name(stem), result));
         }
         helpers
     }
@@ -136,7 +162,7 @@ impl<'a> Helpers<'a> {
         let mut prelude = Prelude::default();
         let named: BTreeSet<&Var> = root.descendants().filter_map(Term::as_var).collect();
         for (helper, var) in self.vars.iter().filter(|(_, var)| named.contains(var)) {
-            let (stem, _, text) = helper.definition();
+            let (stem, _, text) = definition(*helper);
             let mut pieces = text.split('$');
             let mut code = pieces.next().unwrap_or_default().to_owned();
             for piece in pieces {

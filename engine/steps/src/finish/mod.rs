@@ -7,7 +7,7 @@ mod choices;
 mod contracts;
 mod fallback;
 mod guard;
-mod helpers;
+pub(crate) mod helpers;
 mod lanes;
 mod parts;
 mod scratch;
@@ -20,9 +20,10 @@ use optitrust_ast::{NodeId, Path, Result, Term, restore_hygiene};
 use optitrust_rules::arith::{Reach, Scope, tidy};
 use site::Site;
 
+pub use contracts::Output;
 pub(crate) use scratch::scratch_declared;
 
-pub fn finish(program: &Program) -> Result<Vec<u8>> {
+pub fn finish(program: &Program) -> Result<Output> {
     let helpers = Helpers::new(program);
     let mut root = program.root.clone();
     for (position, function) in program.root.statements().iter().enumerate() {

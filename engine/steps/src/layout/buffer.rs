@@ -1,8 +1,7 @@
 //! A variable whose every use is in sight: a local or `static` one, or a local pointer to memory from `malloc`.
 
 use super::{
-    array_of, escape, factors, is_null, library_call, spells, try_children, try_statements, uncast_size,
-    without_casts,
+    array_of, escape, factors, is_null, library_call, spells, try_children, try_statements, uncast_size, without_casts,
 };
 use crate::Program;
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term, Type, UnOp, Var};

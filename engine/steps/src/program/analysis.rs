@@ -65,7 +65,7 @@ impl Program {
             is_library: &|var| self.unit.is_library(var),
             contract: &|var| self.contract(var),
             is_setting: &|_| false,
-            keeps_journal: false,
+            checker: None,
             relaxed: self.options.relaxed,
             assume_no_alias: self.options.assume_no_alias,
         })

@@ -133,7 +133,8 @@ pub fn is_natural(value: &Poly, context: &Condition) -> bool {
         let least = context.minimum(&Affine::symbol(symbol.clone())).filter(|least| least.abs() < 1 << 10)?;
         Some((symbol, least))
     };
-    let leasts = (value.degree() > 1).then(|| value.symbols().into_iter().map(least).collect::<Option<BTreeMap<_, _>>>());
+    let leasts =
+        (value.degree() > 1).then(|| value.symbols().into_iter().map(least).collect::<Option<BTreeMap<_, _>>>());
     leasts.flatten().is_some_and(|leasts| {
         let shifted = value.map(&mut |symbol| Poly::from(symbol.clone()) + leasts[symbol].into());
         shifted.terms().all(|(_, coefficient)| coefficient >= 0)

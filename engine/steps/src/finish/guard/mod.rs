@@ -17,7 +17,9 @@ use extent::Extent;
 use inputs::StandIn;
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Var};
 use optitrust_isl::Constraint;
-use optitrust_resources::{Assumption, Base, Condition, Footprint, Location, Meaning, Poly, Symbol, Variables, Writes, defined};
+use optitrust_resources::{
+    Assumption, Base, Condition, Footprint, Location, Meaning, Poly, Symbol, Variables, Writes, defined,
+};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A loop of at most this many iterations is no real work, so the guard may leave it to the fallback.
@@ -265,7 +267,8 @@ impl<'a> Guard<'a> {
             _ => None,
         });
         let Some((is_larger, sides)) = extreme else { return whole };
-        let mut bounds = sides.iter().map(|side| self.most(side, &defined(domain.clone(), side.symbols())).ok().filter(is_close));
+        let mut bounds =
+            sides.iter().map(|side| self.most(side, &defined(domain.clone(), side.symbols())).ok().filter(is_close));
         let bound = match is_larger {
             true => bounds.collect::<Option<Vec<_>>>().and_then(|both| Term::fold(BinOp::Max, both)),
             false => bounds.find_map(|bound| bound),
