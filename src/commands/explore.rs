@@ -40,6 +40,8 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
     args.steps.start_jobs()?;
     let sketch = Sketch::parse(&read_source(&args.sketch)?)?;
     let input = Input::load(&args.input, &args.compiler)?;
+    // Freeing a long file term by term takes a tenth of the run.
+    std::mem::forget(input.unit.clone());
     let mut session = args.steps.session(&input)?;
     let command = SearchCommand { input: &input, output: &args.output, search: &args.search, tune: &args.tune };
     let settings = Settings { function: args.function.as_deref(), ..command.settings(&session, &args.compiler)? };

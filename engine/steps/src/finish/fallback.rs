@@ -71,9 +71,9 @@ impl Work<'_> {
 
     /// Whether what the old function uses at the top of the file is still declared as it was.
     fn keeps_globals(&self, root: &Term, old: &Term) -> bool {
-        let used = old.free_vars();
+        let (used, items) = (old.free_vars(), site::items_by_id(&self.program.root));
         root.statements().iter().all(|item| {
-            let now = self.program.root.statements().iter().find(|other| other.id() == item.id());
+            let now = items.get(&item.id()).copied();
             match item.kind() {
                 Kind::Function(function) if used.contains(&function.var) => {
                     now.and_then(Term::as_function).is_some_and(|now| now.var == function.var)

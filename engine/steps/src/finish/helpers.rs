@@ -133,7 +133,7 @@ pub struct Helpers<'a> {
 
 impl<'a> Helpers<'a> {
     pub fn new(program: &'a Program) -> Self {
-        let terms = program.root.descendants().chain(program.unit.root.descendants());
+        let terms = changed(program, &program.root).flat_map(Term::descendants).chain(program.unit.root.descendants());
         let declared = terms.flat_map(|term| term.declared().iter().chain(term.as_function().map(|found| &found.var)));
         let mut helpers =
             Self { program, locals: declared.map(|var| var.name().to_owned()).collect(), vars: BTreeMap::new() };
@@ -160,7 +160,8 @@ impl<'a> Helpers<'a> {
     /// The definitions of the helpers that `root` calls.
     pub fn prelude(&self, root: &Term) -> Prelude {
         let mut prelude = Prelude::default();
-        let named: BTreeSet<&Var> = root.descendants().filter_map(Term::as_var).collect();
+        let named: BTreeSet<&Var> =
+            changed(self.program, root).flat_map(Term::descendants).filter_map(Term::as_var).collect();
         for (helper, var) in self.vars.iter().filter(|(_, var)| named.contains(var)) {
             let (stem, _, text) = definition(*helper);
             let mut pieces = text.split('$');
@@ -176,6 +177,12 @@ impl<'a> Helpers<'a> {
         }
         prelude
     }
+}
+
+/// The items of `root` that are not the source's.
+fn changed<'t>(program: &'t Program, root: &'t Term) -> impl Iterator<Item = &'t Term> {
+    let source = super::site::items_by_id(program.source());
+    root.statements().iter().filter(move |item| source.get(&item.id()).is_none_or(|old| !old.is(item)))
 }
 
 fn function(name: &str, result: Type) -> Var {

@@ -26,8 +26,9 @@ pub(crate) use scratch::scratch_declared;
 pub fn finish(program: &Program) -> Result<Output> {
     let helpers = Helpers::new(program);
     let mut root = program.root.clone();
+    let source = site::items_by_id(program.source());
     for (position, function) in program.root.statements().iter().enumerate() {
-        let old = program.source().statements().iter().find(|old| old.id() == function.id());
+        let old = source.get(&function.id()).copied();
         if function.as_function().is_none() || old.is_some_and(|old| old.same_as(function)) {
             continue;
         }

@@ -133,3 +133,7 @@ fn differing(block: Path, old: &[Term], new: &[Term]) -> Site {
         }
     }
 }
+
+pub fn items_by_id(file: &Term) -> std::collections::HashMap<optitrust_ast::NodeId, &Term> {
+    file.statements().iter().map(|item| (item.id(), item)).collect()
+}
