@@ -4,7 +4,7 @@ use optitrust_ast::{Diagnostic, Kind, Result, Term, Var};
 use optitrust_c::Unit;
 use optitrust_resources::{
     Environment,
-    contracts::{self, Checked, Contract, is_annotation, is_annotation_name, without_annotations},
+    contracts::{self, Checked, Clauses, Contract, Resource, is_annotation, is_annotation_name, without_annotations},
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -85,28 +85,45 @@ impl Contracts {
             self.written(function)?;
             let Some(definition) = self.annotated(function) else { return self.check_unread(function) };
             self.callees(function).iter().try_for_each(|callee| self.written(callee).map(drop))?;
-            let global = |var: &Var| {
-                self.unit
-                    .root
-                    .statements()
-                    .iter()
-                    .find(|item| matches!(item.kind(), Kind::Let(own, Some(_)) if own == var))
-            };
-            let environment = Environment {
-                definition: &|var| self.unit.definition(var).or_else(|| global(var)).cloned(),
-                is_library: &|var| self.unit.is_library(var),
-                contract: &|var| self.written(var).ok().flatten(),
-                is_setting: &|_| false,
-                checker: Some(Checked {
-                    lanes: &|ty| self.unit.lanes(ty),
-                    helper: &|var| crate::finish::helpers::recognised(&self.unit, var),
-                    allocations_fail: false,
-                }),
-                relaxed: false,
-                assume_no_alias: false,
-            };
-            contracts::check(&definition, environment)
+            self.check_body(&definition)
         })
+    }
+
+    fn check_body(&self, definition: &Term) -> Result<()> {
+        let global = |var: &Var| {
+            self.unit.root.statements().iter().find(|item| matches!(item.kind(), Kind::Let(own, Some(_)) if own == var))
+        };
+        let environment = Environment {
+            definition: &|var| self.unit.definition(var).or_else(|| global(var)).cloned(),
+            is_library: &|var| self.unit.is_library(var),
+            contract: &|var| self.written(var).ok().flatten(),
+            is_setting: &|_| false,
+            checker: Some(Checked {
+                lanes: &|ty| self.unit.lanes(ty),
+                helper: &|var| crate::finish::helpers::recognised(&self.unit, var),
+                allocations_fail: false,
+            }),
+            relaxed: false,
+            assume_no_alias: false,
+        };
+        contracts::check(definition, environment)
+    }
+
+    /// The user vouches only for the calls in the source. `caller` is a function in which a step has made another.
+    pub(crate) fn require_kept(&self, callee: &Var, caller: &Term) -> Result<()> {
+        let Some(contract) = self.written(callee)? else { return Ok(()) };
+        let Clauses { requires, resources, .. } = &contract.clauses;
+        if requires.is_empty() && (resources.len() < 2 || !resources.iter().any(Resource::is_writable)) {
+            return Ok(());
+        }
+        let own = caller.as_function().and_then(|function| self.usable(&function.var));
+        let unproved = format!("the call may break the contract of `{callee}`");
+        match own.is_some_and(|own| own.clauses.lists_resources() && !own.clauses.is_admitted) {
+            true => self.check_body(caller).map_err(|error| error.context(unproved)),
+            false => Err(Diagnostic::refused(unproved)
+                .at(caller, "nothing is known of the arguments here")
+                .help("give this function a contract that lists its resources")),
+        }
     }
 
     /// A function that is beyond the tool cannot be checked against its clauses.

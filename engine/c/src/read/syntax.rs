@@ -15,6 +15,8 @@ use std::{collections::BTreeSet, ops::Range};
 const MAX_NESTING: usize = 256;
 /// The most operators in one expression, and the most arms in one chain of `else if`.
 const MAX_CHAIN: usize = 2_000;
+/// The most `++` and `--` that wait for one operand. The parser also tries each as two signs, which doubles its time.
+const MAX_INCREMENTS: usize = 10;
 
 /// The tokens of a declaration or function definition.
 pub struct Item {
@@ -205,6 +207,7 @@ fn check_limits(stream: &Stream, tokens: Range<usize>) -> Result<(), Unparsed> {
     struct Depth {
         nesting: usize,
         chain: usize,
+        increments: usize,
     }
     let (mut outer, mut depth) = (vec![(Depth::default(), "{")], Depth::default());
     for at in tokens {
@@ -230,6 +233,18 @@ fn check_limits(stream: &Stream, tokens: Range<usize>) -> Result<(), Unparsed> {
             "if" | "for" | "while" | "do" | "switch" => depth.nesting += 1,
             "sizeof" => depth.chain += 1,
             _ => depth.chain += usize::from(token.class == Class::Punctuator),
+        }
+        let ends_operand =
+            token.is("]") || token.class != Class::Punctuator && !stream.is(at + 1, "[") && !stream.is(at + 1, "(");
+        depth.increments += usize::from(token.is("++") || token.is("--"));
+        if ends_operand && !token.is("sizeof") || token.is(",") || token.is(";") {
+            depth.increments = outer.last().map_or(0, |(base, _)| base.increments);
+        }
+        if depth.increments > MAX_INCREMENTS {
+            return Err(Unparsed {
+                reason: format!("it nests `++` or `--` deeper than the limit of {MAX_INCREMENTS}"),
+                token: at,
+            });
         }
         if depth.nesting.max(outer.len()) > MAX_NESTING {
             return Err(Unparsed {

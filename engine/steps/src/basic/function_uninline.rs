@@ -126,9 +126,10 @@ pub fn uninline(session: &mut Session, id: NodeId, definition: NodeId) -> Result
         })?;
 
         if is_expression {
-            edit.replace(id, call)
+            edit.replace(id, call)?;
         } else {
-            edit.splice_range(block.id(), position..position + code.len(), vec![call])
+            edit.splice_range(block.id(), position..position + code.len(), vec![call])?;
         }
+        edit.prove(|edit| edit.contracts.require_kept(&function.var, &edit.term(caller.id())?)).map(drop)
     })
 }

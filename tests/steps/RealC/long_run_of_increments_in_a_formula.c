@@ -1,0 +1,7 @@
+// command: check
+// expect: unusable
+// says: cannot read
+#include <optitrust.h>
+void kernel(int n) {
+  __requires("++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++++ / n");
+}
