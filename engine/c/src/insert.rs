@@ -99,7 +99,9 @@ impl Unit {
 
 impl Fragment {
     pub(crate) fn of(text: &str) -> Self {
-        let has_statements = lex::tokens(text.as_bytes()).iter().any(|token| &*token.text == ";");
+        let has_statements = lex::tokens(text.as_bytes())
+            .iter()
+            .any(|token| [";", "if", "for", "while", "switch"].contains(&&*token.text));
         if has_statements || text.trim().is_empty() { Self::Statements } else { Self::Expression }
     }
 }

@@ -164,7 +164,11 @@ fn snippets_see_macros_and_strings_are_decoded() {
         try_load("#define N 8\nvoid say(const char *); void f(int n) { say(\"a \\\"b\\\"\" \"\\x21\"); }").unwrap();
     assert_eq!(body(&unit, "f")[0].child(1).string_literal(), Some("a \"b\"!"));
     assert_eq!(unit.parse_snippet("N / 2", &[]).unwrap().constant_value(), Some(4));
-    for wrong in ["m + 1", "1 +", "1) + (2", "x = 1; } void g(void) {"] {
+    assert!(matches!(
+        unit.parse_snippet("if (N) {}", &[]).unwrap().statements()[0].kind(),
+        optitrust_ast::Kind::If(..)
+    ));
+    for wrong in ["m + 1", "-\\U0ax", "1 +", "1) + (2", "x = 1; } void g(void) {"] {
         assert_eq!(unit.parse_snippet(wrong, &[]).unwrap_err().severity, Severity::Unusable, "{wrong}");
     }
 }

@@ -175,7 +175,9 @@ pub fn is_unusual_float(word: &str) -> bool {
 }
 
 fn plain_name(name: &str) -> std::borrow::Cow<'_, str> {
-    if name.is_ascii() && !name.contains('$') {
+    // An escape in a name may stand for any character.
+    let is_letter = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    if name.bytes().all(is_letter) && !name.starts_with(|first: char| first.is_ascii_digit()) {
         return name.into();
     }
     name.bytes().fold("__".to_owned(), |text, byte| format!("{text}{byte:x}")).into()
