@@ -16,7 +16,8 @@ fn has_include(bytes: &[u8]) -> bool {
     text.contains("include") || text.contains("import")
 }
 
-const OPERATORS: [&str; 17] = ["+", "-", "*", "/", "%", "<", ">", "<=", "==", "!=", "&", "|", "^", "&&", "||", "<<", ","];
+const OPERATORS: [&str; 17] =
+    ["+", "-", "*", "/", "%", "<", ">", "<=", "==", "!=", "&", "|", "^", "&&", "||", "<<", ","];
 const GAPS: [&str; 7] = [" ", "\n", "\r\n", "\\\n", "/* é */", " // note\n", "\n#if 1\n#endif\n"];
 const WRAPPERS: [(&str, &str); 9] = [
     ("(", ")"),
@@ -29,8 +30,15 @@ const WRAPPERS: [(&str, &str); 9] = [
     ("({ ", "; })"),
     ("__extension__ ", ""),
 ];
-const HEADS: [&str; 7] =
-    ["if (1) ", "if (0); else ", "while (0) ", "for (;;) ", "here: ", "switch (0) default: ", "_Pragma(\"GCC diagnostic push\") "];
+const HEADS: [&str; 7] = [
+    "if (1) ",
+    "if (0); else ",
+    "while (0) ",
+    "for (;;) ",
+    "here: ",
+    "switch (0) default: ",
+    "_Pragma(\"GCC diagnostic push\") ",
+];
 
 /// An edit of a word or a line. Most edits of bytes give a file that the compiler rejects.
 fn edited(text: &str, random: &mut fastrand::Rng) -> Option<String> {
