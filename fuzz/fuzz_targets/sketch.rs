@@ -2,8 +2,13 @@
 
 #![no_main]
 
+// The parser alone, without the search and the steps, builds in a fraction of the time.
+#[allow(dead_code, unused_imports)]
+#[path = "../../engine/search/src/sketch/mod.rs"]
+mod sketch;
+
 use optitrust_ast::SourceFile;
-use optitrust_search::sketch::Sketch;
+use sketch::Sketch;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Err(error) = Sketch::parse(&SourceFile::new("sketch.txt", bytes)) {
