@@ -16,6 +16,10 @@ use optitrust_ast::{Diagnostic, Severity};
 use report::Report;
 use std::{process::ExitCode, thread};
 
+/// The analyses make many small objects, and spend a fifth of their time in the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The parser and the passes recurse over terms. Only the pages that they touch are ever committed.
 const STACK_BYTES: usize = 1 << 30;
 

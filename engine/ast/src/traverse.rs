@@ -6,19 +6,25 @@ use std::collections::{BTreeMap, BTreeSet};
 impl Term {
     /// The direct parts, in the order of the source. Paths count in this list.
     pub fn children(&self) -> Vec<&Term> {
+        let mut parts = vec![];
+        self.add_children(&mut parts);
+        parts
+    }
+
+    fn add_children<'a>(&'a self, parts: &mut Vec<&'a Term>) {
         use Kind::*;
         match self.kind() {
-            Int(_) | Float(_) | Var(_) | SizeOf(_) | Break | Continue | TypeDef(_) | Opaque(_) => vec![],
-            Field(a, _) | Deref(a) | Get(a) | AddressOf(a) | Unary(_, a) | Cast(a) => vec![a],
-            Increment { place, .. } => vec![place],
-            Index(a, b) | Binary(_, a, b) | Set { place: a, value: b, .. } => vec![a, b],
-            Conditional(a, b, c) | If(a, b, c) => vec![a, b, c],
-            Call(callee, arguments) => [callee].into_iter().chain(arguments).collect(),
-            Aggregate(items) | Seq(items) => items.iter().collect(),
-            Let(_, value) | Return(value) => value.iter().collect(),
-            For(header) => vec![&header.start, &header.stop, &header.step, &header.body],
-            Repeat(repeat) => vec![&repeat.init, &repeat.condition, &repeat.advance, &repeat.body],
-            Function(function) => vec![&function.body],
+            Int(_) | Float(_) | Var(_) | SizeOf(_) | Break | Continue | TypeDef(_) | Opaque(_) => {}
+            Field(a, _) | Deref(a) | Get(a) | AddressOf(a) | Unary(_, a) | Cast(a) => parts.push(a),
+            Increment { place, .. } => parts.push(place),
+            Index(a, b) | Binary(_, a, b) | Set { place: a, value: b, .. } => parts.extend([a, b]),
+            Conditional(a, b, c) | If(a, b, c) => parts.extend([a, b, c]),
+            Call(callee, arguments) => parts.extend([callee].into_iter().chain(arguments)),
+            Aggregate(items) | Seq(items) => parts.extend(items),
+            Let(_, value) | Return(value) => parts.extend(value),
+            For(header) => parts.extend([&header.start, &header.stop, &header.step, &header.body]),
+            Repeat(repeat) => parts.extend([&repeat.init, &repeat.condition, &repeat.advance, &repeat.body]),
+            Function(function) => parts.push(&function.body),
         }
     }
 
@@ -78,7 +84,9 @@ impl Term {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
             let term = pending.pop()?;
-            pending.extend(term.children().into_iter().rev());
+            let waiting = pending.len();
+            term.add_children(&mut pending);
+            pending[waiting..].reverse();
             Some(term)
         })
     }

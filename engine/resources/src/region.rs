@@ -61,6 +61,8 @@ pub struct Region {
     pub(crate) premises: Vec<Assumption>,
     /// What keeps the cells in [`Meaning::Load`] symbols unchanged.
     pub(crate) load_premises: Vec<Assumption>,
+    /// The symbols that subscripts, bounds and tests depend on.
+    pub(crate) used: BTreeSet<Symbol>,
     pub(crate) aliases: Aliases,
     pub(crate) writes: Writes,
     pub(crate) journal: Option<Journal>,
@@ -87,7 +89,8 @@ impl Region {
         loop {
             let (mut region, loads) = Walker::run(function, first, statements, environment, &changing)?;
             let before = changing.len();
-            let used = region.used_symbols();
+            region.used = region.used_symbols();
+            let used = &region.used;
             let is_checked = environment.checker.is_some();
             let matters = |symbol: &Symbol| used.contains(symbol) || is_checked && symbol.ty().as_float().is_none();
             for (symbol, access) in loads.iter().filter(|(symbol, _)| matters(symbol)) {
@@ -161,7 +164,7 @@ impl Region {
         // Only the loads in subscripts, bounds and tests have been checked to stay unchanged.
         let value = self.points.get(&term.id())?.value.as_ref()?;
         let loads: Vec<Symbol> = Symbol::sources(value.symbols()).into_iter().filter(is_load).collect();
-        (loads.is_empty() || self.used_symbols().is_superset(&BTreeSet::from_iter(loads))).then_some(value)
+        loads.iter().all(|load| self.used.contains(load)).then_some(value)
     }
 
     /// A loop of the region.

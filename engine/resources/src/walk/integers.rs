@@ -290,6 +290,9 @@ impl Walker<'_> {
     }
 
     fn unwrap(&self, number: &Poly, proof: &mut Proof, may_assume: bool) -> Poly {
+        if !number.terms().flat_map(|(factors, _)| factors).any(|it| matches!(it.meaning(), Meaning::Wrapped(..))) {
+            return number.clone();
+        }
         let unwrapped = number.map(&mut |symbol| {
             let Meaning::Wrapped(exact, low, high) = symbol.meaning() else { return symbol.clone().into() };
             let mut attempt = Proof::default();

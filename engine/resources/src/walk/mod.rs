@@ -145,6 +145,7 @@ impl<'a> Walker<'a> {
             levels,
             premises: proof.assumptions,
             load_premises: vec![],
+            used: BTreeSet::new(),
             aliases: Aliases { variables: frame.variables, restricted, separate, fresh, settings },
             journal,
             writes: frame.changing,

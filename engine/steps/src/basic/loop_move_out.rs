@@ -6,7 +6,7 @@ use super::{
     motion::{check_idempotent, is_harmless, keep_apart, outward, refuse_exits, writes},
 };
 use crate::{Call, Example, Param, ParamType, Program, Session, Step};
-use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
+use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
 use optitrust_resources::{Access, Proof};
 
 pub const STEP: Step = Step {
@@ -91,6 +91,15 @@ pub fn move_out(session: &mut Session, id: NodeId) -> Result<()> {
 
 /// Returns the test that the statement and its loop need round them, if any.
 fn check(edit: &mut Edit, around: &Term, earlier: &[Term], statement: &Term) -> Result<Option<Term>> {
+    let is_constant = |var: &Var| var.ty().cell().qualifiers.constant;
+    if is_harmless(edit, statement)
+        && statement.free_vars().is_empty()
+        && statement.declared().iter().all(is_constant)
+        && statement.descendants().all(|part| !matches!(part.kind(), Kind::Opaque(_) | Kind::AddressOf(_)))
+    {
+        edit.because("the constant depends on nothing");
+        return Ok(None);
+    }
     let (region, mut proof) = (edit.region(around.id())?, Proof::default());
     let (all, own) = (region.accesses(), outward(&region, statement));
     let is_own = |access: &&Access| statement.path_to(access.statement.id()).is_some();

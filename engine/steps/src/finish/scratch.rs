@@ -7,7 +7,7 @@ use super::{
 };
 use crate::Program;
 use optitrust_ast::{BinOp, Diagnostic, FloatType, IntType, Kind, Result, Storage, Term, Type, TypeKind, Var};
-use optitrust_resources::{Region, defined};
+use optitrust_resources::defined;
 use std::collections::BTreeMap;
 
 /// The most bytes of one function's buffers on the stack. Threads' stacks may be as small as 128 KiB.
@@ -90,7 +90,7 @@ fn length_at(
         Some(site) => (site.block.child(site.start), site.new_end - site.start + usize::from(site.block == block)),
         None => (path, 1),
     };
-    let region = program.with_environment(|around| Region::new(&function, &first, count, around)).ok()?;
+    let region = program.region_in(&function, &first, count).ok()?;
     let point = region.contains(&probe).then(|| region.point(&probe))?;
     let value = point.value.clone()?;
     let domain = defined((*point.context).clone(), value.symbols());

@@ -42,10 +42,21 @@ impl Program {
                 .at(&function, "this is a whole function"));
         }
         function.as_function().map_or(Ok(()), |function| self.contracts.require_valid(&function.var))?;
-        let is_setting = |var: &Var| self.is_setting(var, &function);
-        self.with_environment(|environment| {
-            Region::new(&function, &path, count, Environment { is_setting: &is_setting, ..environment })
-        })
+        self.region_in(&function, &path, count)
+    }
+
+    /// [`Self::region_from`] for a version of a function that the program need not hold.
+    pub(crate) fn region_in(&self, function: &Term, first: &Path, count: usize) -> Result<Region> {
+        let environment = Environment {
+            definition: &|var| self.definition(var),
+            is_library: &|var| self.unit.is_library(var),
+            contract: &|var| self.contract(var),
+            is_setting: &|var| self.is_setting(var, function),
+            checker: None,
+            relaxed: self.options.relaxed,
+            assume_no_alias: self.options.assume_no_alias,
+        };
+        Region::new(function, first, count, environment)
     }
 
     /// The function around `id`, and the way from it to `id`.
@@ -57,18 +68,6 @@ impl Program {
     pub fn is_live_after(&self, id: NodeId, var: &Var) -> Result<bool> {
         let (function, path) = self.place_in_function(id)?;
         Ok(optitrust_resources::is_live_after(&function, &path, var))
-    }
-
-    pub fn with_environment<T>(&self, analyse: impl FnOnce(Environment) -> T) -> T {
-        analyse(Environment {
-            definition: &|var| self.definition(var),
-            is_library: &|var| self.unit.is_library(var),
-            contract: &|var| self.contract(var),
-            is_setting: &|_| false,
-            checker: None,
-            relaxed: self.options.relaxed,
-            assume_no_alias: self.options.assume_no_alias,
-        })
     }
 
     /// The function's contract, if it holds and no step has changed the parameters that it speaks of.

@@ -2,7 +2,7 @@
 
 use super::{Guard, inputs::Needs};
 use optitrust_ast::{BinOp, IntType, Kind, Term, Type, UnOp, Var};
-use optitrust_resources::{Access, Assumption, Base, Condition, Meaning, Proof, Region, Symbol, Writes, defined};
+use optitrust_resources::{Access, Assumption, Base, Condition, Meaning, Proof, Symbol, Writes, defined};
 
 impl Guard<'_> {
     /// A term that the guard may evaluate, with the value that `source` has wherever the site evaluates that.
@@ -70,7 +70,7 @@ impl Guard<'_> {
         let (site, probe) = (self.site, source.duplicate());
         let function = site.replace(self.old, site.start, vec![probe.clone()]);
         let (first, count) = (site.block.child(site.start), site.old_end - site.start + 1);
-        let region = self.baseline.with_environment(|around| Region::new(&function, &first, count, around)).ok()?;
+        let region = self.baseline.region_in(&function, &first, count).ok()?;
         let own = region.accesses_in(&probe);
         let mut proof = Proof::default();
         for read in own {

@@ -22,6 +22,8 @@ struct Lowering<'a> {
     program: &'a Program,
     function: Term,
     site: Site,
+    /// The analysis of the statements, while no pass has changed them.
+    region: Option<Region>,
     proof: Proof,
 }
 
@@ -34,7 +36,7 @@ pub fn lower(program: &Program, function: &Term, site: Site) -> Result<(Term, Pr
     if !site.changed(function).iter().flat_map(Term::descendants).any(is_flagged) {
         return Ok((function.clone(), Proof::default()));
     }
-    let mut work = Lowering { program, function: function.clone(), site, proof: Proof::default() };
+    let mut work = Lowering { program, function: function.clone(), site, region: None, proof: Proof::default() };
     work.run(index::without_narrowing)?;
     let mut masks = padding::Masks::default();
     work.run(|region, block| padding::pad(region, block, &mut masks))?;
@@ -53,18 +55,21 @@ pub fn lower(program: &Program, function: &Term, site: Site) -> Result<(Term, Pr
 }
 
 impl Lowering<'_> {
-    /// Runs a pass on a block of the site's statements, with a new analysis of them. Tells whether they changed.
+    /// Runs a pass on a block of the site's statements, with an analysis of them. Tells whether they changed.
     fn run(&mut self, pass: impl FnOnce(&Region, &Term) -> Term) -> Result<bool> {
         let site = &mut self.site;
         let block = Term::seq(site.changed(&self.function).to_vec());
         let first: Path = site.block.child(site.start);
         let count = site.new_end - site.start;
-        let region = self.program.with_environment(|around| Region::new(&self.function, &first, count, around))?;
+        let analyse = || self.program.region_in(&self.function, &first, count);
+        let region = self.region.take().map_or_else(analyse, Ok)?;
         let new = pass(&region, &block);
         if !new.is(&block) {
             self.proof.assume(region.premises().iter().cloned());
             self.function = site.replace(&self.function, site.new_end, new.statements().to_vec());
             site.new_end = site.start + new.statements().len();
+        } else {
+            self.region = Some(region);
         }
         Ok(!new.is(&block))
     }
