@@ -1,12 +1,15 @@
 """Times what `optitrust optimize` makes of each kernel beside gcc -O3 and Polly, on one thread."""
 
 import argparse
+import ctypes
+import math
 import re
 import statistics
 import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -18,28 +21,50 @@ GCC = ("gcc", "-O3", "-march=native")
 POLLY = ("clang-19", "-O3", "-march=native", "-mllvm", "-polly", "-mllvm", "-polly-vectorizer=stripmine")
 POLLY_SECONDS = "20"
 TIMED_OUT = 124
+TYPES: dict[str, Any] = {
+    "int": ctypes.c_int,
+    "long": ctypes.c_long,
+    "size_t": ctypes.c_size_t,
+    "float": ctypes.c_float,
+    "double": ctypes.c_double,
+}
 
 
-def inputs(source: Path) -> tuple[int, list[timing.Array]]:
-    """The size and the random arrays that the kernel's first line describes."""
-    text = source.read_text()
-    sizes = [word.partition("=")[2] for word in text.splitlines()[0].split()[2:]]
-    cell = np.float32 if re.search(r"kernel\(.*float", text) else np.float64
-    n, random = int(sizes[0]), np.random.default_rng(0)
-    return n, [timing.aligned(random.random(eval(size, {"n": n})).astype(cell)) for size in sizes[1:]]
+def arguments(source: Path) -> list[timing.Argument]:
+    """Numbers and random arrays for the kernel's parameters.
+
+    Its `sizes:` line gives each a value or a length. A `dominant:` line names a square matrix to give a heavy diagonal.
+    """
+    text, random = source.read_text(), np.random.default_rng(0)
+    sizes: dict[str, float] = {}
+    for name, formula in re.findall(r"(\w+)=(\S+)", text.splitlines()[0]):
+        sizes[name] = eval(formula, dict(sizes))
+    [parameters] = re.findall(r"void kernel\((.*?)\) \{", text, re.DOTALL)
+    values: list[timing.Argument] = []
+    for cell, star, name, bracket in re.findall(rf"({'|'.join(TYPES)}) (\*?)(?:restrict )?(\w+)(\[?)", parameters):
+        if not (star or bracket):
+            values.append(TYPES[cell](sizes[name]))
+            continue
+        length = int(sizes[name])
+        array = (random.random(length) * (100 if cell == "int" else 1)).astype(TYPES[cell])
+        if f"// dominant: {name}\n" in text:
+            array[:: math.isqrt(length) + 1] += math.isqrt(length)
+        values.append(timing.aligned(array))
+    return values
 
 
 def measure(source: Path, output: Path, rounds: int) -> dict[str, float]:
     """The best time of each build, which take turns on fresh copies of the same data."""
-    n, fresh = inputs(source)
-    arrays = [timing.aligned(array) for array in fresh]
+    passed = arguments(source)
+    arrays = [value for value in passed if isinstance(value, np.ndarray)]
+    fresh = [array.copy() for array in arrays]
     entries = {"gcc": timing.load_c(source, "kernel", GCC), "ours": timing.load_c(output, "kernel")}
     try:
         entries["polly"] = timing.load_c(source, "kernel", ("timeout", POLLY_SECONDS, *POLLY))
     except subprocess.CalledProcessError as failure:
         if failure.returncode != TIMED_OUT:
             raise
-    calls = {name: timing.bind(entry, n, *arrays) for name, entry in entries.items()}
+    calls = {name: timing.bind(entry, *passed) for name, entry in entries.items()}
     best = dict.fromkeys(calls, float("inf"))
     results = {}
     for _ in range(rounds):

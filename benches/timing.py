@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Argument = int | ctypes.c_int | ctypes.c_long | ctypes.c_size_t | ctypes.c_float | ctypes.c_double | Array
 Call = Callable[[], object]
 T = TypeVar("T")
 
@@ -46,9 +47,9 @@ def load_c(path: Path, function: str, cc: Sequence[str] = CC) -> Callable[..., N
     return entry
 
 
-def bind(entry: Callable[..., None], *arguments: int | Array) -> Call:
+def bind(entry: Callable[..., None], *arguments: Argument) -> Call:
     """A call of `entry` with arrays passed as pointers and integers as int."""
-    values = [a if isinstance(a, int) else a.ctypes.data_as(ctypes.c_void_p) for a in arguments]
+    values = [a.ctypes.data_as(ctypes.c_void_p) if isinstance(a, np.ndarray) else a for a in arguments]
     return lambda: entry(*values)
 
 
