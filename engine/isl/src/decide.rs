@@ -2,7 +2,8 @@
 
 use crate::{
     Atom, Constraint, Formula, Lin, Sym,
-    set::{Piece, Row, Set, with_budget},
+    problem::{Part, Problem},
+    set::{Piece, Row},
 };
 
 impl<S: Sym> Formula<S> {
@@ -10,7 +11,7 @@ impl<S: Sym> Formula<S> {
         match self {
             Self::All(parts) if parts.is_empty() => Some(true),
             Self::Any(parts) if parts.is_empty() => Some(false),
-            _ => with_budget(|| build(self, &Vec::from_iter(self.symbols())).is_empty()).map(|empty| !empty),
+            _ => numbered(self, &Vec::from_iter(self.symbols())).is_empty().map(|empty| !empty),
         }
     }
 
@@ -32,7 +33,7 @@ impl<S: Sym> Formula<S> {
     /// Alternatives without quantifiers, one of which holds exactly when this does, given `context`.
     pub fn cases(&self, context: &Self) -> Option<Vec<Vec<Constraint<S>>>> {
         let symbols = Vec::from_iter(&self.symbols() | &context.symbols());
-        let pieces = with_budget(|| build(self, &symbols).gist(build(context, &symbols)).pieces())?;
+        let pieces = numbered(self, &symbols).gist(numbered(context, &symbols))?;
         pieces.iter().map(|piece| read(piece, &symbols)).collect()
     }
 
@@ -44,7 +45,7 @@ impl<S: Sym> Formula<S> {
     /// Constraints without divisions that follow from this formula. With [`Self::hiding`], this gives symbolic bounds.
     pub fn hull(&self) -> Option<Vec<Constraint<S>>> {
         let symbols = Vec::from_iter(self.symbols());
-        match &with_budget(|| build(self, &symbols).hull().pieces())?[..] {
+        match &numbered(self, &symbols).hull()?[..] {
             [piece] => read(piece, &symbols),
             _ => Some(vec![Constraint::NonNegative(Lin::from(-1))]),
         }
@@ -54,7 +55,7 @@ impl<S: Sym> Formula<S> {
     pub fn maximum(&self, value: &Lin<S>) -> Option<i128> {
         let wrap = |symbol: &S| Lin::symbol(Some(symbol.clone()));
         let problem = lift(self) & Lin::symbol(None).equals(value.map(&wrap));
-        with_budget(|| build(&problem, &Vec::from_iter(problem.symbols())).maximum(0))
+        numbered(&problem, &Vec::from_iter(problem.symbols())).maximum()
     }
 
     pub fn minimum(&self, value: &Lin<S>) -> Option<i128> {
@@ -76,25 +77,20 @@ fn lift<S: Sym>(formula: &Formula<S>) -> Formula<Option<S>> {
     }
 }
 
-/// The set of the formula, with one dimension for each of `symbols`. A later symbol hides an equal earlier one.
-fn build<S: Sym>(formula: &Formula<S>, symbols: &[S]) -> Set {
-    let project = |bound: &[S], body| build(body, &[symbols, bound].concat()).project_out(symbols.len(), bound.len());
-    let mut rows = Rows { symbols, divisions: vec![], piece: Piece::default() };
+/// The formula with one dimension for each of `symbols`. A later symbol hides an equal earlier one.
+fn numbered<S: Sym>(formula: &Formula<S>, symbols: &[S]) -> Problem {
+    let under = |bound: &[S], body| numbered(body, &[symbols, bound].concat());
+    let (mut rows, mut parts) = (Rows { symbols, divisions: vec![], piece: Piece::default() }, vec![]);
     for part in formula.conjuncts() {
-        if let Formula::Holds(constraint) = part {
-            rows.add(constraint);
+        match part {
+            Formula::Holds(constraint) => rows.add(constraint),
+            Formula::All(_) => parts.push(Part::Any(vec![numbered(part, symbols)])),
+            Formula::Any(cases) => parts.push(Part::Any(cases.iter().map(|case| numbered(case, symbols)).collect())),
+            Formula::Exists(bound, body) => parts.push(Part::Exists(under(bound, body))),
+            Formula::Never(bound, body) => parts.push(Part::Never(under(bound, body))),
         }
     }
-    let convex = Set::convex(symbols.len(), rows.divisions.len(), &rows.piece);
-    formula.conjuncts().iter().fold(convex, |set, part| match part {
-        Formula::Holds(_) => set,
-        Formula::All(_) => set.intersect(build(part, symbols)),
-        Formula::Any(cases) => {
-            set.intersect(cases.iter().fold(Set::empty(symbols.len()), |all, case| all.union(build(case, symbols))))
-        }
-        Formula::Exists(bound, body) => set.intersect(project(bound, body)),
-        Formula::Never(bound, body) => set.subtract(project(bound, body)),
-    })
+    Problem { dimensions: symbols.len(), divisions: rows.divisions.len(), piece: rows.piece, parts }
 }
 
 struct Rows<'a, S> {

@@ -5,9 +5,6 @@
 use crate::ffi::*;
 use std::{ffi::c_int, mem::ManuallyDrop};
 
-/// The budget of one question, in isl's operations.
-pub const MAX_OPERATIONS: u64 = 2_000_000;
-
 /// Each disjunction multiplies the convex pieces of a set. A question that needs more fails at once.
 const MAX_PIECES: i64 = 256;
 
@@ -15,7 +12,7 @@ const MAX_PIECES: i64 = 256;
 pub type Row = Vec<i128>;
 
 /// A convex piece of a set.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Piece {
     pub equalities: Vec<Row>,
     pub inequalities: Vec<Row>,
@@ -35,7 +32,6 @@ thread_local! {
     static CONTEXT: Context = unsafe {
         let context = isl_ctx_alloc();
         isl_options_set_on_error(context, ON_ERROR_CONTINUE);
-        isl_ctx_set_max_operations(context, MAX_OPERATIONS);
         Context(context)
     };
 }
@@ -44,12 +40,19 @@ fn context() -> Ptr {
     CONTEXT.with(|context| context.0)
 }
 
-/// Asks one question with a new budget. An answer reached after any error is dropped.
-pub fn with_budget<T>(question: impl FnOnce() -> Option<T>) -> Option<T> {
+/// Asks one question; `None` if it needs more operations. An answer reached after any other error is dropped.
+pub fn with_budget<T>(operations: u64, question: impl FnOnce() -> Option<T>) -> Option<Option<T>> {
     unsafe {
+        isl_ctx_set_max_operations(context(), operations);
         isl_ctx_reset_operations(context());
         isl_ctx_reset_error(context());
-        question().filter(|_| isl_ctx_last_error(context()) == ERROR_NONE)
+        let answer = question();
+        let error = isl_ctx_last_error(context());
+        // Past the budget every allocation fails, whichever error isl reports last.
+        let probe = isl_val_int_from_chunks(context(), 1, 8, [0u64].as_ptr().cast());
+        let is_out = probe.is_null();
+        isl_val_free(probe);
+        (!is_out).then(|| answer.filter(|_| error == ERROR_NONE))
     }
 }
 

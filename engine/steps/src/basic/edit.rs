@@ -85,7 +85,9 @@ impl Session {
                 resources: vec![],
                 reordered: vec![],
             };
-            let result = run(&mut edit).and_then(|value| wrap_sums(&mut edit.program, &edit.reordered).map(|()| value));
+            let result = crate::program::within_allowance(|| {
+                run(&mut edit).and_then(|value| wrap_sums(&mut edit.program, &edit.reordered).map(|()| value))
+            });
             let Edit { mut program, reasons, resources, .. } = edit;
             (session.current().reasons, session.current().resources) = (reasons, resources);
             let value = result?;

@@ -28,6 +28,16 @@ pub(crate) struct Change {
     earlier: Option<Arc<Self>>,
 }
 
+/// Runs proofs with one allowance of hard questions. A refusal names that limit if it was reached.
+pub(crate) fn within_allowance<T>(prove: impl FnOnce() -> Result<T>) -> Result<T> {
+    match optitrust_isl::with_allowance(prove) {
+        (Err(error), true) => {
+            Err(error.context("the proof reached its limit of hard questions about the loops' bounds"))
+        }
+        (result, _) => result,
+    }
+}
+
 impl Program {
     /// Analyses the statement `id`, or the one that holds it.
     pub fn region(&self, id: NodeId) -> Result<Region> {

@@ -7,7 +7,7 @@ mod names;
 mod settings;
 
 pub use analysis::Assumed;
-pub(crate) use analysis::Change;
+pub(crate) use analysis::{Change, within_allowance};
 pub(crate) use choices::Choice;
 
 use crate::Contracts;
