@@ -5,7 +5,7 @@ use super::{
     range::Range,
     terms::{Atoms, is_pure, operation},
 };
-use optitrust_ast::{BinOp, Kind, Loop, Path, Term, UnOp, Var, gcd};
+use optitrust_ast::{BinOp, Kind, Loop, Path, Term, UnOp, Var, gcd, words};
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
@@ -65,8 +65,12 @@ impl Scope {
 
     fn of_function(function: &Term) -> Self {
         let (mut assigned, mut escaped, mut has_labels) = (BTreeSet::new(), BTreeSet::new(), false);
+        // A clause such as `reduction` or `linear` gives a variable other values.
+        let in_pragmas: BTreeSet<&str> =
+            function.descendants().flat_map(|term| &term.notes().pragmas).flat_map(|pragma| words(pragma)).collect();
         for term in function.descendants() {
             assigned.extend(assigns(term).cloned());
+            assigned.extend(term.as_var().filter(|var| in_pragmas.contains(var.name())).cloned());
             match term.kind() {
                 Kind::AddressOf(place) => escaped.extend(place.as_var().cloned()),
                 Kind::Opaque(opaque) if !opaque.inert => {
