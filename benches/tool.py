@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import tempfile
 import time
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -20,12 +21,13 @@ class Cost:
 def optitrust(*arguments: str | Path, stdout: Path | None = None) -> Cost:
     """Runs a command that must succeed."""
     start = time.perf_counter()
-    with stdout.open("wb") if stdout else nullcontext() as file:
-        process = subprocess.Popen([os.environ["OPTITRUST"], *arguments], stdout=file)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise SystemExit(f"optitrust {arguments[0]} exits with status {process.returncode}")
+    with stdout.open("wb") if stdout else nullcontext() as file, tempfile.TemporaryFile("w+") as messages:
+        process = subprocess.Popen([os.environ["OPTITRUST"], *arguments], stdout=file, stderr=messages)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            messages.seek(0)
+            raise SystemExit(f"{messages.read()}optitrust {arguments[0]} exits with status {process.returncode}")
     return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 

@@ -5,6 +5,7 @@ use optitrust_ast::{Result, Var};
 use optitrust_steps::{Output, Session, StepKind, StepRecord};
 use optitrust_trace::{Speed, Trace};
 use serde_json::json;
+use std::collections::BTreeSet;
 
 /// `outcome` says whether all the steps ran. The trace is written either way.
 pub fn conclude(session: &Session, outcome: Result<()>, output: &OutputOptions, report: &mut Report) -> Result<()> {
@@ -42,11 +43,14 @@ pub fn report_admitted<'a>(functions: impl IntoIterator<Item = &'a Var>, report:
 
 fn report_steps(session: &Session, report: &mut Report) {
     let place = |record: &StepRecord| record.spans.first().map(ToString::to_string);
-    let mut trusted = vec![];
+    let (mut trusted, mut said) = (vec![], BTreeSet::new());
     for record in session.trusted() {
         let argument = record.trusted.clone().unwrap_or_default();
         let at = place(record).map(|place| format!("{place}: ")).unwrap_or_default();
-        report.note(format!("{at}`{}` is trusted, not proved: {argument}", record.call.name));
+        let note = format!("{at}`{}` is trusted, not proved: {argument}", record.call.name);
+        if said.insert(note.clone()) {
+            report.note(note);
+        }
         trusted.push(json!({ "step": record.call.name, "at": place(record), "argument": argument }));
     }
     report.field("trusted", trusted);

@@ -52,10 +52,14 @@ impl SearchCommand<'_> {
                 return conclude::conclude(session, Err(refusal), self.output, report).map(|()| String::new());
             }
         };
+        if let Some(function) = alternatives[0].session.program().function_named(&alternatives[0].function) {
+            self.tune.check_names(function)?;
+        }
         self.list(&alternatives, report);
         let tunable = &alternatives[..alternatives.len().min(self.tune.wanted())];
-        let mut codes: Vec<_> =
-            tunable.par_iter().map(|alternative| optitrust_steps::finish(alternative.session.program())).collect();
+        let finish =
+            |own: &Alternative| own.code.clone().map_or_else(|| optitrust_steps::finish(own.session.program()), Ok);
+        let mut codes: Vec<_> = tunable.par_iter().map(finish).collect();
         let (positions, candidates): (Vec<_>, Vec<_>) =
             codes.iter().enumerate().filter_map(|(position, code)| Some((position, code.clone().ok()?.code))).unzip();
         let chosen = match candidates.is_empty() {

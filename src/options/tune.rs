@@ -2,7 +2,7 @@
 
 use super::{DataOptions, compiler::words, seconds};
 use crate::{input::Input, progress, report::Report};
-use optitrust_ast::{Diagnostic, Result};
+use optitrust_ast::{Diagnostic, Result, Term, Var};
 use optitrust_measure::{Checks, Fate, Tuned, Tuning};
 use optitrust_search::Sizes;
 use serde_json::json;
@@ -38,6 +38,17 @@ impl TuneOptions {
             .iter()
             .filter_map(|(name, value)| Some((name.clone(), value.parse::<u32>().ok()?.into())))
             .collect()
+    }
+
+    /// Each `--arg` must name a variable of the function. A tuning run makes its own, stricter check.
+    pub fn check_names(&self, term: &Term) -> Result<()> {
+        let Some(function) = term.as_function().filter(|_| self.seconds.is_none()) else { return Ok(()) };
+        let known: Vec<Var> = function.params.iter().cloned().chain(term.descendants().flat_map(Term::named)).collect();
+        let is_unknown = |name: &&String| known.iter().all(|var| **var.source_name() != ***name);
+        let Some(name) = self.data.arguments.iter().map(|(name, _)| name).find(is_unknown) else { return Ok(()) };
+        let names: Vec<_> = function.params.iter().map(|var| format!("`{var}`")).collect();
+        let help = if names.is_empty() { "it has none".into() } else { format!("it has {}", names.join(", ")) };
+        Err(Diagnostic::unusable(format!("`{}` has no argument `{name}`", function.var)).help(help))
     }
 
     /// How many candidates a search should offer to [`Self::pick`].

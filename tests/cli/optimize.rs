@@ -24,7 +24,46 @@ fn packs_a_product() {
 
 #[test]
 fn tiles_a_triangle() {
-    optimizes(include_str!("../../benches/kernels/covariance.c"), "simd for j");
+    optimizes(include_str!("../../benches/kernels/covariance.c"), "stage x along j");
+}
+
+#[test]
+fn keeps_sums_of_one_loop_together() {
+    optimizes(include_str!("../../benches/kernels/two_matrix_vectors.c"), "stage t");
+}
+
+#[test]
+fn tiles_a_stencil_in_time() {
+    optimizes(include_str!("../../benches/kernels/jacobi.c"), "skew for i");
+}
+
+#[test]
+fn fuses_nests_that_share_a_matrix() {
+    let source = "void kernel(int n, double b[n][n], double c[n][n], double a[n][n]) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) b[i][j] = 2 * a[i][j];
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) c[i][j] = a[i][j] - b[i][j];
+}
+";
+    optimizes(source, "cFunDef");
+}
+
+#[test]
+fn lists_other_shapes() {
+    let sandbox = Sandbox::with(&[("in.c", include_str!("../../benches/kernels/transposed_vector.c"))]);
+    let listed = sandbox.run("optimize in.c --top 9 --vector-bytes 32");
+    listed.exits(0).says("// 3. about").says("simd for i");
+}
+
+#[test]
+fn refuses_a_size_for_no_variable() {
+    let sandbox =
+        Sandbox::with(&[("in.c", include_str!("../../benches/kernels/transpose.c")), ("s.txt", "for j { ... }")]);
+    sandbox.run("explore s.txt in.c --arg n=40").exits(0);
+    for command in ["explore s.txt", "optimize"] {
+        sandbox.run(&format!("{command} in.c --arg m=40")).exits(2).says("has no argument `m`");
+    }
 }
 
 #[test]

@@ -68,6 +68,12 @@ pub struct Location {
 }
 
 impl Location {
+    /// Whether a subscript depends on a variable that has this name in the source.
+    pub fn moves_with(&self, name: &str) -> bool {
+        let is_named = |symbol: &Symbol| matches!(symbol.meaning(), crate::Meaning::Index(var) | crate::Meaning::Var(var) if &**var.source_name() == name);
+        Symbol::sources(self.symbols()).iter().any(is_named)
+    }
+
     pub fn whole(base: Base) -> Self {
         Self { base, path: vec![] }
     }

@@ -221,6 +221,7 @@ fn drop_single_iterations(items: &mut Vec<Item>, index: &Name, size: u64, words:
         .flat_map(|mut item| match item.form {
             Form::For(header) if header.index.as_ref() == Some(index) && header.by == By::Size(size) => {
                 words.skew |= header.words.skew;
+                words.split |= header.words.split;
                 header.body
             }
             _ => {

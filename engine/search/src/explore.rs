@@ -80,6 +80,7 @@ pub fn explore(session: &mut Session, call: Call, sketch: &Sketch, settings: &Se
             shape,
             cycles: state.cycles,
             is_unchanged: state.finished.records().is_empty(),
+            code: None,
         });
     }
     *session = alternatives[0].session.clone();

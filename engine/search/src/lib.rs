@@ -5,7 +5,7 @@
 //! | module | job |
 //! | --- | --- |
 //! | `choices`, `rank` | choose branches and sizes, by the cycles that `cost` estimates |
-//! | `reading`, `prepare` | find which code the guide means; inline, store and skew as it needs |
+//! | `reading`, `prepare` | find which code the guide means; inline, store, skew and split as it needs |
 //! | `model` | number the statements, align the loops, and answer questions on dependences |
 //! | `extract` | match the guide against the e-graph, which yields a `plan`; `explain` says why there is none |
 //! | `realise` | turn the plan into calls of checked steps |
@@ -69,4 +69,6 @@ pub struct Alternative {
     pub cycles: f64,
     /// The input had the shape already.
     pub is_unchanged: bool,
+    /// What the last pass makes of it, if the search had to know.
+    pub code: Option<optitrust_steps::Output>,
 }

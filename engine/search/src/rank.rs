@@ -104,6 +104,13 @@ pub fn rank(guide: &[Item], source: &Arc<Prepared>, settings: &Settings) -> Rank
     Ranking { alternatives: diverse_first(alternatives), mismatches, growth }
 }
 
+/// The cycles of the guide's match, if it has one that the guards allow.
+pub fn estimate(guide: &[Item], source: &Arc<Prepared>, settings: &Settings) -> Option<f64> {
+    let (reading, guide) = probe(guide, source).ok()?;
+    let ranked = Ranked::new(0, &reading, guide, &[], settings)?;
+    (ranked.found.distance.doubts == 0).then_some(ranked.cycles)
+}
+
 fn probe(variant: &[Item], source: &Arc<Prepared>) -> Result<(Reading, Vec<Item>)> {
     let guide = Holes::new(variant).probe().ok_or_else(|| {
         let error =

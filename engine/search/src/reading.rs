@@ -53,7 +53,7 @@ impl Reading {
     }
 
     fn prepare(guide: &[Item], prepared: &Arc<Prepared>) -> Result<Found> {
-        let prepared = prepared.with_stores(guide)?.with_arithmetic(guide)?;
+        let prepared = prepared.with_stores(guide)?.with_arithmetic(guide)?.with_splits(guide)?;
         let mut found = Self::arrange(guide, &prepared).or_else(|error| {
             let hoists = prepared.hoists(guide);
             if hoists.is_empty() {

@@ -96,6 +96,19 @@ impl Estimator<'_> {
         work.references
             .iter()
             .for_each(|reference| self.count(statement, reference, &tile, around, context, &mut tally));
+        // A cell that the last iteration wrote has to pass through the whole statement.
+        let waits = |written: &Reference| {
+            let step = around.map_or(0.0, |(_, depth)| written.strides[depth]);
+            let is_neighbour = |read: &Reference| {
+                read.base == written.base
+                    && read.strides == written.strides
+                    && (read.offset - written.offset).abs() == step
+            };
+            written.writes && step > 0.0 && work.references.iter().any(is_neighbour)
+        };
+        if work.references.iter().any(waits) {
+            tally.chain = tally.chain.max(FORWARDING + LATENCY * work.operations / 2.0);
+        }
         let excess = (tally.accumulators + tally.held + SPARE_REGISTERS - self.cpu.registers as f64).max(0.0);
         let spilled = if excess > 0.0 {
             (excess + 0.5 * tally.accumulators) * copies / tally.accumulators.max(copies / 2.0).max(1.0)

@@ -66,8 +66,8 @@ impl Cost {
 #[derive(Clone, Default)]
 struct Context<'a> {
     loops: Vec<&'a PlannedLoop>,
-    /// The staged names, each with the number of loops round its stage.
-    stages: Vec<(&'a str, usize)>,
+    /// The stages, each with the number of loops round it.
+    stages: Vec<(&'a Form, usize)>,
 }
 
 impl<'a> Estimator<'a> {
@@ -98,9 +98,9 @@ impl<'a> Estimator<'a> {
                     costs.push(Cost { core: self.core_cycles(statement, &context), exposed: 0.0, lines: [lines; 3] });
                 }
                 Plan::Stage { item } => {
-                    let Form::Stage { var, .. } = &self.layout.items[*item].form else { continue };
-                    costs.push(self.copying(var, &plans[position..], &context));
-                    context.stages.push((var, context.loops.len()));
+                    let stage = &self.layout.items[*item].form;
+                    costs.push(self.copying(stage, &plans[position..], &context));
+                    context.stages.push((stage, context.loops.len()));
                 }
                 Plan::Open(_) => {}
             }
@@ -169,13 +169,15 @@ impl<'a> Estimator<'a> {
         })
     }
 
-    fn is_named(&self, name: &str, reference: &Reference) -> bool {
+    fn is_covered(&self, stage: &Form, reference: &Reference) -> bool {
+        let Form::Stage { var: name, along, .. } = stage else { return false };
         reference.vars.iter().any(|var| self.layout.model.names.means(name, var))
+            && along.iter().all(|index| reference.location.moves_with(index))
     }
 
     /// The number of loops round the innermost stage of the reference's array.
     fn stage_depth(&self, reference: &Reference, context: &Context) -> Option<usize> {
-        context.stages.iter().rfind(|(name, _)| self.is_named(name, reference)).map(|&(_, depth)| depth)
+        context.stages.iter().rfind(|(stage, _)| self.is_covered(stage, reference)).map(|&(_, depth)| depth)
     }
 
     /// Whether the innermost of the loops that move the reference takes longer steps than one cell.
@@ -190,12 +192,12 @@ impl<'a> Estimator<'a> {
     }
 
     /// The copy in, and the copy back of what is written.
-    fn copying(&self, name: &'a str, rest: &[Plan], context: &Context<'a>) -> Cost {
+    fn copying(&self, stage: &'a Form, rest: &[Plan], context: &Context<'a>) -> Cost {
         let statements: Vec<usize> = rest.iter().flat_map(Plan::statements).copied().collect();
-        let (block, is_staged) = (self.block_of(context), |reference: &Reference| self.is_named(name, reference));
+        let (block, is_staged) = (self.block_of(context), |reference: &Reference| self.is_covered(stage, reference));
         let source = self.lines(&statements, &block, context, &is_staged);
         let mut packed = context.clone();
-        packed.stages.push((name, context.loops.len()));
+        packed.stages.push((stage, context.loops.len()));
         let copy = self.lines(&statements, &block, &packed, &is_staged);
         let references = statements.iter().flat_map(|&statement| &self.profile.work[statement].references);
         let passes = if references.filter(|reference| is_staged(reference)).any(|reference| reference.writes) {

@@ -3,7 +3,7 @@
 use crate::model::{Dependences, Model};
 use optitrust_ast::{BinOp, Kind, Term, Var};
 use optitrust_isl::Atom;
-use optitrust_resources::{Access, Affine, Base, Level, Meaning, Poly, Symbol};
+use optitrust_resources::{Access, Affine, Base, Level, Location, Meaning, Poly, Symbol};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The value assumed for a size that only the caller knows.
@@ -41,6 +41,7 @@ pub struct Work {
 
 pub struct Reference {
     pub base: Base,
+    pub location: Location,
     /// The variables by which a sketch may know the array.
     pub vars: Vec<Var>,
     /// How many cells further the next iteration of each of the statement's loops is.
@@ -209,6 +210,7 @@ impl<'a> Values<'a> {
         };
         Reference {
             base: access.location.base.clone(),
+            location: access.location.clone(),
             vars: access.term.root_var().into_iter().chain(access.location.base.var()).cloned().collect(),
             strides: (0..self.indices.len()).map(stride).collect(),
             offset: self.poly(&offset),

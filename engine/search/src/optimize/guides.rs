@@ -1,20 +1,19 @@
 //! The guides worth trying for a statement, the most promising first. They depend only on how its arrays lie.
 
-use super::kernel::{Array, Kernel, Stride};
+use super::{
+    choice::Proposal,
+    kernel::{Array, Kernel, Stride},
+};
 use crate::Cpu;
 
 /// How far a sum runs while its cells stay in registers.
-const RUN: usize = 512;
-/// A loop nest with fewer iterations than this does not pay for starting threads.
-const LEAST_SHARED_WORK: i128 = 100_000;
+pub const RUN: usize = 512;
 const TRANSPOSED_TILE: usize = 32;
-/// Scales the register tile's rows and the number of jammed iterations, in halves, for the tuner's other candidates.
-pub const VARIATIONS: [usize; 4] = [2, 1, 3, 4];
 
 pub struct Guides<'a> {
     pub kernel: &'a Kernel,
     pub cpu: Cpu,
-    /// One of [`VARIATIONS`].
+    /// Scales the register tile's rows and the number of jammed iterations.
     pub halves: usize,
     /// No loop around the nest runs it again and again.
     pub is_outermost: bool,
@@ -32,12 +31,13 @@ enum Line {
 use Line::{Loop, Stage, Tight};
 
 impl Guides<'_> {
-    pub fn all(&self) -> Vec<String> {
+    pub fn all(&self) -> Vec<Proposal> {
         let kernel = self.kernel;
         let sums = kernel.updates && !kernel.reduced().is_empty();
         let shapes = match (sums, kernel.spread().is_empty()) {
             (true, false) => [self.vector_tiles(), self.streams(), self.scalar_tiles()].into_iter().flatten().collect(),
             (true, true) => vec![],
+            (false, _) if kernel.updates && kernel.result.slides => self.diagonals(),
             (false, _) => [self.contiguous_inside(), self.transposed(), self.wavefront()]
                 .into_iter()
                 .flatten()
@@ -46,11 +46,16 @@ impl Guides<'_> {
         let mut guides = vec![];
         for shape in shapes {
             let shared = shape.iter().position(|line| matches!(line, Loop(words, axis, _) | Tight(words, axis, _) if words.is_empty() && self.is_worth_sharing(*axis)));
-            guides.extend(shared.filter(|at| *at < 2).map(|at| self.text(&shape, Some(at), sums)));
-            guides.push(self.text(&shape, None, sums));
+            let parallel = shared.filter(|at| *at < 2).map(|at| self.text(&shape, Some(at), sums));
+            guides.push(Proposal { parallel, serial: Some(self.text(&shape, None, sums)) });
         }
-        guides.extend(self.as_it_is());
+        guides.extend(self.as_it_is().map(|text| Proposal { parallel: Some(text), serial: None }));
         guides
+    }
+
+    /// A guide that the source meets.
+    pub fn unchanged(&self) -> String {
+        self.text(&[Loop("", 0, 1)], None, false)
     }
 
     fn lanes(&self) -> usize {
@@ -58,13 +63,12 @@ impl Guides<'_> {
     }
 
     fn scaled(&self, count: usize) -> usize {
-        (count * self.halves / 2).max(2)
+        (count * self.halves / 2 / (1 + self.kernel.siblings.len())).max(2)
     }
 
     fn is_worth_sharing(&self, axis: usize) -> bool {
         let Kernel { axes, result, .. } = self.kernel;
-        let work = axes.iter().map(|axis| axis.trips.unwrap_or(1000)).fold(1, i128::saturating_mul);
-        let is_large = work >= LEAST_SHARED_WORK && (self.is_outermost || axes.len() > 1);
+        let is_large = self.kernel.is_large() && (self.is_outermost || axes.len() > 1);
         self.cpu.cores > 1 && is_large && result.strides[axis] != Stride::Zero && self.kernel.has_at_least(axis, 8)
     }
 
@@ -88,10 +92,13 @@ impl Guides<'_> {
             .collect();
         for (position, &(_, axis, size)) in tile.iter().rev().enumerate() {
             lines.push(Loop("", axis, size));
-            lines.extend(packed.iter().filter(|_| position == 0).map(|array| Stage(array.name.clone())));
+            lines.extend(packed.iter().filter(|_| position == 0).filter_map(|array| array.stage.clone().map(Stage)));
         }
-        lines.push(Tight("", reduced[0], RUN));
-        lines.extend(kernel.result.is_alone.then(|| Stage(kernel.result.name.clone())));
+        let is_solver = tile.iter().any(|&(_, axis, _)| kernel.is_solved_along(axis));
+        lines.push(Tight(if is_solver { "split" } else { "" }, reduced[0], RUN));
+        lines.extend(
+            [&kernel.result].into_iter().chain(&kernel.siblings).filter_map(|array| array.stage.clone().map(Stage)),
+        );
         lines.extend(reduced.iter().map(|&axis| Tight("", axis, 1)));
         lines.extend(tile.iter().map(|&(words, axis, _)| Tight(words, axis, 1)));
         lines
@@ -109,10 +116,12 @@ impl Guides<'_> {
                     && moving.iter().all(|array| array.strides[*row] == Stride::Zero)
             };
             let most = kernel.axes[lanes].trips.map_or(usize::MAX, |trips| trips as usize / self.lanes());
+            // What `split` leaves of a tile runs as scalars.
+            let most = if kernel.is_solved_along(lanes) { most.min(2) } else { most };
             let width = |vectors: usize| self.lanes() * vectors.min(most);
             if let Some(row) = kernel.spread().into_iter().rfind(is_shared).filter(|_| !moving.is_empty()) {
                 let packed: Vec<&Array> =
-                    moving.iter().copied().filter(|array| array.is_alone && !array.slides).collect();
+                    moving.iter().copied().filter(|array| array.stage.is_some() && !array.slides).collect();
                 let is_slanted = kernel.axes.iter().any(|axis| axis.is_slanted);
                 let vectors = if self.cpu.registers >= 32 && moving.len() == 1 && !is_slanted { 4 } else { 2 };
                 let tile = [
@@ -120,15 +129,22 @@ impl Guides<'_> {
                     ("simd", lanes, width(vectors)),
                 ];
                 if moving.iter().all(|array| {
-                    array.strides[lanes] == Stride::Unit || packed.iter().any(|own| own.name == array.name)
+                    array.strides[lanes] == Stride::Unit || packed.iter().any(|own| std::ptr::eq(*own, *array))
                 }) {
                     shapes.push(self.tiled(&tile, &packed));
                 }
                 shapes.extend((!packed.is_empty() && kernel.is_contiguous(lanes)).then(|| self.tiled(&tile, &[])));
-            } else if kernel.is_contiguous(lanes)
+            }
+            if kernel.is_contiguous(lanes)
                 && moving.iter().all(|array| array.slides || array.strides.contains(&Stride::Zero))
             {
-                shapes.push(self.tiled(&[("simd", lanes, width(self.scaled(8)))], &[]));
+                let one_row = [("simd", lanes, width(self.scaled(8)))];
+                shapes.push(self.tiled(&one_row, &[]));
+                // An operand that the rows share stays in the cache if they all finish one strip before the next.
+                let mut strips = self.tiled(&one_row, &[]);
+                let rows = kernel.spread().len() - 1;
+                strips[..=rows].rotate_right(1);
+                shapes.extend((rows > 0 && !moving.iter().any(|array| array.slides)).then_some(strips));
             }
         }
         shapes
@@ -163,8 +179,7 @@ impl Guides<'_> {
         let kernel = self.kernel;
         let mut axes = kernel.spread();
         axes.retain(|&axis| kernel.has_at_least(axis, 8));
-        let is_chain = kernel.reduced().contains(&(kernel.axes.len() - 1))
-            && kernel.reduced().iter().any(|&axis| kernel.has_at_least(axis, 16));
+        let is_chain = kernel.reduced().iter().any(|&axis| kernel.has_at_least(axis, 16));
         let mut shapes = vec![];
         if let [.., outer, inner] = axes[..] {
             shapes
@@ -173,6 +188,13 @@ impl Guides<'_> {
         shapes.extend(axes.last().map(|&axis| self.tiled(&[("unroll", axis, self.scaled(8))], &[])));
         shapes.retain(|_| is_chain);
         shapes
+    }
+
+    /// Where each row updates the cells of the last, moved by one, a few rows update each vector in turn.
+    fn diagonals(&self) -> Vec<Vec<Line>> {
+        let is_pair = self.kernel.axes.len() == 2 && self.kernel.is_plain && self.kernel.is_contiguous(1);
+        let shape = || vec![Loop("", 0, self.scaled(8)), Tight("skew simd", 1, 1), Tight("unroll", 0, 1)];
+        Vec::from_iter(is_pair.then(shape))
     }
 
     /// Moves inside a loop along which every array is contiguous.
@@ -214,14 +236,16 @@ impl Guides<'_> {
     fn wavefront(&self) -> Vec<Vec<Line>> {
         let (kernel, count) = (self.kernel, self.kernel.axes.len());
         let is_chain = count == 2 && kernel.is_sequential[1] && kernel.is_plain && kernel.reduced().is_empty();
-        if !is_chain
-            || kernel.axes.iter().any(|axis| axis.is_slanted)
-            || !(0..2).all(|axis| kernel.has_at_least(axis, 32))
-        {
+        if !is_chain || kernel.axes.iter().any(|axis| axis.is_slanted) || !kernel.has_at_least(1, 32) {
             return vec![];
         }
-        let words = if kernel.is_sequential[0] { "skew" } else { "" };
-        vec![vec![Loop("", 0, self.scaled(4)), Tight(words, 1, 1), Tight("unroll", 0, 1)]]
+        let rows = |size, words, last| vec![Loop("", 0, size), Tight(words, 1, 1), Tight(last, 0, 1)];
+        match (kernel.has_at_least(0, 32), kernel.is_sequential[0]) {
+            (true, true) => vec![rows(self.scaled(4), "skew", "unroll")],
+            (true, false) => vec![rows(self.scaled(4), "", "unroll"), rows(self.lanes().max(2), "", "simd")],
+            (false, true) => vec![],
+            (false, false) => vec![vec![Loop("", 1, 1), Tight("unroll", 0, 1)]],
+        }
     }
 
     /// The loops in their order, shared among threads if the outermost can be.

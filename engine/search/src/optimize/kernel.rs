@@ -4,6 +4,11 @@ use optitrust_ast::{Kind, NodeId, Term, Var};
 use optitrust_resources::{Access, Base, Condition, Mode, Pair, Poly, Proof, Region};
 use optitrust_steps::Program;
 
+/// A loop nest with fewer iterations than this does not pay for starting threads.
+const LEAST_SHARED_WORK: i128 = 100_000;
+/// This many iterations are what the type of the index allows, not what the loop runs.
+const UNBOUNDED: i128 = 1 << 28;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stride {
     Zero,
@@ -17,6 +22,14 @@ pub struct Axis {
     pub trips: Option<i128>,
     /// Its bounds move with another loop of the nest.
     pub is_slanted: bool,
+    /// The axis with whose index it ends.
+    pub ends_at: Option<usize>,
+}
+
+impl Axis {
+    pub fn likely_trips(&self) -> i128 {
+        self.trips.filter(|trips| *trips < UNBOUNDED).unwrap_or(1000)
+    }
 }
 
 pub struct Array {
@@ -25,14 +38,16 @@ pub struct Array {
     pub strides: Vec<Stride>,
     /// Two axes move along one dimension, as in a convolution, so neighbouring iterations read the same cells.
     pub slides: bool,
-    /// No other part of the statement uses the array in another way, so it can be packed for this use.
-    pub is_alone: bool,
+    /// What follows `stage` to copy this use of the array and no other, if anything does.
+    pub stage: Option<String>,
 }
 
 pub struct Kernel {
     pub axes: Vec<Axis>,
     /// What the statement assigns. A variable lies along the loops around its declaration.
     pub result: Array,
+    /// The other sums in its innermost loop, if they all lie as the result does. They stay together.
+    pub siblings: Vec<Array>,
     pub operands: Vec<Array>,
     pub cell_bytes: usize,
     /// The statement in a sketch.
@@ -62,33 +77,44 @@ impl Kernel {
             if axes.iter().any(|axis| axis.name == name) {
                 return None;
             }
-            axes.push(Axis { name, trips: range.most_iterations(), is_slanted });
+            let stop = &level.term.as_loop()?.stop;
+            let ends_at =
+                write.loops.iter().position(|outer| outer.term.as_loop().is_some_and(|own| stop.mentions(&own.index)));
+            axes.push(Axis { name, trips: range.most_iterations(), is_slanted, ends_at });
         }
         let body = write.loops.last()?.term.child(3);
-        let is_cell = |access: &&Access| !access.location.path.is_empty();
-        let reads = region
-            .accesses_in(body)
-            .iter()
-            .filter(is_cell)
-            .filter(|read| !read.mode.writes() && read.location != write.location);
-        let is_used = |read: &&Access| read.statement.is(&term) || matches!(read.statement.kind(), Kind::Let(..));
-        let reads: Vec<&Access> = reads.filter(is_used).collect();
-        let array = |access: &Access| {
-            let is_alone = reads
-                .iter()
-                .copied()
-                .chain([write])
-                .all(|other| other.location.base != access.location.base || other.location == access.location);
-            lie(access, is_alone)
+        let inside = region.accesses_in(body);
+        let stores = inside.iter().filter(|access| access.mode.writes() && access.location.base.depth() < axes.len());
+        let company: Vec<&Access> = stores.filter(|store| store.location != write.location).collect();
+        let is_updated =
+            |store: &Access| inside.iter().any(|other| other.location == store.location && other.mode != Mode::Write);
+        let strides = |access: &Access| lie(access, None).map(|array| array.strides);
+        let is_sibling = |store: &&Access| is_updated(store) && strides(store) == strides(write);
+        let is_sum = is_updated(write) && strides(write)?.contains(&Stride::Zero);
+        let siblings = if is_sum && company.iter().all(is_sibling) { company.clone() } else { vec![] };
+        let results = || siblings.iter().copied().chain([write]);
+        let is_own = |read: &Access| {
+            company.len() == siblings.len()
+                || read.statement.is(&term)
+                || matches!(read.statement.kind(), Kind::Let(..))
         };
-        let stores = region
-            .accesses_in(body)
-            .iter()
-            .filter(|access| access.mode.writes() && access.location.base.depth() < axes.len());
-        let reads_result =
-            accesses.iter().any(|access| access.location == write.location && access.mode != Mode::Write);
+        let mut reads: Vec<&Access> = vec![];
+        for read in inside.iter().filter(|read| !read.location.path.is_empty() && !read.mode.writes() && is_own(read)) {
+            let is_new = reads.iter().copied().chain(results()).all(|known| known.location != read.location);
+            reads.extend(is_new.then_some(read));
+        }
+        let around = program.loops_around(statement).ok()?;
+        let indices: Vec<&str> =
+            around.iter().filter_map(Term::as_loop).map(|own| &**own.index.source_name()).collect();
+        let array = |access: &Access| {
+            let is_other =
+                |other: &&Access| other.location.base == access.location.base && other.location != access.location;
+            let others: Vec<&Access> = reads.iter().copied().chain(results()).filter(is_other).collect();
+            lie(access, telling_apart(access, &others, &indices))
+        };
         Some(Self {
             result: array(write)?,
+            siblings: siblings.iter().map(|store| array(store)).collect::<Option<_>>()?,
             operands: reads.iter().map(|read| array(read)).collect::<Option<_>>()?,
             cell_bytes: place.ty().size()? as usize,
             pattern: format!(
@@ -96,8 +122,8 @@ impl Kernel {
                 spelled(place)?,
                 if let Kind::Set { op: Some(op), .. } = term.kind() { op.symbol() } else { "" }
             ),
-            has_company: stores.into_iter().any(|store| !store.statement.is(&term)),
-            updates: reads_result,
+            has_company: company.len() > siblings.len(),
+            updates: is_updated(write),
             is_sequential: (0..axes.len()).map(|level| carries(&region, &write.loops[level].term, level)).collect(),
             is_plain: body.statements().iter().any(|own| own.is(&term))
                 && !body.descendants().any(|part| matches!(part.kind(), Kind::Call(..))),
@@ -112,6 +138,21 @@ impl Kernel {
 
     pub fn spread(&self) -> Vec<usize> {
         (0..self.axes.len()).filter(|&axis| self.result.strides[axis] != Stride::Zero).collect()
+    }
+
+    /// Whether each sum needs the ones before it along the axis, as in a triangular solver.
+    pub fn is_solved_along(&self, axis: usize) -> bool {
+        self.is_sequential[axis] && self.reduced().first().is_some_and(|&sum| self.axes[sum].ends_at == Some(axis))
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.axes.iter().map(|axis| axis.trips.unwrap_or(1000)).fold(1, i128::saturating_mul) >= LEAST_SHARED_WORK
+    }
+
+    /// The names of the arrays that move along every axis.
+    pub fn matrices(&self) -> impl Iterator<Item = &str> {
+        let arrays = self.operands.iter().chain([&self.result]);
+        arrays.filter(|array| !array.strides.contains(&Stride::Zero)).map(|array| &*array.name)
     }
 
     pub fn has_at_least(&self, axis: usize, trips: usize) -> bool {
@@ -131,8 +172,19 @@ fn carries(region: &Region, term: &Term, level: usize) -> bool {
         || proof.reordered.iter().any(|sum| !sum.location.path.is_empty())
 }
 
-fn lie(access: &Access, is_alone: bool) -> Option<Array> {
+/// The fewest indices, from the innermost, that one use of an array moves with and none of the others does.
+fn telling_apart<'a>(access: &Access, others: &[&Access], indices: &[&'a str]) -> Option<Vec<&'a str>> {
+    let own: Vec<&str> = indices.iter().copied().filter(|index| access.location.moves_with(index)).collect();
+    let choices = [vec![]].into_iter().chain(own.iter().rev().map(|&index| vec![index])).chain([own.clone()]);
+    choices
+        .into_iter()
+        .find(|along| others.iter().all(|other| along.iter().any(|index| !other.location.moves_with(index))))
+}
+
+fn lie(access: &Access, along: Option<Vec<&str>>) -> Option<Array> {
     let name = access.term.root_var().map(Var::source_name)?.to_string();
+    let stage =
+        along.map(|along| if along.is_empty() { name.clone() } else { format!("{name} along {}", along.join(", ")) });
     let Some(offset) = access.location.offset() else {
         let Base::Object { depth, .. } = access.location.base else { return None };
         let stride = |level: usize| {
@@ -144,7 +196,7 @@ fn lie(access: &Access, is_alone: bool) -> Option<Array> {
                 Stride::Zero
             }
         };
-        return Some(Array { name, strides: (0..access.loops.len()).map(stride).collect(), slides: false, is_alone });
+        return Some(Array { name, strides: (0..access.loops.len()).map(stride).collect(), slides: false, stage });
     };
     let (by_symbol, _) = offset.strides(&|symbol| symbol.depth() > 0)?;
     let is_indirect = by_symbol.keys().any(|symbol| !symbol.is_index())
@@ -162,7 +214,7 @@ fn lie(access: &Access, is_alone: bool) -> Option<Array> {
         Some(_) => Stride::Far,
     };
     let slides = exact.iter().flatten().any(|own| exact.iter().flatten().filter(|other| *other == own).count() > 1);
-    (!is_indirect).then(|| Array { name, strides: exact.iter().map(stride).collect(), slides, is_alone })
+    (!is_indirect).then(|| Array { name, strides: exact.iter().map(stride).collect(), slides, stage })
 }
 
 /// The place as a sketch writes it.

@@ -1,18 +1,21 @@
-//! The search with no sketch: it writes guides for each nest's deepest statements, and keeps the first that is reached.
+//! The search with no sketch: it writes guides for each nest's deepest statements, and keeps the cheapest that is reached.
 
+mod choice;
+mod groups;
 mod guides;
 mod kernel;
 
 use crate::{
-    Alternative, Settings, explore,
+    Alternative, Cpu, Settings, explore,
     pipeline::{inline_calls, propose_pipeline},
     prepare::function_to_rewrite,
     sketch::{Form, Guide, Names, Sketch, all_items},
 };
-use guides::{Guides, VARIATIONS};
+use choice::{Chooser, Improvement, VARIATIONS, Variation};
+use guides::Guides;
 use kernel::Kernel;
 use optitrust_ast::{Kind, LoopMode, NodeId, Result, SourceFile, Span, Term};
-use optitrust_steps::{Call, Program, Session, Target, basic::variable_localize::localize_all};
+use optitrust_steps::{Call, Session, basic::variable_localize::localize_all, finish};
 use rayon::prelude::*;
 
 /// Returns up to [`Settings::wanted`] alternatives, from the likeliest to be fastest. The last may be the input.
@@ -21,18 +24,21 @@ pub fn optimize(session: &Session, settings: &Settings) -> Result<Vec<Alternativ
     let name = session.program().term(function)?.as_function().map(|own| own.var.to_string()).unwrap_or_default();
     let file = SourceFile::new("sketch", name.as_str());
     let shape = Sketch { function: Some((name.as_str().into(), Span::new(&file, 0..name.len()))), guides: vec![] };
-    let input = Alternative { session: session.clone(), function: name, shape, cycles: 0.0, is_unchanged: true };
+    // Only a list of alternatives shows the estimate.
+    let cycles = if settings.wanted > 1 { choice::cycles_as_written(session, function, settings) } else { 0.0 };
+    let input = Alternative { session: session.clone(), function: name, shape, cycles, is_unchanged: true, code: None };
     let within = Settings { within: Some(function.into()), ..settings.clone() };
     let pipeline = propose_pipeline(session, function, settings.cpu.cores > 1).and_then(|items| {
         let sketch = Sketch { guides: vec![Guide { at: None, items }], ..input.shape.clone() };
         let found = explore(&mut session.clone(), Call::new("explore"), &sketch, &within).ok()?;
-        let found: Vec<Alternative> =
-            found.into_iter().filter(|own| optitrust_steps::finish(own.session.program()).is_ok()).collect();
+        let found: Vec<Alternative> = found.into_par_iter().filter_map(finished).collect();
         (!found.is_empty()).then_some(found)
     });
     let mut found = pipeline.unwrap_or_else(|| {
         let variations = &VARIATIONS[..settings.wanted.clamp(1, VARIATIONS.len())];
-        variations.par_iter().map(|&halves| improve(input.clone(), function, &|_| true, halves, settings)).collect()
+        let improved =
+            variations.par_iter().map(|&variation| improve(&input, function, &|_| true, variation, settings));
+        improved.collect()
     });
     found.push(input);
     for alternative in found.iter_mut().filter(|alternative| alternative.shape.guides.is_empty()) {
@@ -56,42 +62,65 @@ pub fn fill(alternative: Alternative, sketch: &Sketch, settings: &Settings) -> A
             .any(|part| items().filter_map(|item| item.as_statement()?.fit(part, &Names::default())).next().is_some()),
         false => nest.is_verbatim(),
     };
-    improve(alternative, function, &is_open, VARIATIONS[0], settings)
+    Alternative { cycles: alternative.cycles, ..improve(&alternative, function, &is_open, VARIATIONS[0], settings) }
 }
 
+fn finished(alternative: Alternative) -> Option<Alternative> {
+    Some(Alternative { code: Some(finish(alternative.session.program()).ok()?), ..alternative })
+}
+
+/// The last pass seldom refuses, so it runs after each guide only if it has refused them all together.
 fn improve(
-    mut best: Alternative,
+    start: &Alternative,
     function: NodeId,
     is_open: &dyn Fn(&Term) -> bool,
-    halves: usize,
+    variation: Variation,
     settings: &Settings,
 ) -> Alternative {
-    let mut session = best.session.clone();
-    let Ok(block) = session.program().term(function).map(|term| term.child(0).id()) else { return best };
-    if inline_calls(&mut session, block, false).is_err() {
-        return best;
-    }
-    let nests = session.program().term(block).map(|code| code.statements().to_vec()).unwrap_or_default();
-    for statement in nests.iter().filter(|nest| is_open(nest)).flat_map(deepest_assignments) {
-        if let Some((next, guide)) = improve_at(&session, statement, halves, settings) {
-            session = next.session;
-            best.shape.guides.push(guide);
-            best = Alternative {
-                session: session.clone(),
-                cycles: best.cycles + next.cycles,
-                is_unchanged: false,
-                ..best
-            };
-        }
-    }
-    best
+    let with = |finishes_each| {
+        finished(improve_nests(start, function, is_open, &Chooser { settings, variation, finishes_each })?)
+    };
+    with(false).or_else(|| with(true)).unwrap_or_else(|| start.clone())
 }
 
-/// The assignments of a nest, from the deepest, that have at least two loops around them.
-fn deepest_assignments(nest: &Term) -> Vec<NodeId> {
-    fn collect(term: &Term, depth: usize, found: &mut Vec<(usize, NodeId)>) {
+fn improve_nests(
+    start: &Alternative,
+    function: NodeId,
+    is_open: &dyn Fn(&Term) -> bool,
+    chooser: &Chooser,
+) -> Option<Alternative> {
+    let (mut best, mut session) = (start.clone(), start.session.clone());
+    let block = session.program().term(function).ok()?.child(0).id();
+    inline_calls(&mut session, block, false).ok()?;
+    let statements = session.program().term(block).ok()?.statements().to_vec();
+    let mut adopt = |session: &mut Session, found: Option<Improvement>| {
+        let Some(found) = found else { return };
+        *session = found.session.clone();
+        best.shape.guides.push(found.guide);
+        (best.session, best.is_unchanged) = (found.session, false);
+        best.cycles = (best.cycles - found.saved).max(found.cycles);
+    };
+    let nests: Vec<&Term> = statements.iter().filter(|nest| is_open(nest)).collect();
+    for nest in &nests {
+        let found = groups::tile_in_time(&session, nest, chooser);
+        adopt(&mut session, found);
+    }
+    for run in groups::neighbours(&session, &nests) {
+        let found = groups::fuse(&session, function, &run, chooser);
+        adopt(&mut session, found);
+    }
+    for (statement, _) in nests.iter().flat_map(|nest| assignments(nest)).filter(|(_, depth)| *depth >= 2) {
+        let found = improve_at(&session, statement, chooser);
+        adopt(&mut session, found);
+    }
+    Some(best)
+}
+
+/// The assignments of a nest with the number of loops around each, from the deepest.
+fn assignments(nest: &Term) -> Vec<(NodeId, usize)> {
+    fn collect(term: &Term, depth: usize, found: &mut Vec<(NodeId, usize)>) {
         match term.kind() {
-            Kind::Set { .. } if depth >= 2 => found.push((depth, term.id())),
+            Kind::Set { .. } => found.push((term.id(), depth)),
             Kind::For(header) => collect(&header.body, depth + 1, found),
             Kind::Repeat(repeat) => collect(&repeat.body, depth, found),
             Kind::Seq(_) | Kind::If(..) => term.children().into_iter().for_each(|child| collect(child, depth, found)),
@@ -100,44 +129,36 @@ fn deepest_assignments(nest: &Term) -> Vec<NodeId> {
     }
     let mut found = vec![];
     collect(nest, 0, &mut found);
-    found.sort_by_key(|(depth, _)| std::cmp::Reverse(*depth));
-    found.into_iter().map(|(_, id)| id).collect()
+    found.sort_by_key(|(_, depth)| std::cmp::Reverse(*depth));
+    found
 }
 
-/// Tries the loops around the statement as the outermost to change, from the outside in.
-fn improve_at(
-    session: &Session,
-    statement: NodeId,
-    halves: usize,
-    settings: &Settings,
-) -> Option<(Alternative, Guide)> {
+fn is_shaped(term: &Term) -> bool {
+    term.as_loop().is_some_and(|header| header.by > 1 || header.mode != LoopMode::default())
+}
+
+/// The statement in the loops from `outermost` inwards, once each iteration has its own temporaries.
+fn kernel_of(session: &Session, statement: NodeId, outermost: NodeId) -> Option<Kernel> {
+    let mut local = session.clone();
+    localize_all(&mut local, outermost).ok()?;
+    Kernel::of(local.program(), statement, outermost)
+}
+
+/// Tries the loops around the statement as the outermost to change, from the outside in. Shaped loops stay.
+fn improve_at(session: &Session, statement: NodeId, chooser: &Chooser) -> Option<Improvement> {
     let around = session.program().loops_around(statement).ok()?;
-    let is_shaped =
-        |term: &Term| term.as_loop().is_some_and(|header| header.by > 1 || header.mode != LoopMode::default());
-    if around.iter().any(is_shaped) {
-        return None;
-    }
-    around[..around.len().saturating_sub(1)].iter().enumerate().find_map(|(level, outer)| {
+    let first = around.iter().rposition(is_shaped).map_or(0, |shaped| shaped + 1);
+    let cpu = Cpu { cores: if first == 0 { chooser.settings.cpu.cores } else { 1 }, ..chooser.settings.cpu };
+    let mut repeats = 1.0;
+    around[..around.len().saturating_sub(1)].iter().enumerate().skip(first).find_map(|(level, outer)| {
+        let kernel = kernel_of(session, statement, outer.id())?;
+        let times = repeats;
+        repeats *= kernel.axes[0].likely_trips() as f64;
         if outer.descendants().any(is_shaped) {
             return None;
         }
-        let mut local = session.clone();
-        localize_all(&mut local, outer.id()).ok()?;
-        let kernel = Kernel::of(local.program(), statement, outer.id())?;
-        let texts = Guides { kernel: &kernel, cpu: settings.cpu, halves, is_outermost: level == 0 }.all();
-        let settings = Settings { within: Some(outer.id().into()), wanted: 1, ..settings.clone() };
-        let found = texts.par_iter().by_uniform_blocks(rayon::current_num_threads()).find_map_first(|text| {
-            let sketch = Sketch::parse(&SourceFile::new("sketch", text.as_str())).ok()?;
-            let found =
-                explore(&mut session.clone(), Call::new("explore"), &sketch, &settings).ok()?.into_iter().next()?;
-            (!found.is_unchanged && optitrust_steps::finish(found.session.program()).is_ok()).then_some(found)
-        })?;
-        let items = found.shape.guides.last()?.items.clone();
-        Some((found, Guide { at: Some(target_text(session.program(), outer.id())), items }))
+        let guides = Guides { kernel: &kernel, cpu, halves: chooser.variation.halves, is_outermost: level == 0 };
+        let found = chooser.choose(session, outer.id(), &guides.unchanged(), &guides.all())?;
+        Some(Improvement { cycles: found.cycles * times, saved: found.saved * times, ..found })
     })
-}
-
-fn target_text(program: &Program, id: NodeId) -> Span {
-    let text = Target::shortest_for(program, id).to_string();
-    Span::new(&SourceFile::new("sketch", text.as_str()), 0..text.len())
 }

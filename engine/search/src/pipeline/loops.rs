@@ -94,9 +94,9 @@ pub fn apply_words(session: &mut Session, loops: &[Bound]) -> Result<()> {
     loops.iter().rev().try_for_each(|&Bound { item, header, id }| {
         let words = header.words;
         let mut apply = || {
-            if words.skew {
+            if words.skew || words.split {
                 return Err(Diagnostic::refused(
-                    "the stages of a pipeline are shifted by themselves, and never skewed",
+                    "the stages of a pipeline are shifted by themselves, and never skewed or split",
                 ));
             }
             if words.simd {

@@ -4,9 +4,11 @@ mod arithmetic;
 mod inline;
 mod scope;
 mod skew;
+mod split;
 
 pub use scope::{Scope, function_to_rewrite};
 pub use skew::Skew;
+pub use split::Split;
 
 use crate::{
     cost::{Profile, Sizes},
@@ -30,6 +32,7 @@ pub enum Preparation {
         array: Name,
     },
     Skew(Vec<Skew>),
+    Split(Split),
     /// Takes a statement out of so many loops.
     Hoist(NodeId, usize),
     /// Gives a statement the right-hand side of the guide's item of this number.
@@ -134,6 +137,7 @@ impl Prepared {
             Preparation::Store { var, array } => self.store(var, array, &mut draft)?,
             &Preparation::Reshape(statement, item) => self.reshape(statement, item, &mut draft)?,
             Preparation::Skew(skews) => skews.iter().try_for_each(|skew| skew.apply(&mut draft.session))?,
+            Preparation::Split(split) => split.apply(&mut draft.session)?,
             &Preparation::Hoist(statement, loops) => {
                 (0..loops).try_for_each(|_| draft.session.call(Call::new("Loop.move_out").arg(statement)))?;
             }

@@ -76,7 +76,7 @@ fn head(form: &Form) -> Form {
 pub fn superseding(earlier: &[Request], later: Vec<Request>) -> Vec<Request> {
     let replaces = |new: &Request, old: &Request| {
         let is_same_thing = match (&new.item.form, &old.item.form) {
-            (Form::Stage { var: a, .. }, Form::Stage { var: b, .. }) => a == b,
+            (Form::Stage { var: a, along: c, .. }, Form::Stage { var: b, along: d, .. }) => a == b && c == d,
             (Form::For(_), Form::For(_)) => new.level == old.level,
             _ => false,
         };
@@ -141,7 +141,7 @@ impl Request {
     }
 
     fn stage(&self, session: &mut Session) -> Result<()> {
-        let Form::Stage { var, copy } = &self.item.form else { return Ok(()) };
+        let Form::Stage { var, along, copy } = &self.item.form else { return Ok(()) };
         let program = session.program();
         let block = match self.loops(program).first().and_then(Term::as_loop) {
             Some(header) => header.body.clone(),
@@ -154,7 +154,10 @@ impl Request {
         };
         let (before, rest) = block.statements().split_at(first);
         let used: Vec<Var> = rest.iter().flat_map(Term::descendants).flat_map(Term::named).collect();
-        let Some(staged) = used.iter().find(|used| self.names.means(var, used)) else {
+        // The uses that an earlier stage has left are still those of the original.
+        let is_meant = |used: &&Var| self.names.means(var, used);
+        let original = used.iter().find(|used| !along.is_empty() && used.name() == &**var);
+        let Some(staged) = original.or_else(|| used.iter().find(is_meant)) else {
             let is_array = |var: &&Var| var.ty().element().is_some();
             let arrays =
                 BTreeSet::from_iter(used.iter().filter(is_array).map(|var| format!("`{}`", var.source_name())));
@@ -172,8 +175,8 @@ impl Request {
         if is_staged_already {
             return Ok(());
         }
-        session
-            .call(Call::new("Matrix.stage").arg(rest[0].id()).named("var", staged.name()).named("into", copy.clone()))
+        let call = Call::new("Matrix.stage").arg(rest[0].id()).named("var", staged.name()).named("into", copy.clone());
+        session.call(call.named("along", (!along.is_empty()).then(|| along.clone())))
     }
 }
 

@@ -39,6 +39,8 @@ pub enum Form {
     For(For),
     Stage {
         var: Name,
+        /// Only the uses whose subscripts depend on all these indices get the copy.
+        along: Vec<Name>,
         copy: Option<Name>,
     },
     Store {
@@ -92,6 +94,7 @@ pub struct Words {
     pub simd: bool,
     pub unroll: bool,
     pub skew: bool,
+    pub split: bool,
 }
 
 /// How many iterations a loop takes at a time.

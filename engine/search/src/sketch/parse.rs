@@ -11,7 +11,7 @@ use std::sync::Arc;
 const MAX_NESTING: usize = 200;
 const MAX_ITEMS: usize = 2000;
 const MAX_SIZE: u64 = i32::MAX as u64;
-const LOOP_WORDS: [&str; 4] = ["parallel", "simd", "unroll", "skew"];
+const LOOP_WORDS: [&str; 5] = ["parallel", "simd", "unroll", "skew", "split"];
 
 impl Sketch {
     pub fn parse(file: &Arc<SourceFile>) -> Result<Self> {
@@ -249,8 +249,9 @@ impl Reader {
         } else if self.sees_keyword("stage") {
             self.take();
             let var = self.name("the name of an array")?;
+            let along = if self.sees_keyword("along") && self.eat("along") { self.names()? } else { vec![] };
             let renames = self.sees_keyword("as") && self.eat("as");
-            Ok(Form::Stage { var, copy: renames.then(|| self.name("a name for the copy")).transpose()? })
+            Ok(Form::Stage { var, along, copy: renames.then(|| self.name("a name for the copy")).transpose()? })
         } else if self.sees_keyword("store") {
             self.take();
             match &self.names()?[..] {
@@ -303,6 +304,7 @@ impl Reader {
                 "simd" => &mut words.simd,
                 "unroll" => &mut words.unroll,
                 "skew" => &mut words.skew,
+                "split" => &mut words.split,
                 _ => return Err(self.expected("`for`")),
             };
             if std::mem::replace(word, true) {

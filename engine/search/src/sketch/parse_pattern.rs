@@ -49,7 +49,7 @@ impl Reader {
             if first.class == Class::Word && (self.peek(1).class == Class::Word || self.peek(1).text == "{") {
                 return Err(Diagnostic::unusable(format!("no item of a sketch starts with `{}`", first.text))
                     .label(&first.span, "unknown word")
-                    .help("the words are `for`, `parallel`, `simd`, `unroll`, `skew`, `stage`, `store`, `contains`, `either`, `if`, `while`, `then`, `at` and `function`"));
+                    .help("the words are `for`, `parallel`, `simd`, `unroll`, `skew`, `split`, `stage`, `store`, `contains`, `either`, `if`, `while`, `then`, `at` and `function`"));
             }
             self.expression()?
         };

@@ -57,8 +57,13 @@ impl Display for Form {
     fn fmt(&self, f: &mut Formatter) -> Result {
         match self {
             Self::For(header) => write!(f, "{header}"),
-            Self::Stage { var, copy: None } => write!(f, "stage {var}"),
-            Self::Stage { var, copy: Some(copy) } => write!(f, "stage {var} as {copy}"),
+            Self::Stage { var, along, copy } => {
+                write!(f, "stage {var}")?;
+                if !along.is_empty() {
+                    write!(f, " along {}", joined(along))?;
+                }
+                copy.iter().try_for_each(|copy| write!(f, " as {copy}"))
+            }
             Self::Store { var, array } => write!(f, "store {var} in {array}"),
             Self::Stages(Verb::Inline, arrays) => write!(f, "inline {}", joined(arrays)),
             Self::Stages(Verb::Separate(columns), arrays) => write!(f, "separate {} as {columns}", joined(arrays)),
@@ -77,9 +82,13 @@ impl Display for Form {
 impl Display for For {
     fn fmt(&self, f: &mut Formatter) -> Result {
         let words = self.words;
-        for (is_set, word) in
-            [(words.parallel, "parallel"), (words.simd, "simd"), (words.unroll, "unroll"), (words.skew, "skew")]
-        {
+        for (is_set, word) in [
+            (words.parallel, "parallel"),
+            (words.simd, "simd"),
+            (words.unroll, "unroll"),
+            (words.skew, "skew"),
+            (words.split, "split"),
+        ] {
             if is_set {
                 write!(f, "{word} ")?;
             }

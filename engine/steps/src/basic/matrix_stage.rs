@@ -13,10 +13,16 @@ const CONDITION: &str = "The subscripts are affine, the cells to copy are known 
 
 pub const STAGE: Step = Step {
     name: "Matrix.stage",
-    params: &[Param::TARGET, VAR, Param::optional("into", ParamType::Text, "None")],
+    params: &[
+        Param::TARGET,
+        VAR,
+        Param::optional("into", ParamType::Text, "None"),
+        Param::optional("along", ParamType::List(&ParamType::Text), "None"),
+    ],
     summary: "Makes the block, from the target on, work on a copy of the part of `var` that it uses. The copy has one \
               dimension for each loop that indexes `var`, in those loops' order; if the subscripts differ, as in a \
-              stencil, it is the box around them. The cells read are copied in, and those written are copied back.",
+              stencil, it is the box around them. The cells read are copied in, and those written are copied back. \
+              With `along`, only the uses whose subscripts depend on all those indices get the copy.",
     condition: CONDITION,
     example: Example {
         c: "\
@@ -29,7 +35,10 @@ void kernel(int n, int m, double *y, const double *a) {
 ",
         script: r#"Matrix.stage([cFor("t")], var="a", into="columns")"#,
     },
-    run: |session, args| run(session, args, Shape::Packed, args.get("into")?),
+    run: |session, args| {
+        let along = args.get::<Option<Vec<String>>>("along")?.unwrap_or_default();
+        run(session, args, Shape::Packed { along: &along }, args.get("into")?)
+    },
 };
 
 pub const STACK_COPY: Step = Step {
@@ -83,10 +92,10 @@ void kernel(int n, double *a) {
     },
 };
 
-#[derive(Clone, Copy, PartialEq)]
-enum Shape {
-    /// For the rest of the block.
-    Packed,
+#[derive(Clone, Copy)]
+enum Shape<'a> {
+    /// For the rest of the block, and the uses that move with all these indices.
+    Packed { along: &'a [String] },
     /// For one statement, with at most so many dimensions.
     Box { most: Option<usize> },
 }
@@ -94,11 +103,6 @@ enum Shape {
 fn run(session: &mut Session, args: &Args, shape: Shape, name: Option<String>) -> Result<()> {
     let var: String = args.get("var")?;
     session.for_each(&args.target()?, |session, id| copy(session, id, &var, name.as_deref(), shape).map(drop))
-}
-
-/// Stages `var` from the statement `first` to the end of its block. Returns the copy.
-pub fn stage(session: &mut Session, first: NodeId, var: &str, into: Option<&str>) -> Result<Var> {
-    copy(session, first, var, into, Shape::Packed)
 }
 
 /// Gives the statement `id` a copy of `var` with the same order of dimensions. Returns the copy.
@@ -109,13 +113,16 @@ pub fn local_name(session: &mut Session, id: NodeId, var: &str, into: Option<&st
 fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape: Shape) -> Result<Var> {
     let call = |step: &Step| Call::new(step.name).arg(id).named("var", name);
     let call = match shape {
-        Shape::Packed => call(&STAGE).named("into", into),
+        Shape::Packed { along } => {
+            call(&STAGE).named("into", into).named("along", (!along.is_empty()).then(|| along.to_vec()))
+        }
         Shape::Box { most: None } => call(&LOCAL_NAME).named("into", into),
         Shape::Box { most } => call(&STACK_COPY).named("copy_var", into).named("copy_dims", most),
     };
+    let (is_packed, along) = if let Shape::Packed { along } = shape { (true, along) } else { (false, &[][..]) };
     session.basic(call, |edit| {
         let body = edit.term(id)?.as_function().map(|function| function.body.clone());
-        let runs_to_end = body.is_some() || shape == Shape::Packed;
+        let runs_to_end = body.is_some() || is_packed;
         let (block, first) = body.map_or_else(|| edit.block_around(id), |body| Ok((body, 0)))?;
         let rest = &block.statements()[first..if runs_to_end { block.statements().len() } else { first + 1 }];
         if rest.is_empty() {
@@ -127,7 +134,7 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
         let (region, mut proof) = (edit.region_from(start, statements.len())?, Proof::default());
         edit.note_usage(&region);
         let refuse = |why: &str| Diagnostic::refused(format!("`{var}` cannot be staged: {why}"));
-        let (cells, others) = cells_of(&region, statements, &var)?;
+        let (cells, others) = cells_of(&region, statements, &var, along)?;
         let writes = cells.iter().any(|cell| cell.mode.writes());
         if let Some(exit) = statements.iter().flat_map(|term| region.exits_of(term)).next().filter(|_| writes) {
             return Err(refuse("the code may leave before the copy is written back").at(&exit.term, "it leaves here"));
@@ -159,7 +166,7 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
 
         let stage = Stage::new(&region, statements, &edit.loops_around(start)?);
         let uses = uses_of(&cells);
-        let packed = std::iter::once_with(|| Layout::packed(&stage, &uses)).filter(|_| shape == Shape::Packed);
+        let packed = std::iter::once_with(|| Layout::packed(&stage, &uses)).filter(|_| is_packed);
         let boxes = [true, false].into_iter().map(|splits| Layout::boxed(&stage, &uses, splits));
         let layout = packed.chain(boxes).flatten().find(|layout| is_one_to_one(&region, &cells, layout, &mut proof));
         let layout = layout.ok_or_else(|| {
@@ -237,7 +244,12 @@ fn users<'a>(statements: &'a [Term], name: &str) -> Result<(Var, &'a [Term])> {
 }
 
 /// The accesses to the array, each widened to its whole cell, and all the other accesses.
-fn cells_of<'a>(region: &'a Region, statements: &[Term], var: &Var) -> Result<(Vec<Access>, Vec<&'a Access>)> {
+fn cells_of<'a>(
+    region: &'a Region,
+    statements: &[Term],
+    var: &Var,
+    along: &[String],
+) -> Result<(Vec<Access>, Vec<&'a Access>)> {
     let refuse =
         |why: &str, term: &Term| Diagnostic::refused(format!("`{var}` cannot be staged: {why}")).at(term, "used here");
     let is_pointer_itself =
@@ -261,7 +273,7 @@ fn cells_of<'a>(region: &'a Region, statements: &[Term], var: &Var) -> Result<(V
         let is_through_inner = access.term.is_place()
             && access.location.base == first.location.base
             && access.term.root_var().is_some_and(is_inner);
-        if !is_direct(&access) && !is_through_inner {
+        if !is_direct(&access) && !is_through_inner || !along.iter().all(|index| access.location.moves_with(index)) {
             others.push(access);
             continue;
         }
@@ -301,6 +313,9 @@ fn cells_of<'a>(region: &'a Region, statements: &[Term], var: &Var) -> Result<(V
             mode => mode,
         };
         cells.push(cell);
+    }
+    if cells.is_empty() {
+        return Err(refuse(&format!("no use has subscripts that depend on `{}`", along.join("` and `")), &first.term));
     }
     Ok((cells, others))
 }

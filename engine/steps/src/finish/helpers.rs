@@ -175,6 +175,7 @@ impl<'a> Helpers<'a> {
             }
             prelude.declarations.extend(code.lines().map(str::to_owned));
         }
+        prelude.declarations.extend(super::roots::declarations(changed(self.program, root)));
         prelude
     }
 }

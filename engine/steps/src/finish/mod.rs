@@ -10,11 +10,12 @@ mod guard;
 pub(crate) mod helpers;
 mod lanes;
 mod parts;
+mod roots;
 mod scratch;
 mod site;
 mod tiles;
 
-use crate::{Program, basic::omp};
+use crate::{Program, basic::omp, program::within_allowance};
 use helpers::Helpers;
 use optitrust_ast::{NodeId, Path, Result, Term, restore_hygiene};
 use optitrust_rules::arith::{Reach, Scope, tidy};
@@ -32,17 +33,18 @@ pub fn finish(program: &Program) -> Result<Output> {
         if function.as_function().is_none() || old.is_some_and(|old| old.same_as(function)) {
             continue;
         }
-        let whole = finished(program, function, program.source(), &helpers);
+        let whole = within_allowance(|| finished(program, function, program.source(), &helpers));
         let finished = whole.or_else(|error| {
             let parts = old.and_then(|old| parts::split(program, old, function)).ok_or(error)?;
             parts.iter().try_fold(function.clone(), |function, part| {
                 let with = |function| program.root.replace_at(&Path(vec![position]), function);
                 let source = with(part.site.replace(&function, part.site.new_end, part.old.clone()));
                 let (root, assumptions) = (with(function.clone()), part.assumptions.clone());
-                finished(&Program { root, assumptions, history: None, ..program.clone() }, &function, &source, &helpers)
+                let program = Program { root, assumptions, history: None, ..program.clone() };
+                within_allowance(|| finished(&program, &function, &source, &helpers))
             })
         })?;
-        let finished = choices::lowered(&finished, &helpers);
+        let finished = roots::without_errno(&choices::lowered(&finished, &helpers), program);
         root = root.replace_at(&Path(vec![position]), lanes::with_lanes(&finished, program.options.vector_bytes));
     }
     contracts::print(program, &root, &helpers.prelude(&root))

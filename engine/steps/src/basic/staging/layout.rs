@@ -2,7 +2,7 @@
 
 use super::{Stage, spelled};
 use optitrust_ast::{BinOp, Name, Term, Type, Var};
-use optitrust_resources::{Affine, Condition, Level, Meaning, Poly, Symbol, bounds_of, defined};
+use optitrust_resources::{Affine, Condition, Level, Meaning, Poly, Range, Symbol, bounds_of, defined};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// A constant past this comes from the range of a type.
@@ -50,7 +50,13 @@ impl Dimension {
 impl Layout {
     /// One dimension for each loop that indexes the array or tiles one that does, if all the uses agree on them.
     pub fn packed(stage: &Stage, uses: &[Use]) -> Option<Self> {
-        let layout = Self::over(stage, &uses[0], &indexing_loops(&uses[0]))?;
+        let first = indexing_loops(&uses[0]);
+        let are_shared = |other: &Use| indexing_loops(other).iter().map(Arc::as_ptr).eq(first.iter().map(Arc::as_ptr));
+        if uses.iter().all(|other| other.subscripts == uses[0].subscripts && are_shared(other)) {
+            let layout = Self::with_bounds(stage, &uses[0], &first, bounds_over_other_loops)?;
+            return Some(Self { points: vec![layout.points[0].clone(); uses.len()], ..layout });
+        }
+        let layout = Self::over(stage, &uses[0], &first)?;
         let mut points = vec![];
         for other in uses {
             let levels = indexing_loops(other);
@@ -77,6 +83,10 @@ impl Layout {
 
     /// One dimension for each of `levels`, which are loops around the use.
     pub fn over(stage: &Stage, only: &Use, levels: &[Arc<Level>]) -> Option<Self> {
+        Self::with_bounds(stage, only, levels, |range, _| Some(range.bounds.clone()))
+    }
+
+    fn with_bounds(stage: &Stage, only: &Use, levels: &[Arc<Level>], bounds: Bounds) -> Option<Self> {
         let (mut renamed, mut dimensions) = (BTreeMap::new(), vec![]);
         for level in levels {
             let (range, header) = (level.range.as_ref().ok()?, level.term.as_loop()?);
@@ -85,16 +95,17 @@ impl Layout {
             let is_known = |symbol: &Symbol| renamed.contains_key(symbol) || stage.can_compute(symbol);
             let is_plain =
                 |bound: &Affine| bound.coefficient(&range.index).abs() == 1 && bound.symbols().iter().all(is_known);
-            if !range.bounds.iter().all(is_plain) {
+            let bounds = bounds(range, &is_known)?;
+            if !bounds.iter().all(is_plain) {
                 return None;
             }
-            let starts = range.bounds.iter().filter(|bound| bound.coefficient(&range.index) == range.step.signum());
+            let starts = bounds.iter().filter(|bound| bound.coefficient(&range.index) == range.step.signum());
             let (position, length) =
                 shortest(stage, starts.map(|start| start.floor_div(range.step.abs())), &range.index, &range.domain())?;
             dimensions.push(Dimension {
                 index,
                 step: range.step,
-                bounds: range.bounds.iter().map(|bound| rename(bound, &renamed)).collect(),
+                bounds: bounds.iter().map(|bound| rename(bound, &renamed)).collect(),
                 axes: header.axes.clone(),
                 by: header.by,
                 position: rename(&position, &renamed),
@@ -161,6 +172,33 @@ impl Layout {
         let at_point = Condition::all(pairs.map(|(own, value)| Affine::symbol(own.symbol()).equals(value)));
         (at_point & &one.domain).hiding(|symbol| symbol.depth() > 0)
     }
+}
+
+/// Bounds on a loop's index, given which symbols the copies can compute.
+type Bounds = fn(&Range, &dyn Fn(&Symbol) -> bool) -> Option<Vec<Affine>>;
+
+/// In a triangle, a bound moves with a loop that is no dimension. What holds in all that loop's iterations replaces it.
+fn bounds_over_other_loops(range: &Range, is_known: &dyn Fn(&Symbol) -> bool) -> Option<Vec<Affine>> {
+    let (mut bounds, moving): (Vec<Affine>, Vec<Affine>) =
+        range.bounds.iter().cloned().partition(|bound| bound.symbols().iter().all(is_known));
+    let index = Affine::symbol(range.index.clone());
+    for side in [1, -1] {
+        let is_on_side = |bound: &Affine| bound.coefficient(&range.index).signum() == side;
+        if !moving.iter().any(is_on_side) {
+            continue;
+        }
+        // The start says which values a longer step takes.
+        if range.step * side > 1 {
+            return None;
+        }
+        let (lower, upper) = bounds_of(&index, &range.domain(), &|symbol| *symbol != range.index && is_known(symbol))?;
+        for end in if side > 0 { lower } else { upper } {
+            let bound = (index.clone() - end) * side;
+            bounds.extend((bound.constant.abs() < LONGEST_CONSTANT && !bounds.contains(&bound)).then_some(bound));
+        }
+        bounds.iter().any(is_on_side).then_some(())?;
+    }
+    moving.iter().all(|bound| bound.coefficient(&range.index).abs() == 1).then_some(bounds)
 }
 
 fn rename(value: &Affine, renamed: &BTreeMap<Symbol, Symbol>) -> Affine {

@@ -86,9 +86,14 @@ fn reached(bound: &Affine, value: &Affine, domain: &Condition) -> Affine {
     if steps.is_empty() || bound.constant.abs() >= UNBOUNDED {
         return bound.clone();
     }
-    let bound = bound.clone() - domain.minimum(&(bound.clone() - value)).unwrap_or(0);
+    // Finding a point is far quicker than finding an extreme.
+    let can_be = |number: &Affine, wanted: i128| (number.equals(wanted) & domain).is_possible();
+    let gap = bound.clone() - value;
+    let bound = bound.clone() - if can_be(&gap, 0) { 0 } else { domain.minimum(&gap).unwrap_or(0) };
+    let takes_neighbours = |step: &i128| can_be(&value.modulo(*step), 0) && can_be(&value.modulo(*step), 1);
     steps.sort_by_key(|step| -step);
-    let on_grid = steps.into_iter().filter(|_| bound.as_constant().is_none()).find_map(|step| {
+    let mut steps = steps.into_iter().filter(|step| bound.as_constant().is_none() && !takes_neighbours(step));
+    let on_grid = steps.find_map(|step| {
         let residue = domain.maximum(&value.modulo(step))?;
         let is_on_grid = |number: &Affine| domain.implies(&number.modulo(step).equals(residue));
         (is_on_grid(value) && !is_on_grid(&bound)).then(|| (bound.clone() - residue).floor_div(step) * step + residue)

@@ -6,6 +6,7 @@ mod index;
 mod padding;
 mod prefetch;
 mod registers;
+mod stretches;
 mod unrolling;
 mod vectors;
 mod versions;
@@ -40,10 +41,12 @@ pub fn lower(program: &Program, function: &Term, site: Site) -> Result<(Term, Pr
     work.run(index::without_narrowing)?;
     let mut masks = padding::Masks::default();
     work.run(|region, block| padding::pad(region, block, &mut masks))?;
-    work.run(|region, block| versions::separate(region, block, &masks, is_flagged))?;
+    work.run(|region, block| versions::separate(region, block, &masks, |term, _| is_flagged(term)))?;
     work.run(bounds::prune_in)?;
-    // Where only an unrolled loop is partial, the vectors can still be whole.
-    let is_simd = |term: &Term| term.as_loop().is_some_and(|header| header.mode.simd) && term.span().is_some();
+    // Where only an unrolled loop is partial, the vectors can still be whole. An odd count is that of a partial one.
+    let is_simd = |term: &Term, count: i128| {
+        term.as_loop().is_some_and(|header| header.mode.simd) && term.span().is_some() && count % 2 == 0
+    };
     if work.run(|region, block| versions::separate(region, block, &padding::Masks::default(), is_simd))? {
         work.run(bounds::prune_in)?;
     }

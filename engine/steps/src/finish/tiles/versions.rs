@@ -1,9 +1,10 @@
 //! `if (the tile is full) { ... } else { ... }`, at the outermost place that can tell.
 
-use super::{padding::Masks, silent_copy};
+use super::{is_flagged, padding::Masks, silent_copy, stretches};
 use crate::{basic::copying::check_copyable, finish::scratch_declared};
 use optitrust_ast::{Kind, NodeId, Term, Type, Var};
-use optitrust_resources::{Condition, Proof, Range, Region, Symbol, defined, is_speculable};
+use optitrust_isl::Constraint;
+use optitrust_resources::{Affine, Condition, Proof, Range, Region, Symbol, defined, is_speculable};
 use std::collections::BTreeMap;
 
 /// A longer `simd` loop gains nothing from a constant count.
@@ -24,16 +25,17 @@ struct Versions<'a> {
     wanted: BTreeMap<NodeId, Condition>,
 }
 
-pub fn separate(region: &Region, block: &Term, masks: &Masks, is_wanted: impl Fn(&Term) -> bool) -> Term {
+/// `is_wanted` is asked of each flagged loop, with its most iterations.
+pub fn separate(region: &Region, block: &Term, masks: &Masks, is_wanted: impl Fn(&Term, i128) -> bool) -> Term {
     let condition = |term: &Term| {
         let range = region.range(term, &mut Proof::default()).ok()?;
-        let most = range.most_iterations()?;
+        let most = range.most_iterations().filter(|most| is_wanted(term, *most))?;
         let full = when_full(range, most);
         let is_worthwhile = most > 1 && (most <= LONGEST_SIMD_TILE || term.as_loop()?.mode.unroll);
         let can_be_full = || defined(full.clone() & &range.context, []).is_possible();
         (is_worthwhile && full != Condition::TRUE && can_be_full()).then_some(full)
     };
-    let loops = block.descendants().filter(|term| is_wanted(term) && region.level(term).is_some());
+    let loops = block.descendants().filter(|term| is_flagged(term) && region.level(term).is_some());
     let mut wanted: BTreeMap<_, _> = loops.filter_map(|term| Some((term.id(), condition(term)?))).collect();
     wanted.extend(masks.loops.clone());
     if wanted.is_empty() { block.clone() } else { Versions { region, masks, wanted }.inside(block) }
@@ -67,14 +69,11 @@ impl Versions<'_> {
     fn block(&self, block: &Term) -> Term {
         let all = block.statements();
         let tests: Vec<Option<Condition>> = all.iter().map(|statement| self.test_before(statement)).collect();
-        if tests.iter().all(Option::is_none) {
-            return block.map_children(|statement| self.inside(statement));
-        }
         let (mut statements, mut position) = (Vec::<Term>::new(), 0);
         while position < all.len() {
             let spelled = tests[position].as_ref().and_then(super::test_term);
             let Some(test) = spelled else {
-                statements.push(self.inside(&all[position]));
+                statements.extend(self.stretches(&all[position]).unwrap_or_else(|| vec![self.inside(&all[position])]));
                 position += 1;
                 continue;
             };
@@ -94,35 +93,83 @@ impl Versions<'_> {
             statements.push(Term::statement(versions).with_notes(|notes| notes.before = before));
             position = end;
         }
-        block.with_statements(statements)
+        let is_same = statements.len() == all.len() && statements.iter().zip(all).all(|(new, old)| new.is(old));
+        if is_same { block.clone() } else { block.with_statements(statements) }
+    }
+
+    /// For a loop that holds only an unrolled tile, which is full for a range of its index.
+    fn stretches(&self, term: &Term) -> Option<Vec<Term>> {
+        let body = &term.as_loop().filter(|_| !self.wanted.contains_key(&term.id()))?.body;
+        let [tile] = body.statements() else { return None };
+        let test = tile.as_loop()?.mode.unroll.then(|| self.test_before(tile))??;
+        let range = self.region.range(term, &mut Proof::default()).ok()?;
+        let is_known = |symbol: &Symbol| *symbol == range.index || self.is_known_before(term, symbol);
+        test.symbols()
+            .iter()
+            .all(is_known)
+            .then(|| stretches::cut(term, range, &test, &self.masks.removed_from(body)))?
     }
 
     /// When all the wanted loops in the statement are full, if that can be tested just before it.
     fn test_before(&self, statement: &Term) -> Option<Condition> {
-        let mut parts: Vec<Condition> = vec![];
-        for part in
-            statement.descendants().filter_map(|term| self.wanted.get(&term.id())).flat_map(Condition::conjuncts)
-        {
-            parts.extend((!parts.contains(part)).then(|| part.clone()));
-        }
-        if parts.is_empty() || !self.region.contains(statement) || check_copyable(statement).is_err() {
+        if !self.region.contains(statement) {
             return None;
         }
-        let (test, point) = (Condition::all(parts), self.region.point(statement));
-        let ranges = || point.loops.iter().filter_map(|level| level.range.as_ref().ok());
-        let is_inner = |var: &Var| statement.descendants().any(|term| term.declared().contains(var));
-        let is_known = |symbol: &Symbol| {
-            let Some(term) = symbol.term(&Type::long()) else { return false };
-            let is_in_header = statement.as_loop().is_some_and(|header| {
-                header.stop.descendants().any(|part| part.same_as(&term))
-                    && !header.stop.descendants().any(|part| matches!(part.kind(), Kind::Conditional(..)))
-            });
-            let is_evaluated = is_in_header || ranges().any(|range| range.iterations().symbols().contains(symbol));
-            symbol.depth() <= point.loops.len()
-                && !term.free_vars().iter().any(is_inner)
-                && (is_evaluated || is_speculable(&term))
-        };
-        let is_useful = || defined(test.clone() & &*point.context, []).is_possible();
-        (test.symbols().iter().all(is_known) && is_useful()).then_some(test)
+        let (point, mut parts) = (self.region.point(statement), Vec::<Condition>::new());
+        for term in statement.descendants() {
+            for part in self.wanted.get(&term.id()).into_iter().flat_map(Condition::conjuncts) {
+                let between = self.region.point(term).loops[point.loops.len()..].iter().rev();
+                let unrolled = between.filter(|level| level.term.as_loop().is_some_and(|header| header.mode.unroll));
+                let part = unrolled.filter_map(|level| level.range.as_ref().ok()).fold(part.clone(), throughout);
+                parts.extend((!parts.contains(&part)).then_some(part));
+            }
+        }
+        let test = Condition::all(&parts);
+        let is_testable = !parts.is_empty()
+            && check_copyable(statement).is_ok()
+            && test.symbols().iter().all(|symbol| self.is_known_before(statement, symbol))
+            && defined(test & &*point.context, []).is_possible();
+        is_testable.then(|| without_redundant(parts, &point.context))
     }
+
+    fn is_known_before(&self, statement: &Term, symbol: &Symbol) -> bool {
+        let Some(term) = symbol.term(&Type::long()) else { return false };
+        let point = self.region.point(statement);
+        let mut ranges = point.loops.iter().filter_map(|level| level.range.as_ref().ok());
+        let is_inner = |var: &Var| statement.descendants().any(|term| term.declared().contains(var));
+        let is_in_header = statement.as_loop().is_some_and(|header| {
+            header.stop.descendants().any(|part| part.same_as(&term))
+                && !header.stop.descendants().any(|part| matches!(part.kind(), Kind::Conditional(..)))
+        });
+        let is_evaluated = is_in_header || ranges.any(|range| range.iterations().symbols().contains(symbol));
+        symbol.depth() <= point.loops.len()
+            && !term.free_vars().iter().any(is_inner)
+            && (is_evaluated || is_speculable(&term))
+    }
+}
+
+/// A test that implies `test` in every iteration of a tile: the one for its worst end.
+fn throughout(test: Condition, tile: &Range) -> Condition {
+    let Condition::Holds(Constraint::NonNegative(value)) = &test else { return test };
+    let sign = value.coefficient(&tile.index).signum();
+    let is_of_tile = |end: &&Affine| {
+        end.coefficient(&tile.index) == sign
+            && tile.bounds.iter().any(|other| (other.clone() + *end).as_constant().is_some())
+    };
+    match tile.bounds.iter().find(is_of_tile) {
+        Some(end) if sign != 0 && !value.without(&tile.index).mentions(&tile.index) => {
+            test.substitute(&tile.index, &(end.without(&tile.index) * -sign))
+        }
+        _ => test,
+    }
+}
+
+fn without_redundant(mut parts: Vec<Condition>, context: &Condition) -> Condition {
+    for position in (0..parts.len()).rev() {
+        let part = parts.remove(position);
+        if parts.is_empty() || !(Condition::all(&parts) & context).implies(&part) {
+            parts.insert(position, part);
+        }
+    }
+    Condition::all(parts)
 }
