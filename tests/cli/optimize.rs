@@ -28,6 +28,16 @@ fn tiles_a_triangle() {
 }
 
 #[test]
+fn splits_a_solver() {
+    optimizes(include_str!("../../benches/kernels/triangular_solve.c"), "split for j");
+}
+
+#[test]
+fn improves_what_is_left_in_a_tile() {
+    optimizes(include_str!("../../benches/kernels/gram_schmidt.c"), "then");
+}
+
+#[test]
 fn keeps_sums_of_one_loop_together() {
     optimizes(include_str!("../../benches/kernels/two_matrix_vectors.c"), "stage t");
 }

@@ -204,4 +204,17 @@ mod tests {
         assert!(!crowded.is_impossible() && !crowded.is_possible());
         assert!(symbols()[0].above(0).is_possible());
     }
+
+    #[test]
+    fn hard_questions_use_up_the_allowance() {
+        // A subset sum whose parts are all too large to reach the total.
+        let bits = || (0..14).map(Lin::<i128>::symbol);
+        let sum = bits().zip(1000..).fold(Lin::from(0), |sum, (bit, weight)| sum + bit * weight);
+        let hard = Formula::all(bits().map(|bit| bit.between(0, 1))) & sum.equals(3500);
+        assert!(hard.is_impossible());
+        let ask = || (0..100).map(|_| hard.is_impossible()).collect::<Vec<_>>();
+        let ((answers, is_easy_answered), is_spent) =
+            crate::with_allowance(|| (ask(), symbols()[0].above(0).is_possible()));
+        assert!(is_spent && answers[0] && !answers[99] && is_easy_answered);
+    }
 }

@@ -1,7 +1,7 @@
 //! What proofs leave to a run-time test.
 
 use crate::{Access, Affine, Base, Condition, Level, Meaning, Poly, Symbol, defined};
-use optitrust_ast::{Term, Type};
+use optitrust_ast::{Term, Type, Var};
 use std::sync::Arc;
 
 /// The cells that one access may touch.
@@ -28,8 +28,19 @@ pub enum Assumption {
     Fits { value: Poly, domain: Condition, low: i128, high: i128 },
     /// The two have no byte in common.
     Disjoint(Footprint, Footprint),
+    /// A 64-bit parameter that is never assigned is [`is_small`]. Later analyses of the function know this.
+    Small(Var),
     /// This C expression, which has no effect and cannot trap, is true.
     Test(CTest),
+}
+
+/// Past this, a 64-bit size sends the call to the original code.
+pub const LARGEST_SIZE: i128 = 1 << 40;
+
+pub fn is_small(size: &Var) -> Condition {
+    let value = Affine::symbol(Symbol::variable(size, 0));
+    let is_signed = size.ty().as_int().is_some_and(|int| int.signed);
+    if is_signed { value.between(-LARGEST_SIZE, LARGEST_SIZE) } else { value.at_most(LARGEST_SIZE) }
 }
 
 #[derive(Clone, Debug)]

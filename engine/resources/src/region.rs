@@ -24,6 +24,8 @@ pub struct Environment<'a> {
     pub contract: &'a dyn Fn(&Var) -> Option<Arc<Contract>>,
     /// Whether nothing that the analysed function runs can change this global.
     pub is_setting: &'a dyn Fn(&Var) -> bool,
+    /// Whether the guard of the analysed function has an [`Assumption::Small`] for this parameter.
+    pub is_small: &'a dyn Fn(&Var) -> bool,
     /// Present if the analysis is for the contract checker.
     pub checker: Option<Checked<'a>>,
     /// Floating-point reductions may be reordered.
@@ -64,6 +66,8 @@ pub struct Region {
     /// The symbols that subscripts, bounds and tests depend on.
     pub(crate) used: BTreeSet<Symbol>,
     pub(crate) aliases: Aliases,
+    /// The 64-bit parameters that keep their values throughout the function.
+    pub(crate) wide_sizes: Vec<Var>,
     pub(crate) writes: Writes,
     pub(crate) journal: Option<Journal>,
     pub(crate) relaxed: bool,
@@ -105,6 +109,13 @@ impl Region {
                 return Ok(region);
             }
         }
+    }
+
+    /// Has the guard test that the symbol is small, if it is a 64-bit parameter. Returns what that establishes.
+    pub fn assume_small(&self, symbol: &Symbol, proof: &mut Proof) -> Option<Condition> {
+        let size = self.wide_sizes.iter().find(|size| Symbol::variable(size, 0) == *symbol)?;
+        proof.assume([Assumption::Small(size.clone())]);
+        Some(crate::is_small(size))
     }
 
     fn used_symbols(&self) -> BTreeSet<Symbol> {

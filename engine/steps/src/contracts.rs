@@ -98,6 +98,7 @@ impl Contracts {
             is_library: &|var| self.unit.is_library(var),
             contract: &|var| self.written(var).ok().flatten(),
             is_setting: &|_| false,
+            is_small: &|_| false,
             checker: Some(Checked {
                 lanes: &|ty| self.unit.lanes(ty),
                 helper: &|var| crate::finish::helpers::recognised(&self.unit, var),

@@ -5,6 +5,9 @@ use lang_c::ast::{DoWhileStatement, ForInitializer, ForStatement, WhileStatement
 use optitrust_ast::{BinOp, Kind, Loop, Repeat, Term, Type, UnOp, Var};
 use std::ops::Range;
 
+/// A constant start and an offset below this cannot wrap around together.
+const LARGEST_OFFSET: i128 = 1 << 16;
+
 fn nothing() -> Term {
     Term::seq(vec![])
 }
@@ -76,8 +79,12 @@ pub fn counted(repeat: &Repeat) -> Option<Loop> {
     };
     let qualifiers = index.ty().qualifiers;
     index.ty().as_int().filter(|int| int.bits > 1 && !qualifiers.volatile && !qualifiers.atomic)?;
-    let (comparison, stop) = bound(&repeat.condition, index)?;
     let step = step(&repeat.advance, index)?;
+    let rises_by_one = declares
+        && step.constant_value() == Some(1)
+        && start.constant_value().is_some_and(|start| (0..LARGEST_OFFSET).contains(&start));
+    let (comparison, stop) =
+        bound(&repeat.condition, index).or_else(|| rises_by_one.then(|| clamped_bound(repeat, index))?)?;
     let is_plain =
         !stop.mentions(index) && !step.mentions(index) && !has_effects(&step) && step.ty().as_int().is_some();
     let counting = Loop::counting(index, start.clone(), stop, vec![]);
@@ -103,6 +110,31 @@ fn bound(condition: &Term, index: &Var) -> Option<(BinOp, Term)> {
     let is_int = |term: &Term| term.ty().promoted().same_as(&Type::int());
     let is_offset = first.as_read() == Some(index) && is_int(counter) && is_int(stop);
     is_offset.then(|| (op, Term::binary(BinOp::Sub, stop.clone().cast(&Type::long()), offset.clone())))
+}
+
+/// `i + 3 < n` in any other type is `i < (n > 3 ? n - 3 : 0)`, for an index that rises from a small number.
+fn clamped_bound(repeat: &Repeat, index: &Var) -> Option<(BinOp, Term)> {
+    let Kind::Binary(BinOp::Lt, counter, stop) = repeat.condition.kind() else { return None };
+    let Kind::Binary(BinOp::Add, first, offset) = counter.kind() else { return None };
+    let ty = index.ty().unqualified();
+    let only_reads = |part: &Term| match part.kind() {
+        Kind::Set { place, .. } | Kind::Increment { place, .. } | Kind::AddressOf(place) => {
+            place.as_var() != Some(index)
+        }
+        Kind::Opaque(opaque) => opaque.inert,
+        _ => true,
+    };
+    let is_plain = first.as_read() == Some(index)
+        && offset.constant_value().is_some_and(|offset| (0..LARGEST_OFFSET).contains(&offset))
+        && counter.ty().same_as(&ty)
+        && stop.ty().as_int().is_some()
+        && ty.common(stop.ty()).same_as(&ty)
+        && !has_effects(stop)
+        && repeat.body.descendants().all(only_reads);
+    let stop = stop.clone().converted(&ty);
+    let is_above = Term::binary(BinOp::Gt, stop.duplicate(), offset.duplicate());
+    is_plain
+        .then(|| (BinOp::Lt, Term::conditional(is_above, Term::binary(BinOp::Sub, stop, offset.clone()), Term::int(0))))
 }
 
 fn step(advance: &Term, index: &Var) -> Option<Term> {

@@ -114,6 +114,20 @@ impl Walker<'_> {
         level
     }
 
+    /// An index that starts at `floor` or above stays below `max(stop, floor)` exactly when it stays below `stop`.
+    fn unclamped(&self, bound: Affine, start: &Poly) -> Affine {
+        let symbol = bound.symbols().pop_first().filter(|symbol| Affine::symbol(symbol.clone()) == bound);
+        match symbol.as_ref().map(Symbol::meaning) {
+            Some(Meaning::Op(BinOp::Max, stop, floor))
+                if floor.as_constant().is_some()
+                    && crate::defined(start.affine().below(floor.affine()) & &*self.context, []).is_impossible() =>
+            {
+                stop.affine()
+            }
+            _ => bound,
+        }
+    }
+
     fn set_innermost(&mut self, outer: &[Arc<Level>], level: &Arc<Level>) {
         if self.is_in_region {
             self.loops = Arc::new(outer.iter().chain([level]).cloned().collect());
@@ -175,7 +189,11 @@ impl Walker<'_> {
         let (from, to) = if sign > 0 { (BinOp::Max, BinOp::Min) } else { (BinOp::Min, BinOp::Max) };
         let mut bounds: Vec<Affine> =
             extremes(&start, from).into_iter().map(|start| (index.clone() - start) * sign).collect();
-        bounds.extend(extremes(&stop, to).into_iter().map(|stop| (stop - &index) * sign - i128::from(!is_inclusive)));
+        let stops = extremes(&stop, to).into_iter().map(|stop| match header.comparison {
+            BinOp::Lt => self.unclamped(stop, &start),
+            _ => stop,
+        });
+        bounds.extend(stops.map(|stop| (stop - &index) * sign - i128::from(!is_inclusive)));
         let stride = (index.clone() - start.affine()).modulo(step.abs()).equals(0);
         let context = (*self.context).clone();
         let mut range = Range { index: symbol, start: start.affine(), step, bounds, stride, context, premises: vec![] };

@@ -117,6 +117,15 @@ impl<'a> Walker<'a> {
             loads: vec![],
             proof: Proof::default(),
         };
+        let mut wide_sizes = function.declared().to_vec();
+        wide_sizes.retain(|var| var.ty().as_int().is_some_and(|int| int.bits == 64));
+        if !wide_sizes.is_empty() {
+            let assigned = Writes::of([function]).vars;
+            wide_sizes.retain(|var| walker.frame.variables.is_register(var) && !assigned.contains(var));
+            walker.assume(Condition::all(
+                wide_sizes.iter().filter(|var| (environment.is_small)(var)).map(crate::is_small),
+            ));
+        }
         for (ancestor, &position) in function.along(path).into_iter().zip(&path.0) {
             walker.narrow(Writes::of([ancestor]));
             walker.enter(ancestor, position);
@@ -147,6 +156,7 @@ impl<'a> Walker<'a> {
             load_premises: vec![],
             used: BTreeSet::new(),
             aliases: Aliases { variables: frame.variables, restricted, separate, fresh, settings },
+            wide_sizes,
             journal,
             writes: frame.changing,
             relaxed: environment.relaxed,

@@ -62,6 +62,7 @@ impl Program {
             is_library: &|var| self.unit.is_library(var),
             contract: &|var| self.contract(var),
             is_setting: &|var| self.is_setting(var, function),
+            is_small: &|var| self.small_sizes(function.id()).any(|(size, _)| size == var),
             checker: None,
             relaxed: self.options.relaxed,
             assume_no_alias: self.options.assume_no_alias,
@@ -151,6 +152,14 @@ impl Program {
     /// The basic steps so far, from the last to the first.
     pub(crate) fn changes(&self) -> impl Iterator<Item = &Change> {
         std::iter::successors(self.history.as_deref(), |change| change.earlier.as_deref())
+    }
+
+    /// The parameters that the function's guard keeps small, which any of its steps may rely on.
+    pub(crate) fn small_sizes(&self, function: NodeId) -> impl Iterator<Item = (&Var, &Assumed)> {
+        self.assumptions.iter().filter_map(move |assumed| match &assumed.assumption {
+            Assumption::Small(size) if assumed.function == function => Some((size, assumed)),
+            _ => None,
+        })
     }
 
     /// Adds assumptions to the function around `near`.

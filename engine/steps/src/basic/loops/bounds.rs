@@ -16,7 +16,9 @@ pub fn require_small(region: &Region, term: &Term, proof: &mut Proof) -> Result<
     }
     let levels = Vec::from_iter(region.point(term).loops.iter().chain(region.level(term)).cloned());
     let ends = range.bounds.iter().map(|bound| bound.without(&range.index));
-    let too_large = Condition::any(ends.map(|end| !end.between(-LARGEST_BOUND, LARGEST_BOUND)));
+    let sizes = range.iterations().symbols();
+    let small = Condition::all(Vec::from_iter(sizes.iter().filter_map(|size| region.assume_small(size, proof))));
+    let too_large = Condition::any(ends.map(|end| !end.between(-LARGEST_BOUND, LARGEST_BOUND))) & small;
     if proof.rule_out(too_large & &range.context, || Level::busy(&range.domain(), &levels)) {
         return Ok(());
     }

@@ -10,6 +10,9 @@ use optitrust_resources::{
 };
 use std::sync::Arc;
 
+/// A guard that no size from here on passes is of no use.
+const REAL_SIZE: i128 = 200;
+
 struct Nest<'a> {
     region: &'a Region,
     levels: Vec<Arc<Level>>,
@@ -141,7 +144,14 @@ impl Nest<'_> {
                 .any(|source| rest.iter().any(|old| self.ranges[*old].index == *source))
         };
         let is_idle = || !self.domain.clone().hiding(is_inner) & &range.context;
-        proof.rule_out(overflow & &range.context, busy) && (is_harmless || proof.rule_out(is_idle(), busy))
+        // With tiles, it may be only the smallest sizes that leave no loop idle, and the new code would never run.
+        let at_real_sizes = || {
+            let sizes = self.domain.symbols().into_iter().filter(Symbol::is_parameter);
+            sizes.fold(busy(), |busy, size| {
+                Some(Affine::symbol(size).at_least(REAL_SIZE) & &busy).filter(Condition::is_possible).unwrap_or(busy)
+            })
+        };
+        proof.rule_out(overflow & &range.context, busy) && (is_harmless || proof.rule_out(is_idle(), at_real_sizes))
     }
 
     /// New bounds for the loop `old` inside the loops `outer`.

@@ -36,6 +36,19 @@ impl Guard<'_> {
         of_value.unwrap_or(of_type).min(self.limits.get(symbol).map_or(limit, |own| limit.min(*own as f64)))
     }
 
+    /// Requires `symbol <= limit`, in the place of the looser test if there is one.
+    fn tighten(&mut self, symbol: &Symbol, limit: i128) -> Result<()> {
+        let at_most = |limit| Affine::symbol(symbol.clone()).at_most(limit);
+        let looser = self.limits.get(symbol).copied().map(|old| self.condition(&at_most(old))).transpose()?;
+        let count = self.tests.len();
+        self.require_that(at_most(limit))?;
+        let position = looser.and_then(|looser| self.tests.iter().position(|test| test.same_as(&looser)));
+        if let Some(position) = position.filter(|_| self.tests.len() == count + 1 && symbol.inputs().is_empty()) {
+            self.tests.swap_remove(position);
+        }
+        Ok(())
+    }
+
     /// The type to compute the values in. It adds tests that confine their symbols if no type up to `most` would do.
     fn width(&mut self, values: &[Affine], most: f64) -> Result<Type> {
         let largest =
@@ -46,13 +59,23 @@ impl Guard<'_> {
             for symbol in Symbol::sources(values.iter().flat_map(Affine::symbols)) {
                 let is_product = matches!(symbol.meaning(), Meaning::Product(_));
                 if !is_product && self.symbol_magnitude(&symbol, f64::INFINITY) > limit as f64 {
-                    self.require_that(Affine::symbol(symbol.clone()).at_most(limit))?;
+                    self.tighten(&symbol, limit)?;
                     self.require_that(Affine::symbol(symbol.clone()).at_least(-limit))?;
                     self.limits.insert(symbol, limit);
                 }
             }
         }
         Ok(if largest(self, f64::INFINITY) < LONG { Type::long() } else { IntType::INT128.into() })
+    }
+
+    /// Confines the symbols to 31 bits, if the value then fits a `long`. One such test serves many products.
+    pub(super) fn fits_long(&mut self, value: &Poly) -> Result<bool> {
+        let value = [value.affine()];
+        let fits = self.magnitude(&value[0], f64::from(1u32 << 31)) < LONG;
+        if fits {
+            self.width(&value, LONG)?;
+        }
+        Ok(fits)
     }
 
     fn term(&mut self, value: &Affine, most: f64) -> Result<Term> {

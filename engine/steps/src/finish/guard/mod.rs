@@ -18,7 +18,8 @@ use inputs::StandIn;
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Var};
 use optitrust_isl::Constraint;
 use optitrust_resources::{
-    Assumption, Base, Condition, Footprint, Location, Meaning, Poly, Symbol, Variables, Writes, defined,
+    Assumption, Base, Condition, Footprint, LARGEST_SIZE, Location, Meaning, Poly, Symbol, Variables, Writes, defined,
+    is_small,
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -47,6 +48,8 @@ pub struct Guard<'a> {
     tests: Vec<Term>,
     /// What the tests so far establish.
     known: Condition,
+    /// The part of that which bounds 64-bit sizes.
+    small: Condition,
     /// Pairs of footprints that are still to be tested.
     pairs: Vec<(Footprint, Footprint)>,
 }
@@ -77,6 +80,7 @@ impl<'a> Guard<'a> {
             limits: BTreeMap::new(),
             tests: vec![],
             known: Condition::TRUE,
+            small: Condition::TRUE,
             pairs: vec![],
         })
     }
@@ -91,6 +95,7 @@ impl<'a> Guard<'a> {
             Assumption::Never(violation) => violation.symbols(),
             Assumption::Fits { value, domain, .. } => &value.symbols() | &domain.symbols(),
             Assumption::Disjoint(a, b) => &of_footprint(a) | &of_footprint(b),
+            Assumption::Small(size) => is_small(size).symbols(),
             Assumption::Test(_) => BTreeSet::new(),
         });
         symbols.filter(|symbol| symbol.is_parameter() && self.translate(symbol).is_none()).collect()
@@ -101,6 +106,7 @@ impl<'a> Guard<'a> {
         let outcome = match &assumed.assumption {
             Assumption::Never(violation) => self.rule_out(violation),
             Assumption::Fits { value, domain, low, high } => self.fit(value, domain, *low, *high),
+            Assumption::Small(size) => self.keep_small(size),
             Assumption::Test(test) => self.evaluated(&test.0).map(|test| self.require(test)),
             Assumption::Disjoint(a, b) => {
                 self.pairs.push((a.clone(), b.clone()));
@@ -206,10 +212,20 @@ impl<'a> Guard<'a> {
         Ok(())
     }
 
+    fn keep_small(&mut self, size: &Var) -> Result<()> {
+        let symbol = Symbol::variable(size, 0);
+        self.rule_out(&!is_small(size))?;
+        if self.translate(&symbol) == Some(symbol.clone().into()) {
+            self.small = is_small(size) & &self.small;
+            self.limits.insert(symbol, LARGEST_SIZE);
+        }
+        Ok(())
+    }
+
     fn rule_out(&mut self, violation: &Condition) -> Result<()> {
         let missing = violation.symbols().into_iter().find(|s| s.is_parameter() && self.translate(s).is_none());
         let violation = self.projected(violation);
-        let types = defined(Condition::TRUE, violation.symbols());
+        let types = defined(self.small.clone(), violation.symbols());
         let cases = violation.cases(&types).ok_or_else(|| untestable("a condition on the sizes is too complex"))?;
         for case in cases {
             let is_nonempty = |constraint: &&Constraint<Symbol>| match constraint {
@@ -242,6 +258,7 @@ impl<'a> Guard<'a> {
             match margin.as_constant() {
                 Some(..0) => return Err(untestable(format!("`{value}` wraps around in every call"))),
                 _ if extent::is_natural(&margin, &extent.context) => {}
+                _ if op == BinOp::Le && limit >= i64::MAX.into() && end.degree() == 2 && self.fits_long(end)? => {}
                 _ => {
                     let test = self.comparison(end, op, limit)?;
                     self.require(test);
