@@ -30,7 +30,7 @@ impl Input {
             .map_err(|error| Diagnostic::unusable(format!("cannot write a temporary file: {error}")))?;
         let mut preprocessor = compiler.preprocessor(path)?;
         // Last, so that the user's own copy wins.
-        preprocessor.includes.push(header_folder.path().into());
+        preprocessor.edit_all(|options| options.includes.push(header_folder.path().into()));
         let unit = Arc::new(optitrust_c::load(path, &preprocessor)?);
         Ok(Self { unit, path: path.into(), preprocessor, cflags: compiler.cflags()?, _header_folder: header_folder })
     }
@@ -47,13 +47,19 @@ impl Input {
 
     /// Compiles this file and its variants as it was preprocessed.
     pub fn compiler(&self) -> Compiler {
-        let Preprocessor { includes, defines, flags, with, .. } = &self.preprocessor;
-        let cc = self.preprocessor.compiler_words();
-        let mut command: Vec<OsString> = cc.iter().chain(flags).map(OsString::from).collect();
+        let with = self.preprocessor.with.iter();
+        let with = with.map(|other| (other.clone(), self.command(self.preprocessor.for_other_file(other))));
+        Compiler { command: self.command(&self.preprocessor), cflags: self.cflags.clone(), with: with.collect() }
+    }
+
+    fn command(&self, preprocessor: &Preprocessor) -> Vec<OsString> {
+        let Preprocessor { includes, defines, flags, .. } = preprocessor;
+        let mut command: Vec<OsString> =
+            preprocessor.compiler_words().iter().chain(flags).map(OsString::from).collect();
         command.extend(includes.iter().flat_map(|folder| ["-I".into(), folder.into()]));
         command.extend(defines.iter().map(|define| format!("-D{define}").into()));
         command.extend(["-iquote".into(), self.folder().into()]);
-        Compiler { command, cflags: self.cflags.clone(), with: with.clone() }
+        command
     }
 
     fn folder(&self) -> PathBuf {

@@ -19,7 +19,7 @@ pub struct CompilerOptions {
     /// How C is compiled and linked for timing; its -march names the CPU to optimise for
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, default_value = "-O3 -march=native -fopenmp")]
     cflags: String,
-    /// Take the input's -I and -D options from a compile_commands.json
+    /// Take each file's -I and -D options from a compile_commands.json
     #[arg(long, value_name = "FILE")]
     compile_commands: Option<PathBuf>,
     /// Read the functions that another C file defines
@@ -49,7 +49,7 @@ impl CompilerOptions {
             preprocessor.add_compile_commands(database, input)?;
         }
         // Last, so that the command line wins over the database.
-        preprocessor.defines.extend_from_slice(&self.defines);
+        preprocessor.edit_all(|options| options.defines.extend_from_slice(&self.defines));
         Ok(preprocessor)
     }
 }

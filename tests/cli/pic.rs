@@ -36,10 +36,12 @@ fn assert_same_energies(settings: &str, tolerance: f64) -> Sandbox {
     sandbox.run(&format!("replay pic.star naive.c --set block=2 {settings} -o fast.c")).exits(0);
     compile(&sandbox, "naive", SANITIZED);
     compile(&sandbox, "fast", SANITIZED);
-    // Many chunks in a bag; empty bags; and a time step in which particles cross several blocks, or the whole box.
-    for arguments in ["2 3000 20", "8 300 20", "8 10000 20", "16 5000 4 1.9", "4 20000 4 1.9"] {
+    // The least grid, whose field is zero; many chunks in a bag; empty bags; and a time step in which particles cross
+    // several blocks, or the whole box.
+    for arguments in ["2 3000 20", "4 20000 20", "8 300 20", "8 10000 20", "16 5000 4 1.9", "4 20000 4 1.9"] {
         let expected = energies(&sandbox, &format!("./naive {arguments}"));
         let largest = expected.iter().copied().fold(0.0, f64::max);
+        assert!(largest > 1e-6 || arguments.starts_with("2 "), "{arguments}: {expected:?}");
         for threads in [1, 2, 4] {
             let command = format!("OMP_WAIT_POLICY=passive OMP_NUM_THREADS={threads} ./fast {arguments}");
             let found = energies(&sandbox, &command);

@@ -120,3 +120,18 @@ int main(void) {
     sandbox.write("inline.star", "Function.inline([cCall(\"counted\")])");
     sandbox.run("replay inline.star input.c --with helpers.c").exits(1).says("`calls`");
 }
+
+#[test]
+fn another_file_is_read_and_linked_with_its_own_options() {
+    let helper = "#ifndef GAIN\n#define GAIN 1\n#endif\nunsigned scaled(unsigned x) { return x * GAIN; }\n";
+    let input = "unsigned scaled(unsigned);\nunsigned kernel(unsigned x) { return scaled(x); }\n";
+    let script = "Function.inline([cCall(\"scaled\")])";
+    let sandbox = Sandbox::with(&[("helper.c", helper), ("input.c", input), ("inline.star", script)]);
+    let entry = |file, command| serde_json::json!({"directory": sandbox.path(""), "file": file, "command": command});
+    let entries = serde_json::json!([entry("input.c", "cc"), entry("helper.c", "cc -DGAIN=3")]);
+    sandbox.write("compile_commands.json", entries.to_string());
+    let options = "--with helper.c --compile-commands compile_commands.json";
+    sandbox.run(&format!("replay inline.star input.c {options} -o output.c")).exits(0);
+    assert!(sandbox.read("output.c").contains("x * 3"));
+    sandbox.run(&format!("verify input.c output.c --function kernel {options}")).exits(0);
+}

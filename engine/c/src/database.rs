@@ -10,33 +10,46 @@ const WITH_PATH: [&str; 5] = ["-isystem", "-iquote", "-idirafter", "-include", "
 const WITHOUT_VALUE: [&str; 4] = ["-ansi", "-pthread", "-funsigned-char", "-fsigned-char"];
 
 impl Preprocessor {
-    /// Adds the options that a `compile_commands.json` gives for `file`. Those already present take precedence.
+    /// Adds the options that a `compile_commands.json` gives for `file` and for each `with` file. Those already present
+    /// take precedence. A `with` file that has no entry gets the options of `file`.
     pub fn add_compile_commands(&mut self, database: &Path, file: &Path) -> Result<()> {
         let database = &if database.is_dir() { database.join("compile_commands.json") } else { database.into() };
         let unusable = |problem: String| Diagnostic::unusable(format!("cannot use {}: {problem}", database.display()));
         let bytes = std::fs::read(database).map_err(|error| unusable(error.to_string()))?;
         let text = bytes.strip_prefix(crate::read::lex::BYTE_ORDER_MARK).unwrap_or(&bytes);
         let entries: Vec<Value> = serde_json::from_slice(text).map_err(|error| unusable(error.to_string()))?;
-        let wanted = file
-            .canonicalize()
-            .map_err(|error| Diagnostic::unusable(format!("cannot read {}: {error}", file.display())))?;
         let folder_of = |entry: &Value| database.with_file_name("").join(entry["directory"].as_str().unwrap_or("."));
-        let is_for_file = |entry: &&Value| {
-            entry["file"]
-                .as_str()
-                .is_some_and(|name| folder_of(entry).join(name).canonicalize().is_ok_and(|it| it == wanted))
+        let options_of = |file: &Path| {
+            let wanted = file
+                .canonicalize()
+                .map_err(|error| Diagnostic::unusable(format!("cannot read {}: {error}", file.display())))?;
+            let is_for_file = |entry: &&Value| {
+                entry["file"]
+                    .as_str()
+                    .is_some_and(|name| folder_of(entry).join(name).canonicalize().is_ok_and(|it| it == wanted))
+            };
+            let Some(entry) = entries.iter().find(is_for_file) else { return Ok(None) };
+            let listed = entry["arguments"]
+                .as_array()
+                .map(|words| words.iter().filter_map(Value::as_str).map(str::to_owned).collect());
+            let words: Vec<String> = listed.or_else(|| shlex::split(entry["command"].as_str()?)).ok_or_else(|| {
+                unusable(format!(
+                    "the entry for {} has neither `arguments` nor a well-quoted `command`",
+                    file.display()
+                ))
+            })?;
+            let mut options = self.clone();
+            options.add_options(words, &folder_of(entry));
+            Result::Ok(Some(options))
         };
-        let entry = entries.iter().find(is_for_file).ok_or_else(|| {
+        let mut options = options_of(file)?.ok_or_else(|| {
             unusable(format!("it has no entry for {}", file.display()))
                 .help("add the file to the build, or give its -I and -D options directly")
         })?;
-        let listed = entry["arguments"]
-            .as_array()
-            .map(|words| words.iter().filter_map(Value::as_str).map(str::to_owned).collect());
-        let words: Vec<String> = listed.or_else(|| shlex::split(entry["command"].as_str()?)).ok_or_else(|| {
-            unusable(format!("the entry for {} has neither `arguments` nor a well-quoted `command`", file.display()))
-        })?;
-        self.add_options(words, &folder_of(entry));
+        for other in &self.with {
+            options.own_options.extend(options_of(other)?.map(|own| (other.clone(), own)));
+        }
+        *self = options;
         Ok(())
     }
 

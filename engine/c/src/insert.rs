@@ -6,10 +6,16 @@ use crate::{
     read::{
         lex::{self, Class},
         stream::File,
+        syntax::{self, attributes},
     },
 };
 use optitrust_ast::{Diagnostic, Kind, Result, SourceFile, Span, Term, TypeDef, Var};
 use std::{mem::discriminant, ops::Range, sync::Arc};
+
+/// Attributes by which a definition takes effect without being called, or under another name.
+const ACTIVE: [&str; 7] = ["constructor", "destructor", "section", "alias", "ifunc", "weakref", "symver"];
+/// The pragmas that govern one statement.
+const IN_A_BODY: [&str; 6] = ["omp ", "GCC ivdep", "GCC unroll", "clang loop", "unroll", "nounroll"];
 
 impl Unit {
     /// [`Self::parse_snippet`] where the file's items are those of `root`. Macros keep their names.
@@ -71,9 +77,34 @@ impl Unit {
         Ok((unit, items))
     }
 
+    /// The first pragma or attribute by which the text that was inserted last may act on other code, and its place.
+    pub fn active_part_of_insertion(&self) -> Option<(String, Span)> {
+        let (stream, number) = (&self.stream, self.stream.files.len() - 1);
+        let (file, mut bodies) = (&stream.files[number], vec![]);
+        let is_new = |item: &syntax::Item| stream.origins[item.tokens.start].file == Some(number);
+        for syntax::Item { tokens, body } in syntax::items(stream).into_iter().filter(is_new) {
+            let heading = attributes(stream, tokens.start..body.unwrap_or(tokens.end));
+            let active = attributes(stream, tokens.clone()).into_iter().find(|word| ACTIVE.contains(word));
+            if let Some(word) = active.or(heading.into_iter().find(|word| *word == "asm")) {
+                return Some((word.into(), stream.locate(&tokens).map_or(file.span(0..0), |(span, _)| span)));
+            }
+            bodies.extend(body.and_then(|body| stream.gap(body, tokens.end - 1)));
+        }
+        file.lexemes.iter().filter(|lexeme| lexeme.class == Class::Directive).find_map(|lexeme| {
+            let pragma = lex::joined(&file.directive(&lexeme.bytes)[1..]);
+            let is_in_body = bodies.iter().any(|body| body.contains(&lexeme.bytes.start));
+            let allowed = if is_in_body { &IN_A_BODY[..] } else { &["omp declare simd"] };
+            let is_allowed = allowed.iter().any(|start| pragma.starts_with(start));
+            (!is_allowed).then(|| (format!("#pragma {pragma}"), file.span(lexeme.bytes.clone())))
+        })
+    }
+
     fn is_name_used(&self, name: &str) -> bool {
+        // A tag that a block declares would come to mean the new type.
+        let is_tag = |at: usize| ["struct", "union", "enum"].iter().any(|word| self.stream.is(at - 1, word));
         self.is_name_taken(name)
             || self.globals.scope.tags.contains_key(name)
+            || (1..self.stream.tokens.len()).any(|at| self.stream.is(at, name) && is_tag(at))
             || self.linker.externals.contains_key(name)
             || self.linker.undeclared.contains_key(name)
     }

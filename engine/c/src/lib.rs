@@ -9,9 +9,11 @@ mod layout;
 mod lower;
 mod print;
 mod read;
+mod unseen;
 
 pub use print::{show, show_type};
 pub use read::compiler::{Preprocessor, read_source};
+pub use unseen::Measurement;
 
 use layout::Layout;
 use lower::{Binding, Fragment, Globals, Linker};
@@ -89,7 +91,7 @@ impl Unit {
         let (mut linker, mut layout, mut others) = (Linker::default(), Layout::default(), vec![]);
         let (root, globals) = lower::lower_file(&stream, &mut linker, &mut layout, None);
         for other in &preprocessor.with {
-            let stream = read_stream(other, preprocessor)?;
+            let stream = read_stream(other, preprocessor.for_other_file(other))?;
             let (_, theirs) = lower::lower_file(&stream, &mut linker, &mut Layout::default(), Some(&globals));
             others.push((stream, theirs));
         }

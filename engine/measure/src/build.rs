@@ -20,8 +20,8 @@ pub struct Compiler {
     /// The command, with the `-I` and `-D` options of the input.
     pub command: Vec<OsString>,
     pub cflags: Vec<String>,
-    /// Other C files to link with.
-    pub with: Vec<PathBuf>,
+    /// Other C files to link with, each with its own command.
+    pub with: Vec<(PathBuf, Vec<OsString>)>,
 }
 
 /// What a program is built for.
@@ -68,7 +68,7 @@ impl Workshop {
         let (compiler, files) = (compiler.clone(), AtomicUsize::new(0));
         let mut workshop = Self { compiler, folder, glue: PathBuf::new(), shared: vec![], files, deadline };
         workshop.glue = workshop.write("glue.c", glue.as_bytes())?;
-        for (number, other) in workshop.compiler.with.clone().iter().enumerate() {
+        for (number, (other, _)) in workshop.compiler.with.clone().iter().enumerate() {
             workshop.add_users_file(other, &format!("-Dmain=optitrust_main{number}"))?;
         }
         Ok(workshop)
@@ -98,7 +98,7 @@ impl Workshop {
 
     /// Links every program with one of the user's files, and returns its object.
     pub fn add_users_file(&mut self, source: &Path, flag: &str) -> Result<PathBuf> {
-        let mut command = self.users_command(Purpose::Candidate { sanitize: false });
+        let mut command = self.users_command(Some(source), Purpose::Candidate { sanitize: false });
         command.args(["-c", flag, "-x", "c"]).arg(std::path::absolute(source).map_err(scratch_error)?);
         let object = self.compile(command, "other.o", &source.to_string_lossy())?;
         self.shared.push(object.clone().into());
@@ -133,14 +133,15 @@ impl Workshop {
         self.compile(command, "alone", "").is_ok()
     }
 
-    /// What the compiler prints for `arguments`, given the user's flags.
-    pub fn ask(&self, arguments: &[&std::ffi::OsStr]) -> Result<Vec<u8>> {
-        let mut command = self.users_command(Purpose::Timing);
-        Ok(process::run(command.args(arguments), COMPILE_LIMIT, self.deadline)?.stdout)
+    /// What the compiler prints for `arguments` and any file, given the user's flags.
+    pub fn ask(&self, arguments: &[&str], file: Option<&Path>) -> Result<Vec<u8>> {
+        let mut command = self.users_command(file, Purpose::Timing);
+        Ok(process::run(command.args(arguments).args(file), COMPILE_LIMIT, self.deadline)?.stdout)
     }
 
-    fn users_command(&self, purpose: Purpose) -> Command {
-        let mut command = command(&self.compiler.command);
+    fn users_command(&self, file: Option<&Path>, purpose: Purpose) -> Command {
+        let own = self.compiler.with.iter().find(|(other, _)| Some(other.as_path()) == file);
+        let mut command = command(own.map_or(&self.compiler.command, |(_, words)| words));
         self.add_flags(&mut command, purpose);
         command
     }

@@ -122,10 +122,13 @@ fn context(setup: &Setup, workload: &dyn Workload, input: &Path, tuning: &Tuning
     openmp.sort();
     let machine = (cpu, thread::available_parallelism().ok(), openmp, &tuning.launcher);
     let options = (env!("CARGO_PKG_VERSION"), &setup.kernel.name, &setup.compiler.cflags, arguments, tuning.checks);
-    let mut parts = vec![format!("{machine:?} {options:?}").into(), workshop.ask(&["--version".as_ref()])?];
+    let mut parts = vec![format!("{machine:?} {options:?}").into(), workshop.ask(&["--version"], None)?];
     // Preprocessed, so that headers and macros count.
-    for file in [input].into_iter().chain(setup.compiler.with.iter().chain(driver).map(PathBuf::as_path)) {
-        parts.push(workshop.ask(&["-E".as_ref(), "-P".as_ref(), "-xc".as_ref(), file.as_os_str()])?);
+    for file in [input]
+        .into_iter()
+        .chain(setup.compiler.with.iter().map(|(other, _)| other).chain(driver).map(PathBuf::as_path))
+    {
+        parts.push(workshop.ask(&["-E", "-P", "-xc"], Some(file))?);
     }
     Ok(parts)
 }

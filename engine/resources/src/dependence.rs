@@ -88,7 +88,11 @@ impl Dependence {
                 format!("{name} and {other} may overlap, in a way that a run-time test cannot rule out"),
                 "if they never overlap, declare the pointers `restrict` or pass `--assume-no-alias`".into(),
             ),
-            None if is_sum => (
+            None if is_sum && first.ty.as_int().is_some() && !(first.term.is_place() && second.term.is_place()) => (
+                format!("a called function accumulates into {name}"),
+                "inline the call with `Function.inline` first".into(),
+            ),
+            None if is_sum && first.ty.as_float().is_some() => (
                 format!("{name} is a floating-point reduction whose rounding depends on the order"),
                 "`--fp relaxed` allows a reduction to be reordered".into(),
             ),

@@ -1,7 +1,7 @@
 // flags: --fp relaxed
 // script: Matrix.delocalize("deposit", [cFor("idCell")], into="depositCorners", acc="sum", ops=(0.0, "+"), dim="nbCorners", index="idCorner", indices=["idCell"], alloc_instr=[cVarDef("deposit")])
 // script: Specialize.any("k", [cAny])
-// script: Function.insert("int bij(int nbCorners, int nbCells, int idCorner, int idCell) { return MINDEX2(nbCells, nbCorners, (idCell + nbCells - idCorner) % nbCells, idCorner); }", [tBefore, cFunDef("main")])
+// script: Function.insert("static int bij(int nbCorners, int nbCells, int idCorner, int idCell) { return MINDEX2(nbCells, nbCorners, (idCell + nbCells - idCorner) % nbCells, idCorner); }", [tBefore, cFunDef("main")])
 // script: Matrix.biject("bij", [cVarDef("depositCorners")], trust="x")
 // shows: bij\(nbCorners, nbCells, k,\s+MINDEX1
 // lacks: else

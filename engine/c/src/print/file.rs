@@ -3,19 +3,19 @@
 use super::{
     Printer, Site,
     pins::{Pins, Place},
-    reuse::is_unchanged,
+    reuse::{is_unchanged, same_type},
     tidy,
     writer::{follows_blank_line, line_start, starts_line},
 };
 use crate::{
     Prelude, Unit,
-    layout::bytes,
+    layout::{Key, bytes},
     read::{
         lex::{self, Class},
         stream::{File, INPUT},
     },
 };
-use optitrust_ast::{Diagnostic, Kind, Term};
+use optitrust_ast::{Diagnostic, Kind, Term, Var};
 use std::{collections::HashMap, ops::Range};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,11 +33,15 @@ struct Slot<'t> {
     new: Vec<&'t Term>,
     /// New items that come before it and its comment.
     inserted: Vec<&'t Term>,
+    /// Its bytes take the size or the type of a global that now has another type.
+    is_stale: bool,
 }
 
 impl Slot<'_> {
     fn is_replaced(&self) -> bool {
-        self.old.len() != self.new.len() || !self.new.iter().zip(&self.old).all(|(new, old)| is_unchanged(new, old))
+        self.is_stale
+            || self.old.len() != self.new.len()
+            || !self.new.iter().zip(&self.old).all(|(new, old)| is_unchanged(new, old))
     }
 }
 
@@ -49,14 +53,28 @@ fn slots<'t>(unit: &'t Unit, root: &'t Term) -> Vec<Slot<'t>> {
             Some(last) => last.old.push(item),
             None => {
                 let tokens = unit.layout.items.get(&span.into()).cloned().unwrap_or_default();
-                slots.push(Slot { bytes: range, tokens, old: vec![item], new: vec![], inserted: vec![] });
+                slots.push(Slot {
+                    bytes: range,
+                    tokens,
+                    old: vec![item],
+                    new: vec![],
+                    inserted: vec![],
+                    is_stale: false,
+                });
             }
         }
         slot_of.insert(item.id(), slots.len() - 1);
     }
     let own_tokens = unit.inserted.first().map_or(unit.stream.tokens.len(), |tokens| tokens.start);
     let (end, last_token) = (unit.source.bytes.len(), own_tokens.saturating_sub(1));
-    slots.push(Slot { bytes: end..end, tokens: last_token..last_token, old: vec![], new: vec![], inserted: vec![] });
+    slots.push(Slot {
+        bytes: end..end,
+        tokens: last_token..last_token,
+        old: vec![],
+        new: vec![],
+        inserted: vec![],
+        is_stale: false,
+    });
     let (mut current, mut inserted) = (0, vec![]);
     for item in root.statements() {
         let by_span = || slots.iter().position(|slot| slot.old.iter().any(|old| old.span() == item.span()));
@@ -97,7 +115,6 @@ fn start_of_introduction(file: &File, mut offset: usize) -> usize {
 pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (Vec<u8>, Option<Diagnostic>) {
     let (file, source) = (&unit.stream.files[INPUT], &unit.source.bytes);
     let mut slots = slots(unit, root);
-    slots.retain(|slot| slot.is_replaced() || !slot.inserted.is_empty());
     let mut printer = Printer::new(Some(unit));
     let globals = |file: &Term| {
         file.statements()
@@ -108,6 +125,16 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
             .collect::<std::collections::BTreeSet<_>>()
     };
     printer.changed_globals = globals(&unit.root).difference(&globals(root)).cloned().collect();
+    let current: HashMap<String, Var> = globals(root).into_iter().map(|var| (var.name().into(), var)).collect();
+    let is_retyped = |old: &&Var| {
+        !old.is_automatic() && current.get(old.name()).is_some_and(|new| new != *old && !same_type(new.ty(), old.ty()))
+    };
+    printer.changed_globals.extend(unit.layout.measured.values().filter(is_retyped).cloned());
+    for slot in &mut slots {
+        let mut measured = unit.layout.measured.range(Key::inside(&file.span(slot.bytes.clone())));
+        slot.is_stale = measured.any(|(_, var)| is_retyped(&var));
+    }
+    slots.retain(|slot| slot.is_replaced() || !slot.inserted.is_empty());
     let items = slots.iter().flat_map(|slot| slot.new.iter().chain(&slot.inserted));
     let vars = items.flat_map(|item| {
         tidy::locals(item).into_iter().chain(tidy::named(item)).chain(item.as_function().map(|it| it.var.clone()))
@@ -240,7 +267,9 @@ impl Printer<'_> {
         let file = &unit.stream.files[INPUT];
         let old = slot.old.iter().copied().find(|old| old.id() == item.id() || old.span() == item.span());
         let run = old.and_then(Term::span).and_then(|span| unit.layout.runs.get(&span.into()));
-        if let Some(run) = run.filter(|run| matches!(&run.members[..], [only] if is_unchanged(item, only))) {
+        if let Some(run) =
+            run.filter(|run| !slot.is_stale && matches!(&run.members[..], [only] if is_unchanged(item, only)))
+        {
             return run.span.bytes().into();
         }
         let span = old.map(|_| file.span(slot.bytes.clone()));

@@ -1,6 +1,6 @@
 //! Pins the configuration that a rewritten function was proved for, so that another one fails to compile.
 
-use super::{expressions::integer, show_type};
+use super::{expressions::integer, reuse::is_within, show_type};
 use crate::{
     Unit,
     layout::{Key, bytes},
@@ -11,7 +11,7 @@ use crate::{
         stream::{Conditional, File, INPUT, encloses},
     },
 };
-use optitrust_ast::{IntType, Kind, Term, Type, TypeKind, fresh_name, has_word};
+use optitrust_ast::{IntType, Kind, Span, Term, Type, TypeKind, Var, fresh_name, has_word};
 use std::{
     collections::{BTreeSet, HashSet},
     ops::Range,
@@ -118,13 +118,16 @@ impl<'a> Pins<'a> {
             let mut spans = item
                 .descendants()
                 .flat_map(|term| term.span().into_iter().chain(term.as_var().and_then(|var| var.span())));
-            pending.extend(spans.any(|span| super::reuse::is_within(span, &whole)).then(|| (None, added.clone())));
+            pending.extend(spans.any(|span| is_within(span, &whole)).then(|| (None, added.clone())));
         }
-        while let Some((other, tokens)) = pending.pop() {
-            match other {
-                _ if !visited.insert((other, tokens.start)) => {}
-                None => pins.item(tokens, &mut pending),
-                Some(other) => pins.foreign_item(other, tokens, &mut pending),
+        let mut names = names_relied_on(item, unit).into_iter();
+        loop {
+            match pending.pop() {
+                Some((other, tokens)) if !visited.insert((other, tokens.start)) => {}
+                Some((None, tokens)) => pins.item(tokens, &mut pending),
+                Some((Some(other), tokens)) => pins.foreign_item(other, tokens, &mut pending),
+                None if let Some(name) = names.next() => pins.name(&name, &mut pending),
+                None => break,
             }
         }
         pins.lines.sort_by_key(|(_, pin)| pin.starts_with('#'));
@@ -387,6 +390,19 @@ impl<'a> Pins<'a> {
             self.lines.push(line);
         }
     }
+}
+
+/// The globals and enumerators that the item names now, and the functions that it has code from.
+fn names_relied_on(item: &Term, unit: &Unit) -> BTreeSet<String> {
+    let is_foreign = |span: &&Span| !item.span().is_some_and(|own| is_within(span, own));
+    let spans = Vec::from_iter(item.descendants().filter_map(Term::span).filter(is_foreign));
+    let gave_code = |(_, definition): &(&Var, &Term)| {
+        definition.span().is_some_and(|whole| spans.iter().any(|span| is_within(span, whole)))
+    };
+    let sources = unit.linker.definitions.iter().filter(gave_code).map(|(var, _)| var.clone());
+    let globals = item.free_vars().into_iter().chain(sources).map(|var| var.name().to_owned());
+    let from_script = item.descendants().filter(|term| term.span().is_none()).filter_map(Term::spelling);
+    globals.chain(from_script.map(|name| name.to_string())).collect()
 }
 
 fn plain(ty: &Type) -> Type {

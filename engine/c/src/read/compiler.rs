@@ -3,6 +3,7 @@
 use super::lex::BYTE_ORDER_MARK;
 use optitrust_ast::{Diagnostic, Result, SourceFile, Span};
 use std::{
+    collections::BTreeMap,
     io::{Read, Seek, Write},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
@@ -24,6 +25,8 @@ pub struct Preprocessor {
     pub flags: Vec<String>,
     /// Other C files, whose function definitions become known.
     pub with: Vec<PathBuf>,
+    /// How those of them are preprocessed that have options of their own.
+    pub own_options: BTreeMap<PathBuf, Preprocessor>,
 }
 
 pub fn read_source(path: &Path) -> Result<Arc<SourceFile>> {
@@ -44,6 +47,17 @@ fn too_large(what: &str) -> Diagnostic {
 }
 
 impl Preprocessor {
+    /// The options for one of the `with` files.
+    pub fn for_other_file(&self, path: &Path) -> &Self {
+        self.own_options.get(path).unwrap_or(self)
+    }
+
+    /// Changes the options of every file.
+    pub fn edit_all(&mut self, edit: impl Fn(&mut Self)) {
+        self.own_options.values_mut().for_each(&edit);
+        edit(self);
+    }
+
     /// The tokens of the file, with line markers and its `#define` and `#include` lines.
     pub(crate) fn preprocess(&self, path: &Path) -> Result<Vec<u8>> {
         let path = if path.to_string_lossy().starts_with(['-', '@']) { &Path::new(".").join(path) } else { path };

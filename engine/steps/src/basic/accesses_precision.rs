@@ -1,7 +1,15 @@
 use super::struct_reveal_field::definition;
 use crate::{
     Call, Example, Param, ParamType, Program, Session, Step,
-    layout::{array_of, buffer::Buffer, escape, private::require_private, retype::Retype, subscripted, try_children},
+    layout::{
+        array_of,
+        buffer::Buffer,
+        escape,
+        measured::{refuse_measured_field, refuse_measured_record},
+        private::{require_in_sight, require_private},
+        retype::Retype,
+        subscripted, try_children,
+    },
 };
 use optitrust_ast::{Diagnostic, FloatType, Kind, NodeId, Result, Term, Type};
 use optitrust_rules::arith::is_pure;
@@ -83,6 +91,7 @@ fn with_cell(ty: &Type, cell: &Type, name: &str, declaration: &Term) -> Result<(
 /// The name, the old precision and the rewritten scope.
 fn of_variable(program: &Program, id: NodeId, new: &Type) -> Result<(String, FloatType, Term)> {
     let buffer = Buffer::declared_at(program, id)?;
+    buffer.require_in_sight(program)?;
     let name = buffer.var.name();
     let (cell, old) = with_cell(&buffer.cell, new, name, &buffer.declaration)?;
     let (heir, _) = buffer.similar(name, &cell, &buffer.lengths, None);
@@ -110,6 +119,12 @@ fn of_field(program: &Program, id: NodeId, field: &str, new: &Type) -> Result<(S
     let (ty, old) = with_cell(&fields[position].ty, new, field, &definition)?;
     // This is a check of the shape: `trust=` is about the digits.
     require_private(program, &record, &name)?;
+    require_in_sight(program, field, &|term| {
+        let is_own = |whole: &Term| whole.ty().as_record().is_some_and(|own| Arc::ptr_eq(own, &record));
+        matches!(term.kind(), Kind::Field(whole, own) if **own == *field && is_own(whole))
+    })?;
+    refuse_measured_record(program, &name, &record)?;
+    refuse_measured_field(program, &name, field)?;
     let rank = ty.dimensions().len();
     fields[position].ty = ty;
     let retype = Retype::new(&record, fields);

@@ -4,8 +4,8 @@ use super::{
     matching::{are_alike, function_at},
     rewrite_equiv_at::prove_equal,
 };
-use crate::{Call, Example, Param, ParamType, Session, Step};
-use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Storage, Term};
+use crate::{Call, Example, Param, ParamType, Program, Session, Step};
+use optitrust_ast::{Diagnostic, IntType, Kind, NodeId, Result, Storage, Term};
 
 pub const EXPRESSION: Step = Step {
     name: "Expr.replace",
@@ -35,8 +35,8 @@ pub const FUNCTION: Step = Step {
     name: "Expr.replace_fun",
     params: &[Param::required("name", ParamType::Text), Param::TARGET],
     summary: "Makes the targeted call go to the function `name`, with the same arguments.",
-    condition: "The two functions have one type. They are the same code but for the names of their variables, and have \
-        no changing `static` variable.",
+    condition: "The two functions have one type. They are the same code but for the names of their variables, with \
+        the same attributes and no changing `static` variable. The new one is `static` if it is `inline`.",
     example: Example {
         c: "\
 static double square(double x) { return x * x; }
@@ -71,18 +71,19 @@ fn replace(session: &mut Session, id: NodeId, text: &str) -> Result<Vec<String>>
             let what = if old.is_place() { "cell" } else { "value" };
             Diagnostic::refused(format!("`{text}` is not a {what} of type `{ty}`")).at(&old, "it would replace this")
         })?;
-        let own_rules = edit.prove(|edit| {
-            let (rules, mut used) = (edit.options.rules.clone(), vec![]);
-            for (old, new) in differences(&old, &new) {
+        let proved = edit.prove(|edit| {
+            let (rules, mut used, parts) = (edit.options.rules.clone(), vec![], differences(&old, &new));
+            for (old, new) in &parts {
                 used.extend(prove_equal(edit, old, new, &rules).map_err(|error| {
                     error.help("if they are equal for a reason that the rules lack, give it with `trust=`")
                 })?);
             }
-            Ok(used)
+            Ok((with_old_types(&new, &parts), used))
         })?;
 
+        let (new, own_rules) = proved.unwrap_or((new, vec![]));
         edit.replace(old.id(), new.with_notes(|notes| *notes = old.notes().clone()))?;
-        Ok(own_rules.unwrap_or_default())
+        Ok(own_rules)
     })
 }
 
@@ -114,15 +115,26 @@ fn differences<'a>(old: &'a Term, new: &'a Term) -> Vec<(&'a Term, &'a Term)> {
     }
 }
 
-/// A new part is proved equal to the old one after conversion to its type, which must not hide a difference.
 fn is_comparable((old, new): (&Term, &Term)) -> bool {
     match old.ty().as_int().zip(new.ty().as_int()) {
-        Some((ours, theirs)) => {
-            let is_signed = ours.signed && theirs.signed;
-            new.constant_value().map_or(is_signed || ours.contains(theirs), |value| ours.holds(value))
-        }
+        Some((ours, theirs)) => ours.signed && theirs.signed || fits(new, ours),
         None => !old.ty().is_arithmetic() || old.ty().same_as(new.ty()),
     }
+}
+
+fn fits(term: &Term, int: IntType) -> bool {
+    term.constant_value().map_or(term.ty().as_int().is_some_and(|own| int.contains(own)), |value| int.holds(value))
+}
+
+/// A new part is proved equal to the old one after conversion to its type. Only a subscript that fits can do without.
+fn with_old_types(new: &Term, differences: &[(&Term, &Term)]) -> Term {
+    new.map_children(|part| match differences.iter().find(|(_, own)| own.is(part)).map(|(old, _)| old.ty()) {
+        None => with_old_types(part, differences),
+        Some(ty) if ty.as_int().is_none_or(|int| matches!(new.kind(), Kind::Index(..)) && fits(part, int)) => {
+            part.clone()
+        }
+        Some(ty) => assigned(part, &ty.unqualified()),
+    })
 }
 
 fn replace_function(session: &mut Session, id: NodeId, name: &str) -> Result<()> {
@@ -142,7 +154,15 @@ fn replace_function(session: &mut Session, id: NodeId, name: &str) -> Result<()>
                 Diagnostic::refused(format!("`{name}` and `{old}` have different types")).at(&call, "called here")
             );
         }
+        if edit.unit.attributes_of(name).contains("inline") && !edit.unit.is_internal(name) {
+            return Err(Diagnostic::refused(format!(
+                "`{name}` is `inline`, so the linker may find no definition of it"
+            ))
+            .at(&call, "it would be called here")
+            .help("make it `static inline`"));
+        }
         edit.prove(|edit| {
+            require_same_attributes(edit, &old, name).map_err(|error| error.at(&call, "called here"))?;
             let definitions =
                 function_at(edit, &old, id).ok().filter(|_| is_function(callee)).zip(function_at(edit, name, id).ok());
             let ((definition, _), _) =
@@ -155,6 +175,18 @@ fn replace_function(session: &mut Session, id: NodeId, name: &str) -> Result<()>
             check_copyable(&definition)
         })?;
 
+        edit.settings = Default::default();
         edit.replace(id, call.with_kind(Kind::Call(new, arguments.clone())))
+    })
+}
+
+/// Attributes such as `noreturn` and `const` are promises, and others change how the code is compiled or linked.
+fn require_same_attributes(program: &Program, old: &str, new: &str) -> Result<()> {
+    const HINTS: [&str; 7] = ["inline", "always_inline", "noinline", "unused", "used", "hot", "cold"];
+    let [ours, theirs] = [old, new].map(|name| program.unit.attributes_of(name));
+    let weak = ours.get("weak").into_iter();
+    ours.symmetric_difference(&theirs).chain(weak).find(|word| !HINTS.contains(word)).map_or(Ok(()), |word| {
+        Err(Diagnostic::refused(format!("with the attribute `{word}`, `{new}` may not do what `{old}` does"))
+            .help("give `trust=` with the reason why they agree"))
     })
 }

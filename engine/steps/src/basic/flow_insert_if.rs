@@ -1,7 +1,8 @@
 use super::{
     copying::{check_copyable, copy},
     count::refuse_collapsed,
-    motion::{check_defined, refuse_effects},
+    motion::{check_defined, refuse_effects, refuse_unset},
+    threads::team_directive,
 };
 use crate::{Call, Example, Param, ParamType, Session, Step};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Notes, Result, Term};
@@ -18,7 +19,8 @@ pub const STEP: Step = Step {
     ],
     summary: "Turns a statement `S` into `if (cond) S else S`, for later steps to treat the two copies differently. The \
               marks go on the `if` and on its two blocks.",
-    condition: "The test has no effect and cannot trap. The code has no label and no changing `static` variable.",
+    condition: "The test has no effect, cannot trap, and reads no variable that lacks a value. The code has no label, \
+                no changing `static` variable, and no directive that a whole team must meet, such as `omp for`.",
     example: Example {
         c: "\
 void kernel(int n, float *a) {
@@ -64,6 +66,11 @@ fn insert_if(session: &mut Session, id: NodeId, text: &str, marks: &[Option<Stri
             |term: Term, at: usize| term.with_notes(|notes| notes.marks.extend(marks[at].as_deref().map(Into::into)));
         let branch = |yes, no| Term::statement(Kind::If(test.clone(), yes, no));
         edit.prove(|edit| {
+            if let Some(directive) = team_directive(&code) {
+                return Err(Diagnostic::refused("the threads of a team might meet different copies of a directive")
+                    .at(directive, "they must all come here")
+                    .help("target the whole parallel region, or code inside this"));
+            }
             let (mut trial, mut proof) = (crate::Program::clone(edit), Proof::default());
             trial.insert(
                 crate::Position::Before(statements[0].id()),
@@ -71,6 +78,7 @@ fn insert_if(session: &mut Session, id: NodeId, text: &str, marks: &[Option<Stri
             )?;
             let region = trial.region(test.id())?;
             refuse_effects(&region, &test)?;
+            refuse_unset(&trial, &test)?;
             check_defined(&trial, &region, &test, &[], &mut proof)?;
             edit.because("the test has no effect, and both branches are the same");
             edit.rely_on(proof, statements[0].id())

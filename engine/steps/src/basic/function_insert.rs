@@ -1,17 +1,14 @@
 use crate::{Call, Example, Param, ParamType, Position, Session, Step};
-use optitrust_ast::{Diagnostic, Kind, Result, Term, words};
+use optitrust_ast::{Diagnostic, Kind, Result, Term};
 use std::sync::Arc;
-
-/// Attributes by which a definition takes effect without being called, or under another name.
-const ACTIVE: [&str; 9] =
-    ["constructor", "destructor", "section", "alias", "ifunc", "weakref", "asm", "__asm", "__asm__"];
 
 pub const STEP: Step = Step {
     name: "Function.insert",
     params: &[Param::required("code", ParamType::Code), Param::TARGET],
     summary: "Adds functions, constants or types to the file, before or after one of its definitions. The text may have \
               comments and pragmas, and use the file's macros. Later steps treat it as the file's own code.",
-    condition: "Its names are new, and it uses only what is declared before it.",
+    condition: "Its names are new, its functions and variables are `static`, and it uses only what is declared before \
+                it. No pragma or attribute in it acts on other code, or without a call.",
     example: Example {
         c: "\
 void kernel(int n, float *out) {
@@ -57,13 +54,21 @@ pub fn insert(session: &mut Session, position: Position, code: &str) -> Result<(
             }
         }
         edit.prove(|edit| {
-            let is_active = |word: &&str| ACTIVE.contains(word) || ACTIVE.contains(&word.trim_matches('_'));
+            if let Some((what, span)) = unit.active_part_of_insertion() {
+                return Err(Diagnostic::refused(format!("with `{what}`, the code may have an effect without a call"))
+                    .label(&span, "here"));
+            }
             for item in &items {
-                let end = item.as_function().and_then(|function| function.body.span()).map(|body| body.start);
-                let heading = item.span().map(|span| &span.file.bytes[span.start..end.unwrap_or(span.end)]);
-                if let Some(word) = words(&String::from_utf8_lossy(heading.unwrap_or_default())).find(is_active) {
-                    return Err(Diagnostic::refused(format!("with `{word}`, the code has an effect without a call"))
-                        .at(item, "declared here"));
+                let Some(var) = item.as_function().map(|it| &it.var).or(item.declared().first()) else { continue };
+                if is_called_by_compilers(var.name()) {
+                    return Err(Diagnostic::refused(format!("the compiler may call `{var}` by itself"))
+                        .at(item, "declared here")
+                        .help("choose another name"));
+                }
+                if !unit.is_internal(var.name()) {
+                    return Err(Diagnostic::refused(format!("`{var}` may replace one of another file or a library"))
+                        .at(item, "declared here")
+                        .help("make it `static`"));
                 }
             }
             edit.because("the names are new, so nothing uses them");
@@ -73,4 +78,11 @@ pub fn insert(session: &mut Session, position: Position, code: &str) -> Result<(
         edit.root = block.with_statements([earlier, &items, later].concat());
         Ok(())
     })
+}
+
+/// Compilers put calls of these for loops, initialisers, directives and other calls. Even a `static` one would get them.
+fn is_called_by_compilers(name: &str) -> bool {
+    const NAMES: &str = "memset memcpy mempcpy memmove memcmp memchr bcmp strlen strcpy stpcpy strchr calloc malloc \
+        free puts putchar fputs fputc fwrite sincos sincosf sincosl exp10 exp10f exp10l";
+    NAMES.split(' ').any(|known| known == name) || ["_", "omp_", "GOMP_"].iter().any(|start| name.starts_with(start))
 }

@@ -126,6 +126,7 @@ pub fn uninline(session: &mut Session, id: NodeId, definition: NodeId) -> Result
         })?;
 
         if is_expression {
+            edit.settings = Default::default();
             edit.replace(id, call)?;
         } else {
             edit.splice_range(block.id(), position..position + code.len(), vec![call])?;

@@ -96,7 +96,12 @@ fn set_atomic(session: &mut Session, id: NodeId, order: Option<&str>) -> Result<
         // A declaration cannot be atomic, so it is parted from its value.
         let (statement, retyped) = match old.kind() {
             Kind::Let(var, Some(value)) if var.is_automatic() && !matches!(value.kind(), Kind::Aggregate(_)) => {
-                let new = var.derive(var.name(), var.ty().unqualified(), var.storage());
+                let mut ty = var.ty().clone();
+                if ty.qualifiers.atomic {
+                    return Err(refuse(&format!("`{var}` is `_Atomic` already")));
+                }
+                ty.qualifiers.constant = false;
+                let new = var.derive(var.name(), ty, var.storage());
                 (Term::var(&new).set(value.clone()), Some((var, new)))
             }
             _ => (old.clone(), None),

@@ -122,7 +122,7 @@ pub fn change_iter(session: &mut Session, id: NodeId, src: &str, dest: &str) -> 
             })
         })?;
 
-        let new = filled(&body, &to.visitor, &visited);
+        let new = filled(edit, &body, &to.visitor, &visited);
         let new = if new.statements().iter().any(needs_its_block) { vec![new] } else { new.statements().to_vec() };
         edit.splice_range(block.id(), start..start + code.len(), new)
     })
@@ -187,8 +187,8 @@ fn check_argument<'a>(program: &Program, argument: &'a Term, code: &[Term]) -> R
 }
 
 /// The traversal with the statements in place of its call of the visitor.
-fn filled(term: &Term, visitor: &Var, visited: &Visited) -> Term {
-    let new = term.map_children(|child| filled(child, visitor, visited));
+fn filled(program: &Program, term: &Term, visitor: &Var, visited: &Visited) -> Term {
+    let new = term.map_children(|child| filled(program, child, visitor, visited));
     let is_visit = |statement: &Term| visit(statement, visitor).is_some();
     let Some(position) = new.statements().iter().position(is_visit).filter(|_| matches!(new.kind(), Kind::Seq(_)))
     else {
@@ -196,7 +196,7 @@ fn filled(term: &Term, visitor: &Var, visited: &Visited) -> Term {
     };
     let (mut statements, mut body, mut bindings) = (new.statements().to_vec(), visited.body.clone(), vec![]);
     for (var, argument) in visited.variables.iter().zip(&statements[position].children()[1..]) {
-        if body.mentions(var) {
+        if body.mentions(var) || !Effects::of(program, &Variables::default(), argument).is_pure() {
             let own = var.derive(var.name(), var.ty().clone(), Storage::Local);
             bindings.push(Term::declare(&own, Some((*argument).clone())));
             body = body.rename(var, &own);

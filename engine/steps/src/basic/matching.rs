@@ -127,6 +127,9 @@ impl<'a> Matching<'a> {
             }
             let (declaration, others) = body.split_first().ok_or_else(differs)?;
             let Kind::Let(var, Some(value)) = declaration.kind() else { return Err(declaration.clone()) };
+            if !var.is_automatic() || !declaration.notes().pragmas.is_empty() {
+                return Err(declaration.clone());
+            }
             self.unify(argument, value)?;
             variables.push(var.clone());
             body = others;

@@ -15,6 +15,7 @@ mod threads;
 mod wrapping;
 pub use edit::Edit;
 pub(crate) use edit::Permit;
+pub(crate) use threads::starts_threads;
 
 pub mod accesses;
 pub mod accesses_precision;

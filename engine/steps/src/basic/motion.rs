@@ -2,7 +2,9 @@
 
 use crate::Program;
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Term, Type, UnOp, Var};
-use optitrust_resources::{Access, Base, Condition, Mode, Proof, Region, defined, is_pure_function, is_speculable};
+use optitrust_resources::{
+    Access, Base, Condition, Mode, Proof, Region, Variables, defined, is_pure_function, is_speculable,
+};
 use optitrust_rules::arith::{Reach, Scope, tidy};
 
 /// Proves that no access of `firsts` conflicts with one of `seconds`, in any iterations. Unlike [`Region::forbid`],
@@ -74,6 +76,24 @@ pub(crate) fn refuse_effects(region: &Region, value: &Term) -> Result<()> {
         .at(&write.term, format!("this changes {}", write.name()))
         .help("compute it into a variable first"))
     })
+}
+
+/// Refuses a new expression, which the program holds, if one of its variables may have no value yet.
+pub(crate) fn refuse_unset(program: &Program, value: &Term) -> Result<()> {
+    let function = program.function_around(value.id())?;
+    let variables = Variables::of(&function);
+    for declaration in function.descendants() {
+        if let Kind::Let(var, None) = declaration.kind()
+            && variables.is_register(var)
+            && value.mentions(var)
+            && program.is_live_after(declaration.id(), var)?
+        {
+            return Err(Diagnostic::refused(format!("`{var}` may be read before it has a value"))
+                .at(declaration, "declared without one")
+                .help("give it an initial value"));
+        }
+    }
+    Ok(())
 }
 
 /// Proves that the expression has no effect, and that nothing in the region changes what it reads.

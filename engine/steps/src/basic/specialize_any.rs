@@ -1,7 +1,10 @@
-use super::motion::{check_defined, refuse_effects};
+use super::{
+    effects::Effects,
+    motion::{check_defined, refuse_effects, refuse_unset},
+};
 use crate::{Call, Example, Param, ParamType, Program, Session, Step, layout::steady::is_steady, program::Choice};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Term, Type};
-use optitrust_resources::{Proof, defined};
+use optitrust_resources::{Proof, Variables, defined, owner};
 
 const THREAD_NUMBER: &str = "omp_get_thread_num()";
 
@@ -10,7 +13,8 @@ pub const STEP: Step = Step {
     params: &[Param::required("choice", ParamType::Code), Param::TARGET],
     summary: "Puts an expression for each `ANY(n)` at or inside the target. The choice \"omp_get_thread_num()\" is the \
               thread's number in the nearest loop that is made parallel, which then gets at most `n` threads.",
-    condition: "The expression has no effect, cannot trap, and lies between 0 and `n - 1`.",
+    condition: "The expression has no effect, cannot trap, and lies between 0 and `n - 1`. The expression around it \
+                assigns nothing that it reads. The thread's number only chooses among the copies of `Matrix.delocalize`.",
     example: Example {
         c: "\
 unsigned kernel(int n, const unsigned *a) {
@@ -46,6 +50,7 @@ fn specialize(session: &mut Session, id: NodeId, text: &str) -> Result<()> {
                     let count = optitrust_c::show(&count);
                     return Err(located(Diagnostic::refused(format!("`{count}` may change, so it cannot limit threads"))));
                 }
+                edit.prove(|edit| require_choice_of_copy(edit, call.id()).map_err(located))?;
                 edit.because("the parallel loop will have no more threads than there are choices");
                 Choice::Thread.call(Some(&count))
             } else {
@@ -55,6 +60,7 @@ fn specialize(session: &mut Session, id: NodeId, text: &str) -> Result<()> {
                 }
                 let choice = if choice.ty().promoted().same_as(&Type::int()) { choice } else { choice.cast(&Type::int()) };
                 edit.prove(|edit| {
+                    refuse_unsequenced(edit, call.id(), &choice)?;
                     let proof = prove_in_range(edit, call.id(), &count, &choice).map_err(located)?;
                     edit.because(format!("`{text}` is one of the indices that `ANY` allows"));
                     edit.rely_on(proof, call.id())
@@ -67,6 +73,38 @@ fn specialize(session: &mut Session, id: NodeId, text: &str) -> Result<()> {
     })
 }
 
+/// The thread's number changes when a loop around it is made parallel, so any value must do at each use.
+fn require_choice_of_copy(program: &Program, call: NodeId) -> Result<()> {
+    let cell = program.ancestors(call)?.into_iter().rfind(|outer| matches!(outer.kind(), Kind::Index(..)));
+    match cell.as_ref().and_then(Term::root_var).is_some_and(|array| program.delocalized.contains_key(array)) {
+        true => Ok(()),
+        false => {
+            Err(Diagnostic::refused("the thread's number can only choose among the copies of `Matrix.delocalize`")
+                .help("choose it straight after that step"))
+        }
+    }
+}
+
+/// C leaves `a[u] += u++` undefined.
+fn refuse_unsequenced(program: &Program, call: NodeId, choice: &Term) -> Result<()> {
+    let (around, variables) = (program.ancestors(call)?, Variables::of(&program.function_around(call)?));
+    let is_expression =
+        |term: &&Term| !matches!(term.kind(), Kind::Seq(_) | Kind::If(..) | Kind::For(_) | Kind::Repeat(_));
+    let reads_memory = Effects::of(program, &variables, choice).reads_memory;
+    let changes_choice = |part: &&Term| match part.kind() {
+        Kind::Set { place, .. } | Kind::Increment { place, .. } if part.path_to(call).is_none() => {
+            owner(place).filter(|var| variables.is_private(var)).map_or(reads_memory, |var| choice.mentions(var))
+        }
+        _ => false,
+    };
+    let whole = around.iter().rev().take_while(is_expression).last();
+    whole.and_then(|whole| whole.descendants().find(changes_choice)).map_or(Ok(()), |write| {
+        Err(Diagnostic::refused(format!("the same expression may change `{}`", optitrust_c::show(choice)))
+            .at(write, "assigned here")
+            .help("make the assignment a statement of its own"))
+    })
+}
+
 fn prove_in_range(program: &Program, call: NodeId, count: &Term, choice: &Term) -> Result<Proof> {
     // `ANY(n)` has a meaning only if `n` is positive.
     let is_positive = Term::binary(BinOp::Gt, count.clone(), Term::int(0));
@@ -75,6 +113,7 @@ fn prove_in_range(program: &Program, call: NodeId, count: &Term, choice: &Term) 
     let region = trial.region(choice.id())?;
     refuse_effects(&region, count)?;
     refuse_effects(&region, choice)?;
+    refuse_unset(&trial, choice)?;
     check_defined(&trial, &region, choice, &[], &mut proof)?;
     let is_inside = region.value(choice).zip(region.value(count)).is_some_and(|(choice_value, count)| {
         let outside = !choice_value.affine().between(0, count.affine() - 1);

@@ -3,6 +3,7 @@ use crate::{
     layout::{
         array_of,
         dissolve::{Dissolve, member_type, projected},
+        measured::refuse_measured_record,
         members::{self, Members},
         part_name,
         private::require_private,
@@ -57,7 +58,7 @@ pub fn reveal(session: &mut Session, id: NodeId, field: &str) -> Result<()> {
             Diagnostic::unusable(format!("`{name}` has no field `{field}`")).at(&definition, "defined here")
         })?;
         let parts = parts(edit, &record, &record.fields()[position], &definition)?;
-        edit.prove(|edit| require_private(edit, &record, &name))?;
+        edit.prove(|edit| require_private(edit, &record, &name).and_then(|()| refuse_measured_record(edit, &name, &record)))?;
         edit.because(format!("`{name}` is private to the file, and each use of `{field}` is rewritten"));
 
         let mut fields = record.fields().to_vec();

@@ -2,7 +2,7 @@
 //! thread's own copy of a variable.
 
 use crate::Program;
-use optitrust_ast::{Diagnostic, NodeId, Result, Storage, Term, Var, words};
+use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Storage, Term, Var, words};
 use std::collections::BTreeSet;
 
 /// The clauses whose copies do not start with the variable's value, or do not leave it alone.
@@ -42,9 +42,23 @@ pub(super) fn collapsing_loops(program: &Program, id: NodeId) -> Result<Vec<Term
         .collect())
 }
 
-fn starts_threads(pragma: &str) -> bool {
+pub(crate) fn starts_threads(pragma: &str) -> bool {
     pragma.starts_with("omp")
         && words(pragma).any(|word| ["parallel", "teams", "task", "taskloop", "target"].contains(&word))
+}
+
+/// The statement whose directive all the threads of the team around `term` must meet, if any.
+pub(super) fn team_directive(term: &Term) -> Option<&Term> {
+    const BY_TEAM: [&str; 9] =
+        ["for", "loop", "sections", "section", "single", "scope", "barrier", "distribute", "scan"];
+    let binds =
+        |text: &str| Vec::from_iter(words(text)).windows(2).any(|pair| pair[0] == "omp" && BY_TEAM.contains(&pair[1]));
+    match term.kind() {
+        _ if term.notes().pragmas.iter().any(|pragma| words(pragma).take(2).eq(["omp", "parallel"])) => None,
+        _ if term.notes().pragmas.iter().any(|pragma| binds(pragma)) => Some(term),
+        Kind::Opaque(opaque) if opaque.string.is_none() && binds(&opaque.text) => Some(term),
+        _ => term.children().into_iter().find_map(team_directive),
+    }
 }
 
 /// The variables that the term names, and the globals of the functions that it calls.

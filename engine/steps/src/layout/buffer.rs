@@ -4,7 +4,7 @@ use super::{
     array_of, escape, factors, is_null, library_call, spells, try_children, try_statements, uncast_size, without_casts,
 };
 use crate::Program;
-use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term, Type, UnOp, Var};
+use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term, Type, UnOp, Var, has_word};
 
 #[derive(Clone)]
 pub struct Buffer {
@@ -57,7 +57,9 @@ impl Buffer {
             let is_named = match term.kind() {
                 Kind::Opaque(opaque) => {
                     opaque.mentions.contains(var)
-                        || !var.is_automatic() && term.string_literal().is_none() && spells(term, var.name())
+                        || !var.is_automatic()
+                            && term.string_literal().is_none()
+                            && (spells(term, var.name()) || has_word(&opaque.text, var.name()))
                 }
                 Kind::For(header) => header.mode.reductions.iter().any(|(_, reduced)| reduced == var),
                 _ => false,
@@ -122,6 +124,9 @@ impl Buffer {
     /// The scope with `declarations` for the buffer's, and its `free`, null tests and `sizeof`s made for `heirs`.
     /// The other uses are left to the caller.
     pub fn succeeded(&self, program: &Program, declarations: &[Term], heirs: &[Var]) -> Result<Term> {
+        if self.scope.as_function().is_none() {
+            super::measured::refuse_measured_global(program, &self.var)?;
+        }
         Succession { buffer: self, program, declarations, heirs }.term(&self.scope)
     }
 }

@@ -4,6 +4,7 @@ pub mod boundary;
 pub mod buffer;
 pub mod coverage;
 pub mod dissolve;
+pub mod measured;
 pub mod members;
 pub mod private;
 pub mod reindex;

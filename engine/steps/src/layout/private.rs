@@ -3,10 +3,10 @@
 use super::{
     factors, is_null, library_call,
     retype::{holds, leads_to},
-    spells, without_casts,
+    without_casts,
 };
 use crate::Program;
-use optitrust_ast::{Diagnostic, Kind, Record, Result, Span, Storage, Term, Type, TypeKind, Var};
+use optitrust_ast::{Diagnostic, Kind, Record, Result, Span, Storage, Term, Type, TypeKind, Var, has_word};
 use std::sync::Arc;
 
 /// Whether no other file can name the function or global: it is `static`, or this file is the whole program.
@@ -129,7 +129,8 @@ impl Check<'_> {
             _ if types.any(is_union) => Err(self.escape("a union", term)),
             Kind::SizeOf(ty) if holds(ty, self.record) => Err(self.escape("its size, other than to allocate it", term)),
             Kind::Opaque(opaque) if term.string_literal().is_none() => {
-                let is_named = self.type_names.iter().any(|name| spells(term, name));
+                let is_named =
+                    self.type_names.iter().any(|name| super::spells(term, name) || has_word(&opaque.text, name));
                 let is_forward_declaration = opaque.inert
                     && term.ty().is_void()
                     && term.span().is_some_and(|span| !span.text().contains(['{', '(']));

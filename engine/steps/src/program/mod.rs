@@ -44,7 +44,7 @@ pub struct Program {
     pub options: Options,
     /// What the steps so far rest on, for the last pass to test.
     pub assumptions: Arc<Vec<Assumed>>,
-    /// Found when first needed. Proved steps add no write of a global, so they keep it.
+    /// Found when first needed. Proved steps add no write of a global, so only those that call another function reset it.
     pub(crate) settings: Arc<settings::Settings>,
     pub(crate) history: Option<Arc<Change>>,
     /// The arrays of `Matrix.delocalize`, in which different choices give different cells. Each has the subscripts that

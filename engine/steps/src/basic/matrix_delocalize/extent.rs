@@ -1,9 +1,12 @@
 //! Which cells of a variable need copies: those that its type, allocation or contract gives, or its subscripts reach.
 
-use super::uses::{Monoid, Uses};
+use super::{
+    null_test::exits_if_null,
+    uses::{Monoid, Uses},
+};
 use crate::{
     Args, Program, Target,
-    basic::{buffers, staging::spelled, variable_local_name::is_shared_by_threads},
+    basic::{buffers, copying::has_labels, staging::spelled, variable_local_name::is_shared_by_threads},
     layout::{
         buffer::{Buffer, allocated, declaration_of},
         library_call,
@@ -72,9 +75,13 @@ impl Extent {
         Ok(extent)
     }
 
-    /// The copies go with the allocation if that is freed in its own block, after the statement.
+    /// The copies go with the allocation if the program cannot go on without that, and its own block frees it later.
     fn beside(program: &Program, mut buffer: Buffer, first: NodeId, is_own: bool) -> Result<Self> {
         let (var, declaration) = (buffer.var.clone(), buffer.declaration.id());
+        let (block, position) = program.block_around(declaration)?;
+        let user = block.path_to(first).map_or(position, |path| path.0[0]);
+        let (earlier, later) = (&block.statements()[position..user], &block.statements()[user + 1..]);
+        let is_own = is_own && !has_labels(&block) && earlier.iter().any(|test| exits_if_null(program, test, &var));
         let lengths = buffer.lengths.iter().map(|length| unwidened(length).clone());
         let mut extent = Self { lengths: lengths.collect(), is_own, ..Self::default() };
         let has_rows = program.delocalized.contains_key(&var);
@@ -82,8 +89,6 @@ impl Extent {
             extent.lengths = vec![product(&extent.lengths)];
         }
         extent.bind_lengths(program, &var, declaration)?;
-        let (block, _) = program.block_around(declaration)?;
-        let later = block.path_to(first).map_or(&[][..], |path| &block.statements()[path.0[0] + 1..]);
         let frees = |statement: &Term| matches!(library_call(statement, program), Some(("free", [pointer])) if without_casts(pointer).as_read() == Some(&var));
         match program.unit.global("malloc").filter(|_| is_own && later.iter().any(frees)) {
             Some(malloc) => {

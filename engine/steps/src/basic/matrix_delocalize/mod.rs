@@ -1,4 +1,5 @@
 mod extent;
+mod null_test;
 mod uses;
 
 use super::{copying::refuse_pragma_naming, count::refuse_collapsed, edit::Edit};

@@ -2,7 +2,7 @@
 
 use crate::{
     Program, Value,
-    basic::copying::refuse_labels,
+    basic::{copying::refuse_labels, variable_local_name::is_shared_by_threads},
     layout::{buffer::declaration_of, escape, subscripted},
 };
 use optitrust_ast::{BinOp, Diagnostic, IntType, Kind, NodeId, Result, Storage, Term, Type, TypeKind, UnOp, Var};
@@ -214,6 +214,15 @@ impl Uses {
         }
         let users = Vec::from_iter(self.found.iter().map(|(user, _)| user.id()));
         crate::basic::threads::refuse_crossing(program, &Term::var(var), self.statements(), &users)?;
+        if is_shared_by_threads(program, self.statements()[0].id(), var)?
+            && let Some(part) = self.statements().iter().find_map(|statement| may_synchronise(program, statement))
+        {
+            return Err(Diagnostic::refused(format!(
+                "threads share `{var}`, and would add their copies to it at once"
+            ))
+            .at(part, "this may be what keeps their updates apart")
+            .help("target the whole parallel region"));
+        }
         let mut proof = Proof::default();
         if self.is_unshared(program)? {
             return Ok(proof);
@@ -246,6 +255,23 @@ impl Uses {
         let is_allocated = so_far.is_allocated(var) && so_far.is_uncopied(var);
         Ok(!is_looping && so_far.is_private(var) && (!var.ty().is_pointer() || is_allocated))
     }
+}
+
+/// The first part that may be a lock, a barrier or an atomic access.
+fn may_synchronise<'a>(program: &Program, code: &'a Term) -> Option<&'a Term> {
+    let has_pragma = |part: &Term| !part.notes().pragmas.is_empty();
+    let is_formula = |function: &Var| {
+        let is_plain = |definition: Term| definition.is_formula() && !definition.descendants().any(has_pragma);
+        program.is_pure_function(function)
+            || program.is_any(function)
+            || program.definition(function).is_some_and(is_plain)
+    };
+    code.descendants().find(|part| match part.kind() {
+        _ if has_pragma(part) => true,
+        Kind::Call(callee, _) => !callee.as_var().is_some_and(is_formula),
+        Kind::Opaque(opaque) => !opaque.inert,
+        _ => part.ty().qualifiers.atomic || part.ty().qualifiers.volatile,
+    })
 }
 
 fn identity(op: BinOp) -> Term {
