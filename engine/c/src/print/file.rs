@@ -156,7 +156,8 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
             }
         }
         let pinned = slot.new.iter().filter(|_| mode == Mode::Final && slot.is_replaced());
-        let pins = Vec::from_iter(pinned.map(|item| Pins::new(unit, item, slot.tokens.clone())));
+        let pins =
+            Vec::from_iter(pinned.map(|item| Pins::new(unit, item, slot.tokens.clone(), &printer.changed_globals)));
         let mut print = |items: &[&Term], pins: Vec<String>| {
             Vec::from_iter(items.iter().map(|item| printer.top_level(item, slot, root, mode, pins.clone())))
         };

@@ -81,6 +81,8 @@ pub struct Pins<'a> {
     epoch: Epoch,
     /// Floating-point constants matter only if arithmetic on them was rewritten.
     pins_floats: bool,
+    /// A macro that measures one of these has lost its value, and the printer spells its uses anew.
+    changed_globals: Vec<Var>,
     seen: HashSet<String>,
     seen_macros: HashSet<*const Macro>,
     /// The item whose names are being pinned, if the input spells it.
@@ -89,7 +91,7 @@ pub struct Pins<'a> {
 }
 
 impl<'a> Pins<'a> {
-    pub fn new(unit: &'a Unit, item: &'a Term, tokens: Range<usize>) -> Self {
+    pub fn new(unit: &'a Unit, item: &'a Term, tokens: Range<usize>, changed_globals: &[Var]) -> Self {
         let name = item.as_function().map_or("this code", |function| function.var.name());
         let epoch = unit.stream.origins[tokens.start].epoch;
         let pins_floats = rewrites_floats(item, unit);
@@ -99,6 +101,7 @@ impl<'a> Pins<'a> {
             tokens: tokens.clone(),
             epoch,
             pins_floats,
+            changed_globals: changed_globals.to_vec(),
             seen: HashSet::new(),
             seen_macros: HashSet::new(),
             user: None,
@@ -257,7 +260,10 @@ impl<'a> Pins<'a> {
     fn macro_definition(&mut self, definition: &Arc<Macro>) {
         let (unit, name) = (self.unit, &*definition.name);
         let live = self.place_of(definition);
-        if let Some((place, epoch)) = live.filter(|_| definition.params.is_none()) {
+        let keeps_meaning = |&(_, epoch): &(Place, Epoch)| {
+            self.changed_globals.iter().all(|global| !has_word(&expansion(unit, name, epoch), global.name()))
+        };
+        if let Some((place, epoch)) = live.filter(|_| definition.params.is_none()).filter(keeps_meaning) {
             let is_enclosed = definition.body.len() == 1 || unit.is_parenthesised(&definition.body);
             let operand = if is_enclosed { name.to_owned() } else { format!("({name})") };
             let value =
