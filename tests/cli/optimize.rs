@@ -3,15 +3,17 @@
 use crate::sandbox::Sandbox;
 
 const VERIFY: &str = "verify in.c out.c --function kernel --sanitize --cflags '-O1 -fopenmp'";
+/// The shapes depend on the processor, so the tests name one.
+const CPU: &str = "--vector-bytes 32 --registers 16 --caches 32K,1M,32M --cores 2";
 
 /// The result is right at sizes that no tile divides, and both the script and the sketch give it again.
 fn optimizes(source: &str, shape: &str) {
     let sandbox = Sandbox::with(&[("in.c", source)]);
-    sandbox.run("optimize in.c -o out.c --script out.star --sketch out.txt --vector-bytes 32").exits(0);
+    sandbox.run(&format!("optimize in.c -o out.c --script out.star --sketch out.txt {CPU}")).exits(0);
     assert!(sandbox.read("out.txt").contains(shape), "no `{shape}` in\n{}", sandbox.read("out.txt"));
     sandbox.run(VERIFY).exits(0);
     sandbox.run(&format!("{VERIFY} --arg n=71")).exits(0);
-    for command in ["replay out.star", "explore out.txt --vector-bytes 32"] {
+    for command in ["replay out.star", &format!("explore out.txt {CPU}")] {
         sandbox.run(&format!("{command} in.c -o again.c")).exits(0);
         assert_eq!(sandbox.read("again.c"), sandbox.read("out.c"), "{command}");
     }
@@ -62,7 +64,7 @@ fn fuses_nests_that_share_a_matrix() {
 #[test]
 fn lists_other_shapes() {
     let sandbox = Sandbox::with(&[("in.c", include_str!("../../benches/kernels/transposed_vector.c"))]);
-    let listed = sandbox.run("optimize in.c --top 9 --vector-bytes 32");
+    let listed = sandbox.run(&format!("optimize in.c --top 9 {CPU}"));
     listed.exits(0).says("// 3. about").says("simd for i");
 }
 
@@ -78,12 +80,28 @@ fn refuses_a_size_for_no_variable() {
 
 #[test]
 fn handles_every_nest() {
-    optimizes(include_str!("../../benches/kernels/normal_equations.c"), "then");
+    optimizes(include_str!("../../benches/kernels/lu_solve.c"), "then");
 }
 
 #[test]
 fn keeps_a_window_in_registers() {
-    optimizes(include_str!("../../benches/kernels/convolution.c"), "stage sum");
+    optimizes(include_str!("../../benches/kernels/fir_filter.c"), "stage sum");
+}
+
+#[test]
+fn jams_the_taps_of_a_small_window() {
+    optimizes(include_str!("../../benches/kernels/convolution.c"), "unroll for dx");
+}
+
+#[test]
+fn fuses_two_sums_over_one_matrix() {
+    optimizes(include_str!("../../benches/kernels/normal_equations.c"), "cFunDef");
+}
+
+#[test]
+fn passes_over_a_slight_gain() {
+    let sandbox = Sandbox::with(&[("in.c", include_str!("../../benches/kernels/rna_folding.c"))]);
+    sandbox.run(&format!("optimize in.c -o out.c {CPU}")).exits(0).says("unchanged");
 }
 
 #[test]

@@ -12,6 +12,8 @@ use rayon::prelude::*;
 
 /// The estimates are rough, so a proposal must be this much cheaper than one before it to overtake it.
 const PRECEDENCE: f64 = 1.25;
+/// A smaller gain over the code as it is would be lost in the estimates' error, and may be a loss.
+const LEAST_GAIN: f64 = 1.03;
 /// The steps cost far more than an estimate. No more shapes than this go through them, for one place.
 const MOST_ATTEMPTS: usize = 3;
 
@@ -71,7 +73,7 @@ impl Chooser<'_> {
         let before = cycles(rival)?;
         let rank = |(position, proposal): (usize, &Proposal)| {
             let Some(serial) = &proposal.serial else { return Some((f64::MAX, before, position)) };
-            let own = cycles(serial).filter(|own| *own < before)?;
+            let own = cycles(serial).filter(|own| own * LEAST_GAIN < before)?;
             Some((own * PRECEDENCE.powi(position as i32), own, position))
         };
         let mut ranked: Vec<(f64, f64, usize)> = proposals.par_iter().enumerate().filter_map(rank).collect();
