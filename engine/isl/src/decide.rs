@@ -207,14 +207,17 @@ mod tests {
 
     #[test]
     fn hard_questions_use_up_the_allowance() {
-        // A subset sum whose parts are all too large to reach the total.
-        let bits = || (0..14).map(Lin::<i128>::symbol);
-        let sum = bits().zip(1000..).fold(Lin::from(0), |sum, (bit, weight)| sum + bit * weight);
-        let hard = Formula::all(bits().map(|bit| bit.between(0, 1))) & sum.equals(3500);
+        // Five pigeons in four holes, beside a chain that makes each case slow.
+        let pigeons = Vec::from_iter((0..5).map(Lin::<i128>::symbol));
+        let pairs = (0..5).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let apart = pairs.map(|(a, b)| pigeons[a].above(pigeons[b].clone()) | pigeons[b].above(pigeons[a].clone()));
+        let chain = (4..40).map(|link| Lin::symbol(link + 1).above(Lin::symbol(link)));
+        let hard =
+            Formula::all(pigeons.iter().map(|pigeon| pigeon.between(1, 4))) & Formula::all(chain) & Formula::all(apart);
         assert!(hard.is_impossible());
         let ask = || (0..100).map(|_| hard.is_impossible()).collect::<Vec<_>>();
         let ((answers, is_easy_answered), is_spent) =
             crate::with_allowance(|| (ask(), symbols()[0].above(0).is_possible()));
-        assert!(is_spent && answers[0] && !answers[99] && is_easy_answered);
+        assert_eq!([is_spent, answers[0], answers[99], is_easy_answered], [true, true, false, true]);
     }
 }

@@ -1,6 +1,6 @@
 // script: Matrix.delocalize("s", [cFor("t")], dim=2)
 // expect: refuse
-// says: each thread has a `s` of its own
+// says: atomic or thread-local
 _Thread_local int s;
 void kernel(void) {
   for (int t = 0; t < 2; t++) {

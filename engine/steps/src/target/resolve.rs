@@ -262,6 +262,9 @@ fn listing(heading: &str, terms: &[&Term], program: &Program) -> String {
         if let Some(function) = function.as_ref().and_then(Term::as_function) {
             text += &format!("  (in `{}`)", function.var);
         }
+        if matches!(term.kind(), Kind::Repeat(_)) {
+            text += "  (not a counted loop; `cWhile` finds it)";
+        }
         term.notes().marks.iter().for_each(|mark| text += &format!("  (marked {mark:?})"));
     }
     if terms.len() > MOST_CANDIDATES_LISTED {
