@@ -82,9 +82,9 @@ impl SearchCommand<'_> {
         report.field("shape", shape.to_string());
         let mut searches =
             session.records().iter().flat_map(StepRecord::descendants).filter_map(|record| record.search.as_ref());
-        if let Some(size) = searches.find_map(|search| search.growth.last()) {
-            report.field("egraph", json!({ "nodes": size.nodes, "classes": size.classes }));
-        }
+        let size = searches.find_map(|search| search.growth.last());
+        let (nodes, classes) = size.map_or((0, 0), |size| (size.nodes, size.classes));
+        report.field("egraph", json!({ "nodes": nodes, "classes": classes }));
         conclude::deliver(session, codes.swap_remove(chosen), &[], self.output, report).map(|()| shape.to_string())
     }
 

@@ -120,6 +120,7 @@ fn leaves_alone_what_it_cannot_improve() {
     let sandbox = Sandbox::with(&[("in.c", source)]);
     sandbox.run("optimize in.c -o out.c").exits(0).says("unchanged");
     assert_eq!(sandbox.read("out.c"), source);
+    assert_eq!(sandbox.run("optimize in.c -o out.c --json").exits(0).json()["egraph"]["nodes"], 0);
 }
 
 #[test]
