@@ -74,7 +74,7 @@ def problems() -> Iterator[Problem]:
         yield Problem("holes", holes, *transposition(holes, "?"), has_choices=True)
     for stages in (2, 5, 10, 20, 30):
         yield Problem("stages", stages, *pipeline(stages, "8", "64"))
-    for stages in (10, 30):
+    for stages in (10, 30, 60):
         yield Problem("two holes, stages", stages, *pipeline(stages, "?", "?"), has_choices=True)
 
 

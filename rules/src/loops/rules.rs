@@ -59,6 +59,11 @@ pub enum Direction {
 pub trait Oracle: Sync {
     fn conflicts(&self, question: &Question) -> bool;
 
+    /// A quick test: `false` if the answer to every question about these two statements is no.
+    fn may_conflict(&self, _earlier: usize, _later: usize) -> bool {
+        true
+    }
+
     /// Whether the statement's loop at `depth` has bounds that let it be split, moved or fused.
     fn is_regular(&self, statement: usize, depth: usize) -> bool;
 }
@@ -112,7 +117,7 @@ impl Rule {
                     && (keeps_order || !space.carries(block, axis, Direction::Backward, oracle))
             }
             Self::Sequence { first } => !others(block, first).into_iter().any(|earlier| {
-                first.iter().any(|&later| oracle.conflicts(&space.question(block, earlier, later, Direction::Any)))
+                first.iter().any(|&later| space.conflicts(block, earlier, later, Direction::Any, oracle))
             }),
         }
     }
@@ -142,10 +147,19 @@ impl Space {
             .filter_map(|&statement| Some((statement, self.depth(statement, axis)?)))
             .collect();
         along.par_iter().with_min_len(STATEMENTS_PER_JOB).any(|&(earlier, first)| {
-            along.iter().any(|&(later, second)| {
-                oracle.conflicts(&self.question(block, earlier, later, direction(first, second)))
-            })
+            along.iter().any(|&(later, second)| self.conflicts(block, earlier, later, direction(first, second), oracle))
         })
+    }
+
+    fn conflicts(
+        &self,
+        block: &Block,
+        earlier: usize,
+        later: usize,
+        direction: Direction,
+        oracle: &dyn Oracle,
+    ) -> bool {
+        oracle.may_conflict(earlier, later) && oracle.conflicts(&self.question(block, earlier, later, direction))
     }
 
     /// Instances in one tile may be any distance apart, so that the answer holds for every tile size.

@@ -18,6 +18,8 @@ pub struct Dependences {
     model: Arc<Model>,
     regions: HashMap<NodeId, OnceLock<Option<Region>>>,
     answers: RwLock<HashMap<Question, bool>>,
+    /// By earlier and later statement. Most pairs share no memory, and jobs read this without a lock.
+    suspects: Vec<OnceLock<Vec<OnceLock<bool>>>>,
 }
 
 impl Dependences {
@@ -29,7 +31,8 @@ impl Dependences {
         }
         let program = session.program();
         let regions = model.statements.iter().map(|statement| (statement.region, OnceLock::new())).collect();
-        Self { program: program.clone(), block, model: model.clone(), regions, answers: RwLock::default() }
+        let suspects = model.statements.iter().map(|_| OnceLock::new()).collect();
+        Self { program: program.clone(), block, model: model.clone(), regions, answers: RwLock::default(), suspects }
     }
 
     /// The analysis of the statement's block, from the first to the last statement that the guide could mean.
@@ -62,10 +65,9 @@ impl Dependences {
         let Some(region) = self.region(question.earlier).filter(|region| region.contains(&later.term)) else {
             return true;
         };
-        let may_leave = |term: &Term| region.exits_of(term).next().is_some();
         if question.direction == Direction::Any
             && is_written_first
-            && (may_leave(&earlier.term) || may_leave(&later.term))
+            && (may_leave(region, &earlier.term) || may_leave(region, &later.term))
         {
             return true;
         }
@@ -81,21 +83,27 @@ impl Dependences {
             region.forbid([first], [second], fixed, &condition, &mut proof).is_err()
                 || (is_shared_out && proof.reordered.iter().any(|access| access.term.as_var().is_none()))
         };
-        // Different pointers are the guard's business.
-        let may_meet = |first: &Access, second: &Access| {
-            let is_known = |access: &Access| {
-                access.location.base.depth() == 0 && access.location.base.var().is_some()
-                    || matches!(access.location.base, Base::Object { .. })
-            };
-            (first.mode.writes() || second.mode.writes())
-                && (first.location.base.var() == second.location.base.var() || !is_known(first) || !is_known(second))
-        };
-        let seconds = region.accesses_in(&later.term);
-        region
-            .accesses_in(&earlier.term)
-            .iter()
-            .any(|first| seconds.iter().any(|second| may_meet(first, second) && conflicts(first, second)))
+        meeting(region, &earlier.term, &later.term).any(|(first, second)| conflicts(first, second))
     }
+}
+
+/// The accesses of two statements that may reach one cell, and write it. Different pointers are the guard's business.
+fn meeting<'a>(region: &'a Region, earlier: &Term, later: &Term) -> impl Iterator<Item = (&'a Access, &'a Access)> {
+    let is_known = |access: &Access| {
+        access.location.base.depth() == 0 && access.location.base.var().is_some()
+            || matches!(access.location.base, Base::Object { .. })
+    };
+    let seconds = region.accesses_in(later);
+    let pairs =
+        region.accesses_in(earlier).iter().flat_map(move |first| seconds.iter().map(move |second| (first, second)));
+    pairs.filter(move |(first, second)| {
+        (first.mode.writes() || second.mode.writes())
+            && (first.location.base.var() == second.location.base.var() || !is_known(first) || !is_known(second))
+    })
+}
+
+fn may_leave(region: &Region, term: &Term) -> bool {
+    region.exits_of(term).next().is_some()
 }
 
 /// How much later the second instance is in its loop at depth `second` than the first is in its own at depth `first`.
@@ -118,6 +126,16 @@ impl Oracle for Dependences {
             answers.insert(question.clone(), answer);
         }
         answer
+    }
+
+    fn may_conflict(&self, earlier: usize, later: usize) -> bool {
+        let row = self.suspects[earlier].get_or_init(|| vec![OnceLock::new(); self.suspects.len()]);
+        *row[later].get_or_init(|| {
+            let terms = [earlier, later].map(|statement| &self.model.statements[statement].term);
+            self.region(earlier).filter(|region| region.contains(terms[1])).is_none_or(|region| {
+                terms.iter().any(|term| may_leave(region, term)) || meeting(region, terms[0], terms[1]).next().is_some()
+            })
+        })
     }
 
     fn is_regular(&self, statement: usize, depth: usize) -> bool {
