@@ -11,7 +11,7 @@ impl<S: Sym> Formula<S> {
         match self {
             Self::All(parts) if parts.is_empty() => Some(true),
             Self::Any(parts) if parts.is_empty() => Some(false),
-            _ => numbered(self, &Vec::from_iter(self.symbols())).is_empty().map(|empty| !empty),
+            _ => numbered(self, &Vec::from_iter(self.symbols())).emptiness().map(|empty| !empty),
         }
     }
 

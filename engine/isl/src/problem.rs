@@ -31,7 +31,7 @@ pub enum Part {
 }
 
 impl Problem {
-    pub fn is_empty(self) -> Option<bool> {
+    pub fn emptiness(self) -> Option<bool> {
         static MEMORY: Memory<1, bool> = Memory::new();
         MEMORY.answer([self.sorted()], |[problem]| problem.set().is_empty())
     }
