@@ -28,8 +28,8 @@ pub enum Assumption {
     Fits { value: Poly, domain: Condition, low: i128, high: i128 },
     /// The two have no byte in common.
     Disjoint(Footprint, Footprint),
-    /// A 64-bit parameter that is never assigned is [`is_small`]. Later analyses of the function know this.
-    Small(Var),
+    /// A parameter or global that the function never changes has this limit. Later analyses of the function know this.
+    Size(Var, Limit),
     /// This C expression, which has no effect and cannot trap, is true.
     Test(CTest),
 }
@@ -37,10 +37,24 @@ pub enum Assumption {
 /// Past this, a 64-bit size sends the call to the original code.
 pub const LARGEST_SIZE: i128 = 1 << 40;
 
-pub fn is_small(size: &Var) -> Condition {
-    let value = Affine::symbol(Symbol::variable(size, 0));
-    let is_signed = size.ty().as_int().is_some_and(|int| int.signed);
-    if is_signed { value.between(-LARGEST_SIZE, LARGEST_SIZE) } else { value.at_most(LARGEST_SIZE) }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Limit {
+    /// Within [`LARGEST_SIZE`] of zero.
+    Small,
+    /// Not negative, so that a conversion to an unsigned type keeps it.
+    Natural,
+}
+
+impl Limit {
+    pub fn of(self, size: &Var) -> Condition {
+        let value = Affine::symbol(Symbol::size(size));
+        let is_signed = size.ty().as_int().is_some_and(|int| int.signed);
+        match self {
+            Self::Small if is_signed => value.between(-LARGEST_SIZE, LARGEST_SIZE),
+            Self::Small => value.at_most(LARGEST_SIZE),
+            Self::Natural => value.at_least(0),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -27,7 +27,7 @@ mod walk;
 
 pub use access::{Access, Base, Location, Mode, Selector};
 pub use accumulation::Accumulation;
-pub use assumption::{Assumption, CTest, Footprint, LARGEST_SIZE, Proof, is_small};
+pub use assumption::{Assumption, CTest, Footprint, LARGEST_SIZE, Limit, Proof};
 pub use carried::{Carried, Distance};
 pub use dependence::{Dependence, Pair};
 pub use liveness::{is_live_after, reads_before_writing};

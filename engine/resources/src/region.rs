@@ -1,7 +1,8 @@
 //! The result of analysing some neighbouring statements.
 
 use crate::{
-    Access, Assumption, Base, Condition, Level, Meaning, Poly, Proof, Range, Selector, Symbol, Variables, Writes,
+    Access, Assumption, Base, Condition, Level, Limit, Meaning, Poly, Proof, Range, Selector, Symbol, Variables,
+    Writes,
     alias::Aliases,
     contracts::{Checked, Contract, journal::Journal},
     provenance::Provenance,
@@ -24,8 +25,8 @@ pub struct Environment<'a> {
     pub contract: &'a dyn Fn(&Var) -> Option<Arc<Contract>>,
     /// Whether nothing that the analysed function runs can change this global.
     pub is_setting: &'a dyn Fn(&Var) -> bool,
-    /// Whether the guard of the analysed function has an [`Assumption::Small`] for this parameter.
-    pub is_small: &'a dyn Fn(&Var) -> bool,
+    /// What each [`Assumption::Size`] in the guard of the analysed function says of this variable.
+    pub limits: &'a dyn Fn(&Var) -> Condition,
     /// Present if the analysis is for the contract checker.
     pub checker: Option<Checked<'a>>,
     /// Floating-point reductions may be reordered.
@@ -66,8 +67,8 @@ pub struct Region {
     /// The symbols that subscripts, bounds and tests depend on.
     pub(crate) used: BTreeSet<Symbol>,
     pub(crate) aliases: Aliases,
-    /// The 64-bit parameters that keep their values throughout the function.
-    pub(crate) wide_sizes: Vec<Var>,
+    /// The integer parameters and globals that keep their values throughout the function.
+    pub(crate) sizes: Vec<Var>,
     pub(crate) writes: Writes,
     pub(crate) journal: Option<Journal>,
     pub(crate) relaxed: bool,
@@ -111,11 +112,12 @@ impl Region {
         }
     }
 
-    /// Has the guard test that the symbol is small, if it is a 64-bit parameter. Returns what that establishes.
+    /// Has the guard test that the symbol is small, if it is a 64-bit size. Returns what that establishes.
     pub fn assume_small(&self, symbol: &Symbol, proof: &mut Proof) -> Option<Condition> {
-        let size = self.wide_sizes.iter().find(|size| Symbol::variable(size, 0) == *symbol)?;
-        proof.assume([Assumption::Small(size.clone())]);
-        Some(crate::is_small(size))
+        let size = self.sizes.iter().find(|size| Symbol::size(size) == *symbol)?;
+        size.ty().as_int().filter(|int| int.bits == 64)?;
+        proof.assume([Assumption::Size(size.clone(), Limit::Small)]);
+        Some(Limit::Small.of(size))
     }
 
     fn used_symbols(&self) -> BTreeSet<Symbol> {

@@ -56,6 +56,15 @@ impl Symbol {
         Self::new(Meaning::Var(var.clone()), depth, var.ty(), Some(Term::read(var)), vec![])
     }
 
+    /// The value of a parameter or global that the function never changes.
+    pub fn size(var: &Var) -> Self {
+        if var.is_automatic() {
+            return Self::variable(var, 0);
+        }
+        let location = Location::whole(crate::Base::Object { var: var.clone(), depth: 0 });
+        Self::new(Meaning::Load(location), 0, var.ty(), Some(Term::read(var)), vec![])
+    }
+
     /// The index of a loop; `depth` counts that loop too, and is 0 for a loop around the region.
     pub fn index(var: &Var, depth: usize) -> Self {
         Self::new(Meaning::Index(var.clone()), depth, var.ty(), Some(Term::read(var)), vec![])

@@ -20,7 +20,7 @@ impl Proof {
     pub fn explanations(&self) -> Vec<String> {
         let name = |footprint: &Footprint| Location::whole(footprint.base.clone()).to_string();
         let tested = self.assumptions.iter().map(|assumption| match assumption {
-            Assumption::Never(_) | Assumption::Small(_) => "the guard tests the lengths of rows and ranges".into(),
+            Assumption::Never(_) | Assumption::Size(..) => "the guard tests the lengths of rows and ranges".into(),
             Assumption::Fits { value, .. } => format!("the guard tests that `{value}` does not wrap around"),
             Assumption::Disjoint(a, b) => {
                 let mut names = [name(a), name(b)];

@@ -98,7 +98,7 @@ impl Contracts {
             is_library: &|var| self.unit.is_library(var),
             contract: &|var| self.written(var).ok().flatten(),
             is_setting: &|_| false,
-            is_small: &|_| false,
+            limits: &|_| optitrust_resources::Condition::TRUE,
             checker: Some(Checked {
                 lanes: &|ty| self.unit.lanes(ty),
                 helper: &|var| crate::finish::helpers::recognised(&self.unit, var),

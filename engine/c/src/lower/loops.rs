@@ -80,11 +80,10 @@ pub fn counted(repeat: &Repeat) -> Option<Loop> {
     let qualifiers = index.ty().qualifiers;
     index.ty().as_int().filter(|int| int.bits > 1 && !qualifiers.volatile && !qualifiers.atomic)?;
     let step = step(&repeat.advance, index)?;
-    let rises_by_one = declares
-        && step.constant_value() == Some(1)
-        && start.constant_value().is_some_and(|start| (0..LARGEST_OFFSET).contains(&start));
+    let first = start.constant_value().filter(|first| (0..LARGEST_OFFSET).contains(first));
+    let first = first.filter(|_| step.constant_value() == Some(1));
     let (comparison, stop) =
-        bound(&repeat.condition, index).or_else(|| rises_by_one.then(|| clamped_bound(repeat, index))?)?;
+        bound(&repeat.condition, index).or_else(|| clamped_bound(repeat, index, first?, declares))?;
     let is_plain =
         !stop.mentions(index) && !step.mentions(index) && !has_effects(&step) && step.ty().as_int().is_some();
     let counting = Loop::counting(index, start.clone(), stop, vec![]);
@@ -112,29 +111,47 @@ fn bound(condition: &Term, index: &Var) -> Option<(BinOp, Term)> {
     is_offset.then(|| (op, Term::binary(BinOp::Sub, stop.clone().cast(&Type::long()), offset.clone())))
 }
 
-/// `i + 3 < n` in any other type is `i < (n > 3 ? n - 3 : 0)`, for an index that rises from a small number.
-fn clamped_bound(repeat: &Repeat, index: &Var) -> Option<(BinOp, Term)> {
+/// `i + d < n` in any other type is `i < (n > d ? n - d : 0)`, if `i` rises by one from `first` and the sum cannot wrap:
+/// `d` is a small number, or `i` is unsigned and starts at 0 and `d` stays as it is.
+fn clamped_bound(repeat: &Repeat, index: &Var, first: i128, declares: bool) -> Option<(BinOp, Term)> {
     let Kind::Binary(BinOp::Lt, counter, stop) = repeat.condition.kind() else { return None };
-    let Kind::Binary(BinOp::Add, first, offset) = counter.kind() else { return None };
+    let Kind::Binary(BinOp::Add, left, right) = counter.kind() else { return None };
+    let (own, offset) = if left.as_read() == Some(index) { (left, right) } else { (right, left) };
     let ty = index.ty().unqualified();
-    let only_reads = |part: &Term| match part.kind() {
-        Kind::Set { place, .. } | Kind::Increment { place, .. } | Kind::AddressOf(place) => {
-            place.as_var() != Some(index)
-        }
-        Kind::Opaque(opaque) => opaque.inert,
-        _ => true,
+    let is_steady = |var: &Var| {
+        let is_unsigned = ty.as_int().is_some_and(|int| !int.signed);
+        first == 0
+            && is_unsigned
+            && var != index
+            && var.ty().unqualified().same_as(&ty)
+            && keeps(&repeat.body, var, false)
     };
-    let is_plain = first.as_read() == Some(index)
-        && offset.constant_value().is_some_and(|offset| (0..LARGEST_OFFSET).contains(&offset))
+    let is_plain = own.as_read() == Some(index)
+        && (offset.constant_value().is_some_and(|offset| (0..LARGEST_OFFSET).contains(&offset))
+            || offset.as_read().is_some_and(is_steady) && !has_effects(offset))
         && counter.ty().same_as(&ty)
         && stop.ty().as_int().is_some()
         && ty.common(stop.ty()).same_as(&ty)
         && !has_effects(stop)
-        && repeat.body.descendants().all(only_reads);
+        && keeps(&repeat.body, index, declares);
     let stop = stop.clone().converted(&ty);
     let is_above = Term::binary(BinOp::Gt, stop.duplicate(), offset.duplicate());
     is_plain
         .then(|| (BinOp::Lt, Term::conditional(is_above, Term::binary(BinOp::Sub, stop, offset.clone()), Term::int(0))))
+}
+
+/// Whether the code leaves an integer variable as it is. No pointer can reach one that `is_new`, unless the code makes it.
+fn keeps(code: &Term, var: &Var, is_new: bool) -> bool {
+    code.descendants().all(|part| match part.kind() {
+        Kind::AddressOf(place) => place.as_var() != Some(var),
+        Kind::Set { place, .. } | Kind::Increment { place, .. } => {
+            place.as_var().map_or(is_new || place.ty().as_float().is_some(), |assigned| assigned != var)
+        }
+        Kind::For(header) => header.index != *var,
+        Kind::Call(..) => is_new,
+        Kind::Opaque(opaque) => opaque.inert,
+        _ => true,
+    }) && var.is_automatic()
 }
 
 fn step(advance: &Term, index: &Var) -> Option<Term> {

@@ -1,8 +1,8 @@
 //! Expressions: their values as polynomials, and their truth as conditions.
 
 use super::{Value, Walker, memory};
-use crate::{Affine, Condition, Meaning, Mode, Poly, Proof, Symbol, Writes};
-use optitrust_ast::{BinOp, IntType, Kind, Term, Type, UnOp};
+use crate::{Affine, Assumption, Condition, Limit, Meaning, Mode, Poly, Proof, Symbol, Writes};
+use optitrust_ast::{BinOp, IntType, Kind, Term, Type, UnOp, Var};
 
 /// A longer condition is taken for an unknown one, since each alternative multiplies the work of every question.
 const MAX_ALTERNATIVES: usize = 16;
@@ -36,7 +36,12 @@ impl Walker<'_> {
             Kind::Call(callee, arguments) => self.call(term, callee, arguments),
             Kind::Cast(operand) => {
                 let value = self.value(operand);
-                self.convert(value, operand, term.ty(), self.spelling(term))
+                match self.convert(value, operand, term.ty(), self.spelling(term)) {
+                    Value::Number(number) if term.ty().same_as(&Type::long()) => {
+                        Value::Number(self.settle_by_proof(&number))
+                    }
+                    value => value,
+                }
             }
             Kind::Binary(BinOp::Comma, first, second) => {
                 self.value(first);
@@ -307,6 +312,11 @@ impl Walker<'_> {
                 };
             if !fits {
                 return symbol.clone().into();
+            }
+            let size = self.sizes.iter().find(|size| exact.as_symbol() == Some(&Symbol::size(size)));
+            let fits_if_natural = |size: &&Var| size.ty().as_int().is_some_and(|int| *low == 0 && int.max() <= *high);
+            if let Some(size) = size.filter(fits_if_natural).filter(|_| !attempt.assumptions.is_empty()) {
+                proof.assume([Assumption::Size(size.clone(), Limit::Natural)]);
             }
             proof.assume(attempt.assumptions);
             exact

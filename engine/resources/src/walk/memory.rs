@@ -228,7 +228,7 @@ impl Walker<'_> {
     }
 
     /// Whether no statement around the region can store into the location.
-    fn is_unwritten(&self, location: &Location, ty: &Type) -> bool {
+    pub(super) fn is_unwritten(&self, location: &Location, ty: &Type) -> bool {
         let (changing, variables) = (&self.frame.changing, &self.frame.variables);
         let is_shared = |selector: &Selector| matches!(selector, Selector::Field { shares: true, .. });
         let is_safe_from_pointers = !changing.has_calls && changing.types.iter().all(|stored| types_differ(stored, ty));

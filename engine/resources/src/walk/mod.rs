@@ -63,6 +63,8 @@ pub(crate) struct Walker<'a> {
     frame: Frame,
     /// The functions whose calls are being followed.
     callees: Vec<Var>,
+    /// The integer parameters and globals that keep their values throughout the function.
+    sizes: Vec<Var>,
     is_in_region: bool,
     context: Arc<Condition>,
     /// The domains made in the latest context, by the symbols of the location: neighbouring accesses share a few.
@@ -99,6 +101,7 @@ impl<'a> Walker<'a> {
             changing_places,
             frame: Frame::of(function),
             callees: vec![],
+            sizes: vec![],
             is_in_region: false,
             context: Arc::new(Condition::TRUE),
             domains: (Arc::new(Condition::TRUE), BTreeMap::new()),
@@ -117,15 +120,8 @@ impl<'a> Walker<'a> {
             loads: vec![],
             proof: Proof::default(),
         };
-        let mut wide_sizes = function.declared().to_vec();
-        wide_sizes.retain(|var| var.ty().as_int().is_some_and(|int| int.bits == 64));
-        if !wide_sizes.is_empty() {
-            let assigned = Writes::of([function]).vars;
-            wide_sizes.retain(|var| walker.frame.variables.is_register(var) && !assigned.contains(var));
-            walker.assume(Condition::all(
-                wide_sizes.iter().filter(|var| (environment.is_small)(var)).map(crate::is_small),
-            ));
-        }
+        walker.sizes = walker.sizes_of(function);
+        walker.assume(Condition::all(walker.sizes.iter().map(environment.limits)));
         for (ancestor, &position) in function.along(path).into_iter().zip(&path.0) {
             walker.narrow(Writes::of([ancestor]));
             walker.enter(ancestor, position);
@@ -156,13 +152,24 @@ impl<'a> Walker<'a> {
             load_premises: vec![],
             used: BTreeSet::new(),
             aliases: Aliases { variables: frame.variables, restricted, separate, fresh, settings },
-            wide_sizes,
+            sizes: walker.sizes,
             journal,
             writes: frame.changing,
             relaxed: environment.relaxed,
             provenance: environment.assume_no_alias.then(|| Provenance::of(function, environment)),
         };
         Ok((region, loads))
+    }
+
+    /// To be asked on entry, while what may change is all that the function assigns.
+    fn sizes_of(&self, function: &Term) -> Vec<Var> {
+        let Frame { variables, changing, .. } = &self.frame;
+        let is_fixed = |var: &Var| match var.storage() {
+            Storage::Static => self.is_unwritten(&self.object(var), var.ty()),
+            _ => variables.is_register(var) && !changing.vars.contains(var),
+        };
+        let all = function.declared().iter().cloned().chain(function.free_vars());
+        all.filter(|var| var.ty().as_int().is_some() && is_fixed(var)).collect()
     }
 
     /// Moves into code that assigns only `changing`. From here on, any other variable can be its own symbol.

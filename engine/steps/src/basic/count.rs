@@ -161,6 +161,16 @@ pub(crate) fn amount(edit: &mut Edit, text: &str, id: NodeId) -> Result<Term> {
         return Err(Diagnostic::unusable(format!("`{text}` is not an integer expression")));
     }
     let value = signed(&bounds::widened(&given));
+    let has_wide_index = |outer: &Term| {
+        let index = outer.as_loop().map(|header| &header.index);
+        index.is_some_and(|index| value.mentions(index) && index.ty().as_int().is_some_and(|int| int.bits == 64))
+    };
+    for outer in edit.loops_around(id)?.into_iter().filter(has_wide_index) {
+        let mut proof = Proof::default();
+        if edit.region(outer.id()).and_then(|region| bounds::require_small(&region, &outer, &mut proof)).is_ok() {
+            edit.rely_on(proof, id)?;
+        }
+    }
     edit.prove(|edit| {
         let probe = Term::binary(BinOp::Mul, value.duplicate(), Term::long((1 << 63) / LARGEST));
         let (mut trial, mut proof) = (Program::clone(edit), Proof::default());

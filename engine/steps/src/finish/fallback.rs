@@ -26,8 +26,8 @@ pub fn guarded(program: &Program, function: &Term, source: &Term, helpers: &Help
     for assumed in program.assumptions.iter().filter(|assumed| assumed.function == function.id()) {
         assumptions.extend(assumptions.iter().all(|known| known.assumption != assumed.assumption).then_some(assumed));
     }
-    // The other tests are shorter once the sizes are known to be small.
-    assumptions.sort_by_key(|assumed| !matches!(assumed.assumption, Assumption::Small(_)));
+    // The other tests are shorter once the sizes' limits are known.
+    assumptions.sort_by_key(|assumed| !matches!(assumed.assumption, Assumption::Size(..)));
     if assumptions.is_empty() && on_heap.is_empty() {
         return Ok(function);
     }

@@ -44,7 +44,7 @@ pub fn split(program: &Program, old: &Term, new: &Term) -> Option<Vec<Part>> {
     };
     let is_same = |a: &[Term], b: &[Term]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| site::is_unchanged(a, b));
 
-    let shared = program.small_sizes(new.id()).map(|(_, assumed)| assumed.clone());
+    let shared = program.size_limits(new.id()).map(|(.., assumed)| assumed.clone());
     let mut assumptions = vec![Vec::from_iter(shared); kept.len() + 1];
     let (mut after, mut assumed) = (&program.root, program.assumptions.len());
     for Change { step, before, assumed_before, .. } in program.changes() {

@@ -3,7 +3,7 @@
 use super::Program;
 use optitrust_ast::{Kind, NodeId, Path, Result, Span, Storage, Term, Var};
 use optitrust_resources::{
-    Assumption, Environment, Region,
+    Assumption, Condition, Environment, Limit, Region,
     contracts::{Contract, Resource, without_annotations},
 };
 use std::{collections::HashMap, sync::Arc};
@@ -62,7 +62,15 @@ impl Program {
             is_library: &|var| self.unit.is_library(var),
             contract: &|var| self.contract(var),
             is_setting: &|var| self.is_setting(var, function),
-            is_small: &|var| self.small_sizes(function.id()).any(|(size, _)| size == var),
+            limits: &|var| {
+                let own = self.size_limits(function.id()).filter(|(size, ..)| *size == var);
+                Condition::all(
+                    [Limit::Small, Limit::Natural]
+                        .into_iter()
+                        .filter(|limit| own.clone().any(|it| it.1 == *limit))
+                        .map(|limit| limit.of(var)),
+                )
+            },
             checker: None,
             relaxed: self.options.relaxed,
             assume_no_alias: self.options.assume_no_alias,
@@ -154,10 +162,10 @@ impl Program {
         std::iter::successors(self.history.as_deref(), |change| change.earlier.as_deref())
     }
 
-    /// The parameters that the function's guard keeps small, which any of its steps may rely on.
-    pub(crate) fn small_sizes(&self, function: NodeId) -> impl Iterator<Item = (&Var, &Assumed)> {
+    /// The limits that the function's guard puts on sizes, which any of its steps may rely on.
+    pub(crate) fn size_limits(&self, function: NodeId) -> impl Iterator<Item = (&Var, Limit, &Assumed)> + Clone {
         self.assumptions.iter().filter_map(move |assumed| match &assumed.assumption {
-            Assumption::Small(size) if assumed.function == function => Some((size, assumed)),
+            Assumption::Size(size, limit) if assumed.function == function => Some((size, *limit, assumed)),
             _ => None,
         })
     }

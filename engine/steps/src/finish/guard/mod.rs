@@ -18,8 +18,8 @@ use inputs::StandIn;
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Var};
 use optitrust_isl::Constraint;
 use optitrust_resources::{
-    Assumption, Base, Condition, Footprint, LARGEST_SIZE, Location, Meaning, Poly, Symbol, Variables, Writes, defined,
-    is_small,
+    Assumption, Base, Condition, Footprint, LARGEST_SIZE, Limit, Location, Meaning, Poly, Symbol, Variables, Writes,
+    defined,
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -48,7 +48,7 @@ pub struct Guard<'a> {
     tests: Vec<Term>,
     /// What the tests so far establish.
     known: Condition,
-    /// The part of that which bounds 64-bit sizes.
+    /// The part of that which limits sizes.
     small: Condition,
     /// Pairs of footprints that are still to be tested.
     pairs: Vec<(Footprint, Footprint)>,
@@ -95,7 +95,7 @@ impl<'a> Guard<'a> {
             Assumption::Never(violation) => violation.symbols(),
             Assumption::Fits { value, domain, .. } => &value.symbols() | &domain.symbols(),
             Assumption::Disjoint(a, b) => &of_footprint(a) | &of_footprint(b),
-            Assumption::Small(size) => is_small(size).symbols(),
+            Assumption::Size(size, limit) => limit.of(size).symbols(),
             Assumption::Test(_) => BTreeSet::new(),
         });
         symbols.filter(|symbol| symbol.is_parameter() && self.translate(symbol).is_none()).collect()
@@ -106,7 +106,7 @@ impl<'a> Guard<'a> {
         let outcome = match &assumed.assumption {
             Assumption::Never(violation) => self.rule_out(violation),
             Assumption::Fits { value, domain, low, high } => self.fit(value, domain, *low, *high),
-            Assumption::Small(size) => self.keep_small(size),
+            Assumption::Size(size, limit) => self.keep_within(size, *limit),
             Assumption::Test(test) => self.evaluated(&test.0).map(|test| self.require(test)),
             Assumption::Disjoint(a, b) => {
                 self.pairs.push((a.clone(), b.clone()));
@@ -212,12 +212,12 @@ impl<'a> Guard<'a> {
         Ok(())
     }
 
-    fn keep_small(&mut self, size: &Var) -> Result<()> {
-        let symbol = Symbol::variable(size, 0);
-        self.rule_out(&!is_small(size))?;
+    fn keep_within(&mut self, size: &Var, limit: Limit) -> Result<()> {
+        let symbol = Symbol::size(size);
+        self.rule_out(&!limit.of(size))?;
         if self.translate(&symbol) == Some(symbol.clone().into()) {
-            self.small = is_small(size) & &self.small;
-            self.limits.insert(symbol, LARGEST_SIZE);
+            self.small = limit.of(size) & &self.small;
+            self.limits.extend((limit == Limit::Small).then_some((symbol, LARGEST_SIZE)));
         }
         Ok(())
     }

@@ -1,0 +1,7 @@
+// script: Loop.tile(4, [cFor("i")], index="bi")
+// expect: refuse
+// says: not a counted loop
+void kernel(unsigned n, unsigned d, float *a) {
+  for (unsigned i = 0; i + d < n; i++)
+    if (a[i] > 0) d = -1;
+}
