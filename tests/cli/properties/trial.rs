@@ -65,8 +65,10 @@ impl Trial {
             _ if ran.stderr.contains("panicked at") => Outcome::Failed("panic", ran.stderr),
             Some(0) if !steps.is_empty() => Outcome::Same(steps),
             Some(0) => Outcome::Refused(String::new()),
+            _ if ran.stderr.contains("the rewritten code would not compile") => {
+                Outcome::Failed("invalid C", ran.stderr)
+            }
             Some(1) => Outcome::Refused(ran.stderr.lines().filter(|line| line.contains("error:")).collect()),
-            _ if ran.stderr.contains("the C compiler reports") => Outcome::Failed("invalid C", ran.stderr),
             _ => Outcome::Failed("no answer", ran.stderr),
         }
     }

@@ -47,8 +47,9 @@ pub fn mode_pragma(term: &Term) -> Option<String> {
         (None, false) => {
             let count =
                 || stop.constant_value()?.checked_sub(start.constant_value()?)?.checked_div(step.constant_value()?);
-            return mode
-                .unroll
+            // A loop can have only one hint.
+            let has_hint = term.notes().pragmas.iter().any(|pragma| pragma.contains("unroll"));
+            return (mode.unroll && !has_hint)
                 .then(|| format!("GCC unroll {}", count().unwrap_or((*by).max(8).into()).clamp(1, 1024)));
         }
     };
