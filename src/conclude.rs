@@ -2,14 +2,15 @@
 
 use crate::{options::OutputOptions, report::Report};
 use optitrust_ast::{Result, Var};
-use optitrust_steps::{Output, Session, StepKind, StepRecord};
+use optitrust_lower::Output;
+use optitrust_steps::{Session, StepKind, StepRecord};
 use optitrust_trace::{Speed, Trace};
 use serde_json::json;
 use std::collections::BTreeSet;
 
 /// `outcome` says whether all the steps ran. The trace is written either way.
 pub fn conclude(session: &Session, outcome: Result<()>, output: &OutputOptions, report: &mut Report) -> Result<()> {
-    deliver(session, outcome.and_then(|()| optitrust_steps::finish(session.program())), &[], output, report)
+    deliver(session, outcome.and_then(|()| optitrust_lower::finish(session.program())), &[], output, report)
 }
 
 /// [`conclude`] after the last pass, with the speeds for the trace to plot.

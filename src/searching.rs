@@ -58,7 +58,7 @@ impl SearchCommand<'_> {
         self.list(&alternatives, report);
         let tunable = &alternatives[..alternatives.len().min(self.tune.wanted())];
         let finish =
-            |own: &Alternative| own.code.clone().map_or_else(|| optitrust_steps::finish(own.session.program()), Ok);
+            |own: &Alternative| own.code.clone().map_or_else(|| optitrust_lower::finish(own.session.program()), Ok);
         let mut codes: Vec<_> = tunable.par_iter().map(finish).collect();
         let (positions, candidates): (Vec<_>, Vec<_>) =
             codes.iter().enumerate().filter_map(|(position, code)| Some((position, code.clone().ok()?.code))).unzip();

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use optitrust_resources::contracts::{parse_facts, parse_formulas};
+use optitrust_analysis::contracts::{parse_facts, parse_formulas};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     drop(parse_formulas(text));

@@ -3,8 +3,9 @@
 use crate::report::Report;
 use optitrust_ast::{Diagnostic, Result};
 use optitrust_c::Preprocessor;
+use optitrust_kernel::{Options, Program};
 use optitrust_script::{Host, Settings};
-use optitrust_steps::{Options, Program, Session, Step, catalog, target::FORMS};
+use optitrust_steps::{Session, Step, catalog, target::FORMS};
 use serde_json::json;
 use std::{path::Path, sync::Arc};
 

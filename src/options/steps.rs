@@ -2,8 +2,9 @@
 
 use crate::{files::read_source, input::Input};
 use optitrust_ast::{Diagnostic, Result};
+use optitrust_kernel::{Options, Program};
 use optitrust_measure::Compiler;
-use optitrust_steps::{Options, Program, Session};
+use optitrust_steps::Session;
 use std::{num::NonZeroUsize, path::PathBuf, process::Command};
 
 /// For the threads of a search, which recurse over one function and not over the parser's input.

@@ -7,8 +7,9 @@ use crate::{
     values::{Constant, Constraint, ConstraintFunction, StepModule, TermValue, native, to_call, to_value},
 };
 use optitrust_ast::{Diagnostic, NodeId, Result};
+use optitrust_kernel::Program;
 use optitrust_search::Cpu;
-use optitrust_steps::{Args, Call, FromValue, Param, ParamType, Program, Session, Target, catalog, target::FORMS};
+use optitrust_steps::{Args, Call, FromValue, Param, ParamType, Session, Target, catalog, target::FORMS};
 use starlark::{
     environment::{Globals, GlobalsBuilder, LibraryExtension},
     eval::{Arguments, Evaluator},

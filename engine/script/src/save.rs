@@ -1,6 +1,7 @@
 //! A session as a script that replays it.
 
-use optitrust_steps::{Call, Options, Session, StepKind, StepRecord, catalog};
+use optitrust_kernel::Options;
+use optitrust_steps::{Call, Session, StepKind, StepRecord, catalog};
 
 /// One line for each step, with the options that it ran under. A search is replaced by the steps that it chose.
 pub fn script_of(session: &Session) -> String {

@@ -70,5 +70,5 @@ pub struct Alternative {
     /// The input had the shape already.
     pub is_unchanged: bool,
     /// What the last pass makes of it, if the search had to know.
-    pub code: Option<optitrust_steps::Output>,
+    pub code: Option<optitrust_lower::Output>,
 }

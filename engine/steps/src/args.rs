@@ -1,7 +1,8 @@
 //! The parameters of steps and constraints, and the checking of arguments against them.
 
-use crate::{Call, Program, Target, Value, call::joined};
+use crate::{Call, Target, Value, call::joined};
 use optitrust_ast::{Diagnostic, NodeId, Result, Term};
+use optitrust_kernel::Program;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,8 @@
 //! A step and its arguments as data, which prints as a line of Starlark.
 
-use crate::{Position, Program, Target};
+use crate::Target;
 use optitrust_ast::{Name, NodeId};
+use optitrust_kernel::{Position, Program};
 use std::fmt::{self, Write};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! Targets and checked transformations. Internal to OptiTrust: this API may change in any release.
 //!
-//! A [`Session`] runs [`Call`]s on a [`Program`] and records them. Only the steps in [`basic`] edit the tree; those in
+//! A [`Session`] runs [`Call`]s on a program and records them. Only the steps in [`basic`] edit the tree; those in
 //! [`combined`] call other steps.
 
 mod args;
@@ -8,21 +8,17 @@ pub mod basic;
 mod call;
 pub mod catalog;
 pub mod combined;
-mod contracts;
-mod finish;
 mod layout;
+mod matching;
 mod pattern;
-mod program;
 mod record;
 mod session;
+mod staging;
 pub mod target;
 
 pub use args::{Args, FromValue, Param, ParamType};
 pub use call::{Call, Value};
 pub use catalog::{Example, Step};
-pub use contracts::Contracts;
-pub use finish::{Output, finish};
-pub use program::{Assumed, Options, Position, Program};
 pub use record::{Candidate, Growth, SearchReport, StepKind, StepRecord};
 pub use session::{Checkpoint, Session};
 pub use target::Target;

@@ -1,7 +1,7 @@
 //! C expressions with declared variables that stand for any expression of their type.
 
-use crate::Program;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
+use optitrust_kernel::Program;
 use std::collections::BTreeMap;
 
 pub type Bindings = BTreeMap<Var, Term>;

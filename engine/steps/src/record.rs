@@ -1,7 +1,8 @@
 //! What a session remembers of each step, for diffs, traces and saved scripts.
 
-use crate::{Call, Program};
+use crate::Call;
 use optitrust_ast::{Diagnostic, NodeId, Span};
+use optitrust_kernel::Program;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StepKind {

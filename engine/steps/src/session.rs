@@ -1,9 +1,8 @@
 //! Runs steps on a program, and records them.
 
-use crate::{
-    Args, Call, Options, Position, Program, SearchReport, StepKind, StepRecord, Target, Value, basic, catalog,
-};
+use crate::{Args, Call, SearchReport, StepKind, StepRecord, Target, Value, basic, catalog};
 use optitrust_ast::{Diagnostic, NodeId, Result, Span};
+use optitrust_kernel::{Options, Position, Program};
 
 /// Combined steps count as well as the basic ones that they call.
 const MOST_STEPS: usize = 20_000;

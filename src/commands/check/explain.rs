@@ -1,11 +1,12 @@
 //! `--explain`: each loop's usage and dependences, and whether it can be parallel.
 
 use crate::{render, report::Report};
+use optitrust_analysis::{Access, Region, usage};
 use optitrust_ast::{Diagnostic, Kind, Parallel, Result, Span, Term};
-use optitrust_resources::{Access, Region, usage};
+use optitrust_legality::concurrency;
 use optitrust_steps::{
     Session,
-    basic::{loops, omp},
+    basic::{omp::omp_for, prepare_loop},
 };
 use serde_json::{Value, json};
 
@@ -34,7 +35,7 @@ fn explain_loop(session: &Session, term: &Term, depth: usize, report: &mut Repor
     let mut lines = vec![];
     // Steps first move temporaries into the loop, so those are no dependences.
     let mut prepared = session.clone();
-    let _ = prepared.attempt(|session| loops::prepare(session, term.id()));
+    let _ = prepared.attempt(|session| prepare_loop(session, term.id()));
     let analysed =
         prepared.program().term(term.id()).and_then(|term| Ok((prepared.program().region(term.id())?, term)));
     let (used, dependences) =
@@ -71,7 +72,7 @@ fn usage_and_dependences(region: &Region, term: &Term, lines: &mut Vec<String>) 
     if carried.is_empty() {
         lines.push("carries no dependence".into());
     }
-    let describe = |dependence: &optitrust_resources::Carried| {
+    let describe = |dependence: &optitrust_analysis::Carried| {
         let distances = Vec::from_iter(dependence.distances.iter().map(ToString::to_string));
         let [from, to] = [dependence.first, dependence.second].map(|access| {
             (access.location.to_string(), line(&access.term).or(line(&access.statement)).unwrap_or_default())
@@ -96,6 +97,6 @@ fn usage_and_dependences(region: &Region, term: &Term, lines: &mut Vec<String>) 
 /// What `Omp.parallel_for` would rely on, or its refusal.
 fn parallel(session: &Session, term: &Term) -> std::result::Result<Vec<String>, Diagnostic> {
     let mut trial = session.clone();
-    omp::parallel_for(&mut trial, term.id(), Parallel::default())?;
-    Ok(omp::check_independent(trial.program(), term.id())?.0.explanations())
+    omp_for::parallel_for(&mut trial, term.id(), Parallel::default())?;
+    Ok(concurrency::check_independent(trial.program(), term.id())?.0.explanations())
 }

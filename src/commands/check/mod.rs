@@ -9,7 +9,7 @@ use crate::{
 };
 use optitrust_ast::{Diagnostic, Result, Storage, Term, Var};
 use optitrust_c::Unit;
-use optitrust_steps::Contracts;
+use optitrust_kernel::Contracts;
 use serde_json::json;
 use std::path::PathBuf;
 

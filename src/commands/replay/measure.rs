@@ -7,8 +7,9 @@ use crate::{
     report::Report,
 };
 use optitrust_ast::{Diagnostic, Result};
+use optitrust_lower::finish;
 use optitrust_measure::{Checks, Fault, Setup, Timing, WholeProgram};
-use optitrust_steps::{Session, StepKind, StepRecord, finish};
+use optitrust_steps::{Session, StepKind, StepRecord};
 use optitrust_trace::Speed;
 use serde_json::json;
 use std::{io::Write, path::PathBuf, time::Duration};

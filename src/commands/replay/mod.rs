@@ -88,7 +88,7 @@ impl Args {
             true => result,
             false => {
                 let mut speeds = vec![];
-                let code = result.and_then(|()| optitrust_steps::finish(session.program())).and_then(|code| {
+                let code = result.and_then(|()| optitrust_lower::finish(session.program())).and_then(|code| {
                     speeds = self.measure.run(input, session, report)?;
                     Ok(code)
                 });

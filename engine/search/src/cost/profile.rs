@@ -1,9 +1,9 @@
 //! What the cost model needs to know of the source, in plain numbers.
 
 use crate::model::{Dependences, Model};
+use optitrust_analysis::{Access, Affine, Base, Level, Location, Meaning, Poly, Symbol};
 use optitrust_ast::{BinOp, Kind, Term, Var};
 use optitrust_isl::Atom;
-use optitrust_resources::{Access, Affine, Base, Level, Location, Meaning, Poly, Symbol};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The value assumed for a size that only the caller knows.

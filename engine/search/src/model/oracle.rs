@@ -3,10 +3,11 @@
 //! The answers only steer the search. They may be a little too kind or too strict: the steps prove what is done.
 
 use super::Model;
+use optitrust_analysis::{Access, Affine, Base, Condition, Level, Pair, Proof, Region};
 use optitrust_ast::{NodeId, Term};
-use optitrust_resources::{Access, Affine, Base, Condition, Level, Pair, Proof, Region};
+use optitrust_kernel::Program;
 use optitrust_rules::loops::{Direction, Oracle, Question};
-use optitrust_steps::{Program, Session, basic::variable_localize::localize_all};
+use optitrust_steps::{Session, basic::scalars::variable_localize::localize_all};
 use std::{
     collections::HashMap,
     sync::{Arc, OnceLock, RwLock},

@@ -7,7 +7,8 @@ use crate::{
     sketch::{Guide, Item, Names, Sketch},
 };
 use optitrust_ast::{NodeId, SourceFile, Span};
-use optitrust_steps::{Call, Session, Target, finish};
+use optitrust_lower::finish;
+use optitrust_steps::{Call, Session, Target};
 use rayon::prelude::*;
 
 /// The estimates are rough, so a proposal must be this much cheaper than one before it to overtake it.

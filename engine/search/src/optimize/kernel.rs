@@ -1,8 +1,8 @@
 //! A statement in the innermost loop of a nest, as the guides for it see it: which way its arrays lie along each loop.
 
+use optitrust_analysis::{Access, Base, Condition, Mode, Pair, Poly, Proof, Region};
 use optitrust_ast::{Kind, NodeId, Term, Var};
-use optitrust_resources::{Access, Base, Condition, Mode, Pair, Poly, Proof, Region};
-use optitrust_steps::Program;
+use optitrust_kernel::Program;
 
 /// A loop nest with fewer iterations than this does not pay for starting threads.
 const LEAST_SHARED_WORK: i128 = 100_000;

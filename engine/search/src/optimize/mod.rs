@@ -15,7 +15,8 @@ use choice::{Chooser, Improvement, VARIATIONS, Variation};
 use guides::Guides;
 use kernel::Kernel;
 use optitrust_ast::{Kind, LoopMode, NodeId, Result, SourceFile, Span, Term};
-use optitrust_steps::{Call, Session, basic::variable_localize::localize_all, finish};
+use optitrust_lower::finish;
+use optitrust_steps::{Call, Session, basic::scalars::variable_localize::localize_all};
 use rayon::prelude::*;
 
 /// Returns up to [`Settings::wanted`] alternatives, from the likeliest to be fastest. The last may be the input.

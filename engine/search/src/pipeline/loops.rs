@@ -8,7 +8,10 @@ use crate::{
 use optitrust_ast::{Diagnostic, NodeId, Parallel, Result, Term};
 use optitrust_steps::{
     Session,
-    basic::{loop_tile, loop_unroll, omp},
+    basic::{
+        loops::{loop_tile, loop_unroll},
+        omp::omp_for,
+    },
     combined::loop_reorder_at::reorder_at,
 };
 
@@ -101,10 +104,10 @@ pub fn apply_words(session: &mut Session, loops: &[Bound]) -> Result<()> {
             }
             if words.simd {
                 stages::flatten(session, id)?;
-                omp::simd(session, id)?;
+                omp_for::simd(session, id)?;
             }
             if words.parallel {
-                omp::parallel_for(session, id, Parallel::default())?;
+                omp_for::parallel_for(session, id, Parallel::default())?;
             }
             if words.unroll { loop_unroll::unroll(session, id) } else { Ok(()) }
         };

@@ -6,11 +6,15 @@ use super::{
     stages,
 };
 use crate::sketch::{Form, Item, Names, Verb, all_items};
+use optitrust_analysis::{Proof, Symbol};
 use optitrust_ast::{Diagnostic, Name, NodeId, Result, Term};
-use optitrust_resources::{Proof, Symbol};
+use optitrust_legality::buffers;
 use optitrust_steps::{
     Session,
-    basic::{buffers, loop_unroll, matrix_recover_dims, matrix_shrink, matrix_storage_folding, stencil_compute_at},
+    basic::{
+        data::{matrix_recover_dims, matrix_shrink, matrix_storage_folding},
+        loops::{loop_unroll, stencil_compute_at},
+    },
     combined::{loop_fusion_targets::bring_together, stencil::fuse_shifted},
 };
 
@@ -185,7 +189,7 @@ fn sliding_dimensions(session: &Session, nest: NodeId, declarations: &[NodeId]) 
             .accesses()
             .iter()
             .filter(|access| access.mode.writes() && access.location.base.var() == Some(&array));
-        let slides = |subscript: &optitrust_resources::Poly| subscript.symbols().contains(&Symbol::index(&index, 1));
+        let slides = |subscript: &optitrust_analysis::Poly| subscript.symbols().contains(&Symbol::index(&index, 1));
         dimensions.extend(
             stores
                 .find_map(|store| buffers::subscripts(store)?.iter().position(slides))

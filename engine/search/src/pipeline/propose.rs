@@ -3,11 +3,8 @@
 use super::stages;
 use crate::sketch::{By, For, Form, Item, Verb, Words};
 use optitrust_ast::{Kind, Name, NodeId, Term, Var};
-use optitrust_steps::{
-    Session,
-    basic::{buffers::Buffer, matrix_recover_dims::recover_dims},
-    combined::stencil::window_size,
-};
+use optitrust_legality::buffers::Buffer;
+use optitrust_steps::{Session, basic::data::matrix_recover_dims::recover_dims, combined::stencil::window_size};
 
 /// A stage that is read through a window is inlined only if it has at most this many operations.
 const CHEAP: usize = 1;

@@ -1,11 +1,13 @@
 //! Finds the stages of a pipeline, and inlines and separates them.
 
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
+use optitrust_kernel::{Position, Program};
 use optitrust_steps::{
-    Call, Position, Program, Session,
+    Call, Session,
     basic::{
-        function_inline, loop_fission, loop_hoist_alloc, matrix_elim, matrix_inline_constant, matrix_recover_dims,
-        reduce_split,
+        calls::function_inline,
+        data::{matrix_elim, matrix_inline_constant, matrix_recover_dims},
+        loops::{loop_fission, loop_hoist_alloc, reduce_split},
     },
     combined::stencil,
 };

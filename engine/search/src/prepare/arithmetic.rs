@@ -6,10 +6,11 @@ use crate::{
     sketch::{Item, Names, Pattern, all_items},
 };
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Term, UnOp};
+use optitrust_kernel::Program;
 use optitrust_rules::arith::{Op, Shape};
 use optitrust_steps::{
-    Call, Program, Session,
-    basic::rewrite_chain::{problem_at, recorded},
+    Call, Session,
+    basic::scalars::rewrite_chain::{problem_at, recorded},
 };
 use std::sync::Arc;
 

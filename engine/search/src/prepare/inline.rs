@@ -7,8 +7,9 @@ use crate::{
     sketch::{Item, all_items},
 };
 use optitrust_ast::{Kind, NodeId, Result, Term, Var};
+use optitrust_kernel::Program;
 use optitrust_rules::loops::Space;
-use optitrust_steps::{Call, Program};
+use optitrust_steps::Call;
 use std::collections::BTreeSet;
 
 /// Bounds the code that one call may grow into.

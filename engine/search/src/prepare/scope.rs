@@ -5,7 +5,8 @@ use crate::{
     sketch::{Item, all_items},
 };
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Span, Term};
-use optitrust_steps::{Program, Target};
+use optitrust_kernel::Program;
+use optitrust_steps::Target;
 
 /// A run of statements in a block. Steps change neither the block's identity nor the statements outside the run.
 #[derive(Clone, Debug)]

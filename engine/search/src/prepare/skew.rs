@@ -2,8 +2,8 @@
 
 use super::Prepared;
 use crate::{model::distance, plan::PlannedLoop};
+use optitrust_analysis::Pair;
 use optitrust_ast::{NodeId, Result};
-use optitrust_resources::Pair;
 use optitrust_rules::loops::{Axis, Direction, Space};
 use optitrust_steps::{Call, Session};
 use std::collections::BTreeMap;

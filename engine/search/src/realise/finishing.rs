@@ -8,7 +8,8 @@ use crate::{
     sketch::{Form, Item, Names, Words},
 };
 use optitrust_ast::{Diagnostic, Kind, Loop, Name, NodeId, Result, Term, Var};
-use optitrust_steps::{Call, Program, Session};
+use optitrust_kernel::Program;
+use optitrust_steps::{Call, Session};
 use std::collections::BTreeSet;
 
 /// A loop of the sketch, with or without words, or a stage.

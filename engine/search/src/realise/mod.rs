@@ -15,8 +15,9 @@ use crate::{
     sketch::Item,
 };
 use optitrust_ast::{Diagnostic, NodeId, Term};
+use optitrust_kernel::Program;
 use optitrust_rules::loops::Space;
-use optitrust_steps::{Program, Session};
+use optitrust_steps::Session;
 
 /// A step's refusal, with the part of the plan that needed the step.
 pub struct Refusal {

@@ -6,7 +6,8 @@
 use super::{Layout, Refusal, shortcut::Shortcut};
 use crate::plan::{Plan, PlannedLoop, all_parts};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
-use optitrust_steps::{Call, Position, Session, Value};
+use optitrust_kernel::Position;
+use optitrust_steps::{Call, Session, Value};
 use std::collections::HashMap;
 
 /// A statement of a block, and the model's statements that it holds.

@@ -1,192 +1,140 @@
 //! The steps that check and edit. They are trusted code: each file has an example, the check, then the edit.
 
-pub(crate) mod copying;
-mod count;
-mod edit;
-pub(crate) mod effects;
-mod entry;
-mod evaluation;
-mod forwarding;
-mod matching;
-mod motion;
-mod projection;
-mod settling;
-mod threads;
-mod wrapping;
-pub use edit::Edit;
-pub(crate) use edit::Permit;
-pub(crate) use threads::starts_threads;
-
-pub mod accesses;
-pub mod accesses_precision;
-pub mod buffers;
-pub mod cleanup_std;
-pub mod expr_replace;
-pub mod flow_insert_if;
-pub mod function_inline;
-pub mod function_insert;
-pub mod function_uninline;
-pub mod instr_accumulate;
-pub mod instr_delete;
-pub mod instr_insert;
-pub mod instr_move;
-pub mod instr_read_last_write;
-pub mod instr_set_atomic;
-pub mod instr_sink_if;
-pub mod loop_change_iter;
-pub mod loop_collapse;
-pub mod loop_color;
-pub mod loop_extend_range;
-pub mod loop_fission;
-pub mod loop_fold_instrs;
-pub mod loop_fusion;
-pub mod loop_grid_enumerate;
-pub mod loop_hoist_alloc;
-pub mod loop_hoist_expr;
-pub mod loop_move_out;
-pub mod loop_reorder;
-pub mod loop_reverse;
-pub mod loop_shift;
-pub mod loop_split_range;
-pub mod loop_tile;
-pub mod loop_unroll;
-pub mod loop_unswitch;
+pub mod calls;
+pub mod data;
 pub mod loops;
-pub mod marks;
-pub mod matrix_biject;
-pub mod matrix_delocalize;
-pub mod matrix_elim;
-pub mod matrix_inline_constant;
-pub mod matrix_mops;
-pub mod matrix_recover_dims;
-pub mod matrix_reorder_dims;
-pub mod matrix_shrink;
-pub mod matrix_stage;
-pub mod matrix_storage_folding;
-pub mod matrix_store_in;
-pub mod matrix_tile;
 pub mod omp;
-pub mod omp_adopt;
-pub mod reduce_slide;
-pub mod reduce_split;
-pub mod rewrite_chain;
-pub mod rewrite_equiv_at;
-pub mod sequence_elim;
-pub mod specialize_any;
-pub mod specialize_variable;
-mod staging;
-pub mod stencil_compute_at;
-pub mod struct_reveal_field;
-pub mod struct_set_explicit;
-pub mod struct_to_variables;
-pub mod variable_bind;
-pub mod variable_bind_syntactic;
-pub mod variable_init;
-pub mod variable_inline;
-pub mod variable_intro_pattern_array;
-pub mod variable_local_name;
-pub mod variable_localize;
-pub mod variable_rename;
-pub mod variable_reuse;
+pub mod scalars;
+
+use crate::{Call, Session, StepKind};
+use optitrust_ast::{NodeId, Result};
+use optitrust_kernel::Edit;
+
+/// Only this module can make one, so only basic steps can commit a program.
+pub(crate) struct Permit(());
+
+impl Session {
+    /// Records `call` as a basic step that `run` checks and performs.
+    fn basic<T>(&mut self, call: Call, run: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
+        self.record(call, StepKind::Basic, |session| {
+            let step = session.current().call.name.clone();
+            let is_trusted = session.current().trusted.is_some();
+            #[cfg(feature = "mutants")]
+            let is_trusted = is_trusted || std::env::var("OPTITRUST_SKIP_PROOF").is_ok_and(|name| name == *step);
+            let (result, account) = Edit::apply(session.program(), &step, is_trusted, session.allows_trust(), run);
+            (session.current().reasons, session.current().resources) = (account.reasons, account.resources);
+            let (program, value) = result?;
+            session.commit(Permit(()), program);
+            Ok(value)
+        })
+    }
+}
+
+/// Gives the loop's nest its own indices and temporaries, and takes over the loop's OpenMP pragma.
+pub fn prepare_loop(session: &mut Session, id: NodeId) -> Result<()> {
+    session.program().for_loop(id)?;
+    scalars::variable_localize::localize_all(session, id)?;
+    omp::omp_adopt::adopt_around(session, id)
+}
 
 #[rustfmt::skip]
 pub(crate) const STEPS: &[&crate::Step] = &[
     // Accesses, Arith, Rewrite, Struct
-    &accesses::SCALE,
-    &accesses::SHIFT,
-    &accesses_precision::STEP,
-    &cleanup_std::STEP,
-    &rewrite_chain::STEP,
-    &rewrite_equiv_at::STEP,
-    &struct_reveal_field::MANY,
-    &struct_reveal_field::ONE,
-    &struct_set_explicit::STEP,
-    &struct_to_variables::AOS_TO_SOA,
-    &struct_to_variables::TO_VARIABLES,
+    &data::accesses::SCALE,
+    &data::accesses::SHIFT,
+    &data::accesses_precision::STEP,
+    &scalars::cleanup_std::STEP,
+    &scalars::rewrite_chain::STEP,
+    &scalars::rewrite_equiv_at::STEP,
+    &data::struct_reveal_field::MANY,
+    &data::struct_reveal_field::ONE,
+    &data::struct_set_explicit::STEP,
+    &data::struct_to_variables::AOS_TO_SOA,
+    &data::struct_to_variables::TO_VARIABLES,
 
     // Expr, Function, Specialize
-    &expr_replace::EXPRESSION,
-    &expr_replace::FUNCTION,
-    &function_uninline::STEP,
-    &specialize_variable::STEP,
-    &function_inline::STEP,
-    &function_insert::STEP,
-    &specialize_any::STEP,
+    &scalars::expr_replace::EXPRESSION,
+    &scalars::expr_replace::FUNCTION,
+    &calls::function_uninline::STEP,
+    &scalars::specialize_variable::STEP,
+    &calls::function_inline::STEP,
+    &calls::function_insert::STEP,
+    &omp::specialize_any::STEP,
 
     // Instr
-    &instr_accumulate::STEP,
-    &instr_insert::DUPLICATE,
-    &instr_insert::INSERT,
-    &instr_read_last_write::STEP,
-    &sequence_elim::STEP,
-    &instr_delete::STEP,
-    &instr_move::STEP,
-    &instr_sink_if::STEP,
-    &instr_set_atomic::STEP,
-    &flow_insert_if::STEP,
+    &scalars::instr_accumulate::STEP,
+    &scalars::instr_insert::DUPLICATE,
+    &scalars::instr_insert::INSERT,
+    &scalars::instr_read_last_write::STEP,
+    &scalars::sequence_elim::STEP,
+    &scalars::instr_delete::STEP,
+    &scalars::instr_move::STEP,
+    &scalars::instr_sink_if::STEP,
+    &omp::instr_set_atomic::STEP,
+    &scalars::flow_insert_if::STEP,
 
     // Loop
-    &loop_hoist_expr::STEP,
-    &loop_change_iter::STEP,
-    &loop_collapse::STEP,
-    &loop_color::STEP,
-    &loop_extend_range::STEP,
-    &loop_grid_enumerate::STEP,
-    &loop_move_out::STEP,
-    &loop_reverse::STEP,
-    &loop_shift::STEP,
-    &loop_split_range::STEP,
-    &loop_unroll::STEP,
-    &loop_unswitch::STEP,
-    &loop_fission::STEP,
-    &loop_fusion::STEP,
-    &loop_hoist_alloc::STEP,
-    &loop_reorder::STEP,
-    &loop_tile::STEP,
-    &loop_fold_instrs::STEP,
+    &loops::loop_hoist_expr::STEP,
+    &loops::loop_change_iter::STEP,
+    &loops::loop_collapse::STEP,
+    &loops::loop_color::STEP,
+    &loops::loop_extend_range::STEP,
+    &loops::loop_grid_enumerate::STEP,
+    &loops::loop_move_out::STEP,
+    &loops::loop_reverse::STEP,
+    &loops::loop_shift::STEP,
+    &loops::loop_split_range::STEP,
+    &loops::loop_unroll::STEP,
+    &loops::loop_unswitch::STEP,
+    &loops::loop_fission::STEP,
+    &loops::loop_fusion::STEP,
+    &loops::loop_hoist_alloc::STEP,
+    &loops::loop_reorder::STEP,
+    &loops::loop_tile::STEP,
+    &loops::loop_fold_instrs::STEP,
 
     // Marks
-    &marks::ADD,
-    &marks::REMOVE,
+    &scalars::marks::ADD,
+    &scalars::marks::REMOVE,
 
     // Matrix
-    &matrix_elim::STEP,
-    &matrix_inline_constant::STEP,
-    &matrix_recover_dims::STEP,
-    &matrix_shrink::STEP,
-    &matrix_storage_folding::STEP,
-    &matrix_mops::ELIM,
-    &matrix_mops::INTRO,
-    &matrix_reorder_dims::STEP,
-    &matrix_stage::STAGE,
-    &matrix_stage::STACK_COPY,
-    &matrix_stage::LOCAL_NAME,
-    &matrix_store_in::STEP,
-    &matrix_biject::STEP,
-    &matrix_delocalize::STEP,
-    &matrix_tile::PAD,
-    &matrix_tile::TILE,
+    &data::matrix_elim::STEP,
+    &data::matrix_inline_constant::STEP,
+    &data::matrix_recover_dims::STEP,
+    &data::matrix_shrink::STEP,
+    &data::matrix_storage_folding::STEP,
+    &data::matrix_mops::ELIM,
+    &data::matrix_mops::INTRO,
+    &data::matrix_reorder_dims::STEP,
+    &data::matrix_stage::STAGE,
+    &data::matrix_stage::STACK_COPY,
+    &data::matrix_stage::LOCAL_NAME,
+    &data::matrix_store_in::STEP,
+    &data::matrix_biject::STEP,
+    &data::matrix_delocalize::STEP,
+    &data::matrix_tile::PAD,
+    &data::matrix_tile::TILE,
 
     // Omp
-    &omp::PARALLEL_FOR,
-    &omp::SIMD,
-    &omp_adopt::STEP,
+    &omp::omp_for::PARALLEL_FOR,
+    &omp::omp_for::SIMD,
+    &omp::omp_adopt::STEP,
 
     // Reduce, Stencil
-    &reduce_slide::STEP,
-    &reduce_split::STEP,
-    &stencil_compute_at::STEP,
+    &loops::reduce_slide::STEP,
+    &loops::reduce_split::STEP,
+    &loops::stencil_compute_at::STEP,
 
     // Variable
-    &variable_init::ATTACH,
-    &variable_init::DETACH,
-    &variable_init::TO_CONST,
-    &variable_bind::STEP,
-    &variable_inline::STEP,
-    &variable_local_name::STEP,
-    &variable_reuse::STEP,
-    &variable_bind_syntactic::STEP,
-    &variable_localize::STEP,
-    &variable_intro_pattern_array::STEP,
-    &variable_rename::STEP,
+    &scalars::variable_init::ATTACH,
+    &scalars::variable_init::DETACH,
+    &scalars::variable_init::TO_CONST,
+    &scalars::variable_bind::STEP,
+    &scalars::variable_inline::STEP,
+    &scalars::variable_local_name::STEP,
+    &scalars::variable_reuse::STEP,
+    &scalars::variable_bind_syntactic::STEP,
+    &scalars::variable_localize::STEP,
+    &scalars::variable_intro_pattern_array::STEP,
+    &scalars::variable_rename::STEP,
 ];

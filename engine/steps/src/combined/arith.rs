@@ -1,10 +1,11 @@
 //! Searches over expressions. Each result is applied, and checked again, by `Rewrite.chain`.
 
 use crate::{
-    Args, Example, Param, Program, Session, Step, StepKind,
-    basic::rewrite_chain::{problem_at, recorded},
+    Args, Example, Param, Session, Step, StepKind,
+    basic::scalars::rewrite_chain::{problem_at, recorded},
 };
 use optitrust_ast::{Kind, NodeId, Result, Term};
+use optitrust_kernel::Program;
 use optitrust_rules::arith::{Chain, Problem, RuleSet, Scope, map_expressions};
 
 pub const SIMPL: Step = Step {

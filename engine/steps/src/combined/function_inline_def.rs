@@ -1,6 +1,6 @@
 use crate::{
     Example, Param, ParamType, Session, Step,
-    basic::{function_inline::inline, instr_delete::delete_functions},
+    basic::{calls::function_inline::inline, scalars::instr_delete::delete_functions},
 };
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
 

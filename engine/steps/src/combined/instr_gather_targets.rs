@@ -1,5 +1,6 @@
-use crate::{Args, Example, Param, ParamType, Position, Session, Step, basic::instr_move::move_to};
+use crate::{Args, Example, Param, ParamType, Session, Step, basic::scalars::instr_move::move_to};
 use optitrust_ast::{Diagnostic, NodeId, Result, Term};
+use optitrust_kernel::Position;
 
 pub const STEP: Step = Step {
     name: "Instr.gather_targets",

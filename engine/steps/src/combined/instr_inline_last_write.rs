@@ -1,6 +1,6 @@
 use crate::{
     Example, Step,
-    basic::{instr_delete::delete, instr_read_last_write},
+    basic::scalars::{instr_delete::delete, instr_read_last_write},
 };
 
 pub const STEP: Step = Step {

@@ -1,8 +1,9 @@
 use crate::{
-    Call, Example, Param, ParamType, Position, Session, Step, Target,
-    basic::{instr_move::move_to, loop_move_out::move_out},
+    Call, Example, Param, ParamType, Session, Step, Target,
+    basic::{loops::loop_move_out::move_out, scalars::instr_move::move_to},
 };
 use optitrust_ast::{Diagnostic, NodeId, Result, Term};
+use optitrust_kernel::Position;
 
 pub const STEP: Step = Step {
     name: "Instr.move_out",

@@ -1,8 +1,12 @@
 use crate::{
-    Example, Param, ParamType, Position, Session, Step, Target,
-    basic::{instr_move::move_to, loop_fission::fission, loop_hoist_alloc, loop_move_out},
+    Example, Param, ParamType, Session, Step, Target,
+    basic::{
+        loops::{loop_fission::fission, loop_hoist_alloc, loop_move_out},
+        scalars::instr_move::move_to,
+    },
 };
 use optitrust_ast::{Diagnostic, NodeId, Result, Term};
+use optitrust_kernel::Position;
 
 pub const HOIST: Step = Step {
     name: "Loop.hoist",

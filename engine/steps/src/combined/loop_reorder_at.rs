@@ -1,9 +1,14 @@
 use crate::{
-    Example, Param, ParamType, Position, Session, Step,
-    basic::{loop_fission, loop_reorder, loops},
+    Example, Param, ParamType, Session, Step,
+    basic::{
+        loops::{loop_fission, loop_reorder},
+        prepare_loop,
+    },
 };
+use optitrust_analysis::Proof;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
-use optitrust_resources::Proof;
+use optitrust_kernel::Position;
+use optitrust_legality::headers;
 
 pub const STEP: Step = Step {
     name: "Loop.reorder_at",
@@ -60,7 +65,7 @@ pub fn isolate(session: &mut Session, id: NodeId) -> Result<()> {
             .at(&outer(session)?, "this one")
             .help("`Loop.unswitch` moves a branch out of a loop"));
     }
-    loops::prepare(session, outer(session)?.id())?;
+    prepare_loop(session, outer(session)?.id())?;
     loop_fission::fission(session, Position::After(id))?;
     let (term, (block, position)) = (outer(session)?, session.program().block_around(id)?);
     if position == 0 {
@@ -68,7 +73,7 @@ pub fn isolate(session: &mut Session, id: NodeId) -> Result<()> {
     }
     let region = session.program().region(term.id())?;
     let is_constant = |statement: &Term| {
-        matches!(statement.kind(), Kind::Let(..)) && loops::is_recomputable(&region, statement, &mut Proof::default())
+        matches!(statement.kind(), Kind::Let(..)) && headers::is_recomputable(&region, statement, &mut Proof::default())
     };
     if !block.statements()[..position].iter().all(is_constant) {
         loop_fission::fission(session, Position::Before(id))?;

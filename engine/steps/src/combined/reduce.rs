@@ -2,7 +2,10 @@
 
 use crate::{
     Example, Param, ParamType, Step,
-    basic::{instr_accumulate, loop_unroll, marks, reduce_slide::Sum, variable_inline, variable_localize},
+    basic::{
+        loops::{loop_unroll, reduce_slide::Sum},
+        scalars::{instr_accumulate, marks, variable_inline, variable_localize},
+    },
 };
 
 const SHORT_SUM: &str = "\

@@ -1,4 +1,4 @@
-use crate::{Example, Param, ParamType, Step, Value, basic::specialize_variable::specialize};
+use crate::{Example, Param, ParamType, Step, Value, basic::scalars::specialize_variable::specialize};
 use optitrust_ast::Diagnostic;
 
 pub const STEP: Step = Step {

@@ -2,15 +2,22 @@
 
 use super::loop_fusion_targets::{bring_together, inner_loops};
 use crate::{
-    Args, Call, Example, Param, ParamType, Program, Session, Step,
+    Args, Call, Example, Param, ParamType, Session, Step,
     basic::{
-        function_inline, instr_accumulate, loop_fusion, loop_reorder,
-        loop_shift::{Shift, shift},
-        loop_tile, loop_unroll, loops, matrix_inline_constant, matrix_recover_dims, matrix_shrink, stencil_compute_at,
+        calls::function_inline,
+        data::{matrix_inline_constant, matrix_recover_dims, matrix_shrink},
+        loops::{
+            loop_fusion, loop_reorder,
+            loop_shift::{Shift, shift},
+            loop_tile, loop_unroll, stencil_compute_at,
+        },
+        prepare_loop,
+        scalars::instr_accumulate,
     },
 };
+use optitrust_analysis::{Pair, Proof};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
-use optitrust_resources::{Pair, Proof};
+use optitrust_kernel::Program;
 
 /// The most iterations of the loops over one window, all together, that are unrolled.
 const LARGEST_WINDOW: i128 = 81;
@@ -133,7 +140,7 @@ pub fn fuse_shifted(session: &mut Session, first: NodeId, second: NodeId, depth:
         return Ok(());
     }
     let inner = inner_loops(session, first, second)?;
-    [first, second].into_iter().try_for_each(|id| loops::prepare(session, id))?;
+    [first, second].into_iter().try_for_each(|id| prepare_loop(session, id))?;
     for buffer in stencil_compute_at::temporaries(session.program(), first)? {
         // Rows make the distances exact. An array that is no temporary is fused as it is.
         session.attempt(|session| matrix_recover_dims::recover_dims(session, buffer.id())).ok();
@@ -170,7 +177,7 @@ pub fn flatten(session: &mut Session, id: NodeId) -> Result<()> {
     session.combined(Call::new(FLATTEN.name).arg(id), |session| {
         let term = session.program().term(id)?;
         if term.as_loop().is_some() {
-            loops::prepare(session, id)?;
+            prepare_loop(session, id)?;
         }
         let term = session.program().term(id)?;
         let inner: Vec<&Term> = term

@@ -1,6 +1,6 @@
 use crate::{
     Example, Param, Step,
-    basic::{variable_inline::declaration, variable_reuse::reuse},
+    basic::scalars::{variable_inline::declaration, variable_reuse::reuse},
 };
 use optitrust_ast::{Diagnostic, Kind};
 

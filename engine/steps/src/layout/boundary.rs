@@ -2,7 +2,7 @@
 //! on exit by `Matrix.local_name`, which has its own proof.
 
 use super::buffer::{Buffer, declaration_of};
-use crate::{Args, Param, ParamType, Session, basic::matrix_stage::local_name};
+use crate::{Args, Param, ParamType, Session, basic::data::matrix_stage::local_name};
 use optitrust_ast::{Diagnostic, NodeId, Result};
 
 pub const VAR: Param = Param::optional("var", ParamType::Text, "None");

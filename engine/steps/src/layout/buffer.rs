@@ -3,8 +3,8 @@
 use super::{
     array_of, escape, factors, is_null, library_call, spells, try_children, try_statements, uncast_size, without_casts,
 };
-use crate::Program;
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term, Type, UnOp, Var, has_word};
+use optitrust_kernel::Program;
 
 #[derive(Clone)]
 pub struct Buffer {
@@ -31,7 +31,7 @@ impl Buffer {
         let refused = |why: &str| Diagnostic::refused(format!("`{var}` {why}")).at(&declaration, "declared here");
         let function = program.function_around(id).ok();
         let is_declared_twice = || program.root.descendants().filter(|term| term.declared().contains(var)).count() > 1;
-        if function.is_none() && (!super::private::is_hidden(program, var) || is_declared_twice()) {
+        if function.is_none() && (!program.is_hidden(var) || is_declared_twice()) {
             return Err(refused("is visible to other files, or declared twice").help("declare it once, as `static`"));
         }
         let allocated = init.as_ref().filter(|_| var.is_automatic()).and_then(|init| allocated(program, var, init));

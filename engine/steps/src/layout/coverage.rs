@@ -6,8 +6,8 @@ use super::{
     private::require_private,
     units::{Anchor, Cells},
 };
-use crate::Program;
 use optitrust_ast::{Diagnostic, Kind, Name, NodeId, Result, Term, Type, Var};
+use optitrust_kernel::Program;
 use std::sync::Arc;
 
 pub enum Storage {

@@ -7,8 +7,8 @@ use super::{
     members::{Members, fields, initialiser, member},
     part_name, subscripted, try_children, try_statements,
 };
-use crate::{Program, basic::effects::Effects};
 use optitrust_ast::{Diagnostic, Field, Kind, Result, Term, Type, TypeKind, Var};
+use optitrust_kernel::{Program, effects::Effects};
 
 pub struct Dissolve<'a> {
     pub name: &'a str,

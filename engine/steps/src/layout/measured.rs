@@ -1,9 +1,9 @@
 //! Refuses to change a type under a `sizeof` or `typeof` whose text stays, and would then mean something else.
 
 use super::retype::holds;
-use crate::Program;
 use optitrust_ast::{Diagnostic, Kind, Record, Result, Type, Var};
 use optitrust_c::Measurement;
+use optitrust_kernel::Program;
 use std::{collections::BTreeSet, sync::Arc};
 
 fn refuse_any(program: &Program, name: &str, changes: impl Fn(&Measurement) -> bool) -> Result<()> {

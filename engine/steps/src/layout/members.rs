@@ -1,7 +1,7 @@
 //! Reads and assignments of a structure, member by member.
 
-use crate::Program;
 use optitrust_ast::{Diagnostic, Field, Kind, Loop, NodeId, Record, Result, Term, Type, TypeKind, Var};
+use optitrust_kernel::Program;
 use optitrust_rules::arith::is_pure;
 use std::{collections::BTreeSet, sync::Arc};
 

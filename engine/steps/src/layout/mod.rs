@@ -133,7 +133,7 @@ pub fn is_null(term: &Term) -> bool {
 }
 
 /// The name and arguments of a call to the C library.
-pub fn library_call<'a>(term: &'a Term, program: &crate::Program) -> Option<(&'a str, &'a [Term])> {
+pub fn library_call<'a>(term: &'a Term, program: &optitrust_kernel::Program) -> Option<(&'a str, &'a [Term])> {
     let Kind::Call(callee, arguments) = without_casts(term).kind() else { return None };
     Some((callee.as_var().filter(|function| program.unit.is_library(function))?.name(), arguments))
 }

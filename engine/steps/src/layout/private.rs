@@ -5,22 +5,9 @@ use super::{
     retype::{holds, leads_to},
     without_casts,
 };
-use crate::Program;
-use optitrust_ast::{Diagnostic, Kind, Record, Result, Span, Storage, Term, Type, TypeKind, Var, has_word};
+use optitrust_ast::{Diagnostic, Kind, Record, Result, Span, Term, Type, TypeKind, Var, has_word};
+use optitrust_kernel::Program;
 use std::sync::Arc;
-
-/// Whether no other file can name the function or global: it is `static`, or this file is the whole program.
-pub fn is_hidden(program: &Program, var: &Var) -> bool {
-    let is_foreign = |named: &Var| {
-        named.storage() == Storage::Function
-            && !program.unit.is_library(named)
-            && crate::program::Choice::of_function(named).is_none()
-            && program.function_named(named.name()).is_none()
-    };
-    program.unit.is_internal(var.name())
-        || program.function_named("main").is_some()
-            && !program.root.descendants().flat_map(Term::named).any(|var| is_foreign(&var))
-}
 
 /// Refuses to give a global or a field another meaning if code that stays as it is uses it: a function of a header, or
 /// an inactive branch. One in a function that is rewritten gets pinned.
@@ -53,7 +40,7 @@ pub fn require_private(program: &Program, record: &Arc<Record>, name: &str) -> R
     let check = Check { program, record, name, type_names };
     for item in program.root.statements() {
         let declared = item.as_function().map(|function| &function.var).or(item.declared().first());
-        if let Some(var) = declared.filter(|var| check.concerns(var.ty()) && !is_hidden(program, var)) {
+        if let Some(var) = declared.filter(|var| check.concerns(var.ty()) && !program.is_hidden(var)) {
             return Err(Diagnostic::refused(format!("`{name}` is public: other files can reach it through `{var}`"))
                 .at(item, "declared here")
                 .help(format!(

@@ -1,12 +1,9 @@
 //! Gives a buffer other lengths, and each use the subscripts that go with them.
 
 use super::{buffer::Buffer, escape, is_null, subscripted, try_children};
-use crate::{
-    Program,
-    basic::{Edit, effects::Effects},
-};
+use optitrust_analysis::{Condition, Proof, Variables, Writes};
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Type, Var};
-use optitrust_resources::{Condition, Proof, Variables, Writes};
+use optitrust_kernel::{Edit, Program, effects::Effects};
 use optitrust_rules::arith::{Reach, Scope, is_pure, tidy};
 
 pub fn long(term: &Term) -> Term {

@@ -1,8 +1,7 @@
 //! Lengths that keep their value while a function runs, such as globals that only `main` sets.
 
-use super::private::is_hidden;
-use crate::Program;
 use optitrust_ast::{Kind, NodeId, Result, Storage, Term, Var};
+use optitrust_kernel::Program;
 use optitrust_rules::arith::Scope;
 
 /// Whether the expression has the same value at `at` and wherever it is repeated later in that block.
@@ -33,6 +32,6 @@ pub fn is_only_assigned_by_name(program: &Program, var: &Var) -> bool {
     let qualifiers = var.ty().qualifiers;
     var.storage() == Storage::Static
         && !(qualifiers.volatile || qualifiers.atomic)
-        && is_hidden(program, var)
+        && program.is_hidden(var)
         && !program.root.descendants().any(exposes)
 }

@@ -1,9 +1,9 @@
 //! What a change of unit needs from its factor.
 
 use super::buffer::declaration_of;
-use crate::{Position, Program};
+use optitrust_analysis::{Assumption, CTest, is_speculable};
 use optitrust_ast::{BinOp, Diagnostic, Result, Signature, Storage, Term, Type, TypeKind, Var};
-use optitrust_resources::{Assumption, CTest, is_speculable};
+use optitrust_kernel::{Position, Program};
 use optitrust_rules::arith::{Problem, Scope};
 use std::sync::LazyLock;
 

@@ -5,8 +5,8 @@ use super::{
     members::{Members, cells, container, fields, member},
     subscripted, try_children, try_statements,
 };
-use crate::Program;
 use optitrust_ast::{BinOp, Diagnostic, Kind, Name, Record, Result, Term, Type, Var};
+use optitrust_kernel::Program;
 use std::sync::Arc;
 
 /// The stored value is `value op amount`.

@@ -5,9 +5,10 @@ mod matchers;
 pub(super) use matchers::is_array_cell;
 
 use super::{Count, Meaning, Target};
-use crate::{Args, Param, ParamType, Position, program::body_of};
+use crate::{Args, Param, ParamType};
 use matchers::*;
 use optitrust_ast::{Kind, Result};
+use optitrust_kernel::{Position, body_of};
 
 pub struct ConstraintForm {
     pub name: &'static str,

@@ -8,8 +8,9 @@ mod shortest;
 pub use constraints::{ConstraintForm, FORMS};
 pub use describe::{abridged, describe, kind_name};
 
-use crate::{Args, Call, Position, Value, call::joined};
+use crate::{Args, Call, Value, call::joined};
 use optitrust_ast::{Diagnostic, NodeId, Result, Term};
+use optitrust_kernel::Position;
 use std::{fmt, sync::Arc};
 
 /// Nesting a constraint in another can double it each time.

@@ -1,8 +1,8 @@
 //! Finding the matches of a target, and saying why there are too few or too many.
 
 use super::{Count, Meaning, Target, describe, kind_name};
-use crate::{Position, Program};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
+use optitrust_kernel::{Position, Program};
 use std::collections::{HashMap, HashSet};
 
 const MOST_CANDIDATES_LISTED: usize = 12;

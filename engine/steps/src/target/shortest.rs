@@ -1,8 +1,9 @@
 //! Writing a target for a given term.
 
 use super::{Constraint, Meaning, Target};
-use crate::{Call, Program};
+use crate::Call;
 use optitrust_ast::{BinOp, Kind, NodeId, Term};
+use optitrust_kernel::Program;
 
 impl Target {
     /// A short target that matches `id` alone. It names the function if the file has several.

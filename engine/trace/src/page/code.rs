@@ -1,7 +1,7 @@
 //! Every version of the program, highlighted. A line is stored once, however many versions have it.
 
 use optitrust_ast::Term;
-use optitrust_steps::Program;
+use optitrust_kernel::Program;
 use serde::Serialize;
 use similar::{Algorithm, DiffOp};
 use std::collections::HashMap;

@@ -2,10 +2,10 @@
 
 use crate::{
     Args, Target,
-    program::body_of,
     target::{Meaning, kind_name},
 };
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Storage, Term, Type};
+use optitrust_kernel::body_of;
 use regex::Regex;
 use std::sync::Arc;
 

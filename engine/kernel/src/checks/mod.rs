@@ -1,0 +1,6 @@
+//! The checks that follow every edit, so that no step has to remember them.
+
+pub mod atomics;
+pub(crate) mod settling;
+pub mod threads;
+pub(crate) mod wrapping;

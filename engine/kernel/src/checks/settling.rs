@@ -1,0 +1,115 @@
+//! What any basic step could break in a function that it has changed, mended or refused in one place.
+
+use super::threads::lists;
+use crate::copying::mentions;
+use optitrust_analysis::Writes;
+use optitrust_ast::{Diagnostic, Kind, Repeat, Result, Storage, Term, Type, Var, words};
+
+/// `old` is the function before the step.
+pub fn settled(function: &Term, old: &Term) -> Result<Term> {
+    let mut is_crowded = false;
+    for term in function.descendants() {
+        refuse_stale_length(term, old)?;
+        refuse_unlisted(term, old)?;
+        refuse_short_lived_literal(term, function, old)?;
+        is_crowded |= has_crowded_header(term);
+    }
+    Ok(if is_crowded { with_plain_headers(function) } else { function.clone() })
+}
+
+/// A pointer to rows keeps the length that they had at its declaration. A new spelling of its type would read the
+/// length again.
+fn refuse_stale_length(term: &Term, old: &Term) -> Result<()> {
+    let ty = match term.kind() {
+        Kind::Let(var, _) if term.span().is_none() => var.ty(),
+        Kind::Cast(_) if term.span().is_none() => term.ty(),
+        _ => return Ok(()),
+    };
+    let mut vars = ty.cell().lengths().into_iter().flat_map(Term::free_vars);
+    vars.find(|var| changes_under_its_type(old, var)).map_or(Ok(()), |var| {
+        Err(Diagnostic::refused(format!("`{var}` is the length of some rows, and changes while they are in use"))
+            .at(term, "the type of this would take the new length")
+            .help("give the length a variable that is not assigned"))
+    })
+}
+
+/// Whether `var` is assigned in the scope of a declaration that has it in a length.
+fn changes_under_its_type(function: &Term, var: &Var) -> bool {
+    let is_sized_by = |declared: &Var| declared.ty().lengths().iter().any(|length| length.mentions(var));
+    function.descendants().any(|block| {
+        let scope = block.statements().iter().skip_while(|statement| !statement.declared().iter().any(is_sized_by));
+        Writes::of(scope).vars.contains(var)
+    })
+}
+
+/// A compound literal lives to the end of its block, so a pointer to it cannot leave a block that is new to it.
+fn refuse_short_lived_literal(block: &Term, function: &Term, old: &Term) -> Result<()> {
+    let Kind::Seq(statements) = block.kind() else { return Ok(()) };
+    let is_literal =
+        |part: &&Term| matches!(part.kind(), Kind::Opaque(it) if it.string.is_none() && it.text.contains('{'));
+    for statement in statements.iter().filter(|statement| statement.ty().is_pointer()) {
+        let Kind::Set { place, value, .. } = statement.kind() else { continue };
+        let Some((literal, holder)) = value.descendants().find(is_literal).zip(place.root_var()) else { continue };
+        let holds_it = |term: &&Term| {
+            matches!(term.kind(), Kind::Seq(_)) && term.descendants().any(|part| part.span() == literal.span())
+        };
+        let has_moved = old.descendants().filter(holds_it).last().is_some_and(|home| home.id() != block.id());
+        if has_moved && mentions(block, holder) < mentions(function, holder) {
+            return Err(Diagnostic::refused(format!(
+                "the compound literal would end before the last use of its pointer `{holder}`"
+            ))
+            .at(literal, "it lives to the end of its block")
+            .help("declare it as a variable"));
+        }
+    }
+    Ok(())
+}
+
+/// Under `default(none)`, or a default that makes copies, no variable from outside can be new to the code.
+fn refuse_unlisted(term: &Term, old: &Term) -> Result<()> {
+    let pragmas = &term.notes().pragmas;
+    let is_closed = |pragma: &str| ["none", "private", "firstprivate"].iter().any(|it| lists(pragma, &["default"], it));
+    let Some(path) = pragmas.iter().any(|pragma| is_closed(pragma)).then(|| old.path_to(term.id())).flatten() else {
+        return Ok(());
+    };
+    let known = old.at(&path).free_vars();
+    let is_new = |var: &&Var| {
+        !matches!(var.storage(), Storage::Function | Storage::ThreadLocal)
+            && known.iter().all(|other| other.name() != var.name())
+            && !pragmas.iter().any(|pragma| words(pragma).any(|word| word == var.name()))
+    };
+    term.free_vars().iter().find(is_new).map_or(Ok(()), |var| {
+        Err(Diagnostic::refused(format!("the pragma has a `default` clause, and would have to list `{var}`"))
+            .at(term, "the pragma governs this")
+            .help("remove the clause"))
+    })
+}
+
+/// The first part of a `for` holds either expressions, or declarations that share one type name.
+fn has_crowded_header(term: &Term) -> bool {
+    fn base(ty: &Type) -> &Type {
+        ty.element().filter(|_| ty.spelling.is_none()).map_or(ty, base)
+    }
+    let Kind::Repeat(repeat) = term.kind() else { return false };
+    let statements = repeat.init.statements();
+    !statements.iter().all(|statement| match (statements[0].kind(), statement.kind()) {
+        (Kind::Let(first, _), Kind::Let(var, _)) => {
+            let (a, b) = (base(first.ty()), base(var.ty()));
+            a.same_as(b) && a.qualifiers == b.qualifiers && a.spelling == b.spelling
+        }
+        (Kind::Let(..), _) | (_, Kind::Let(..) | Kind::Seq(_) | Kind::If(..) | Kind::For(_) | Kind::Repeat(_)) => false,
+        _ => true,
+    })
+}
+
+/// Puts what a header cannot hold before its loop, in a block with it.
+fn with_plain_headers(term: &Term) -> Term {
+    let term = term.map_children(with_plain_headers);
+    match term.kind() {
+        Kind::Repeat(repeat) if has_crowded_header(&term) => {
+            let bare = Repeat { init: Term::seq(vec![]), ..repeat.clone() };
+            Term::seq([repeat.init.statements(), &[term.with_kind(Kind::Repeat(bare))]].concat())
+        }
+        _ => term,
+    }
+}

@@ -1,0 +1,124 @@
+//! The small C functions that guards and buffers call. They need no header.
+
+use optitrust_ast::{Type, Var};
+use optitrust_c::Unit;
+use std::collections::BTreeMap;
+
+pub use optitrust_analysis::contracts::Helper;
+
+pub const HELPERS: [Helper; 7] = [
+    Helper::Any,
+    Helper::Apart,
+    Helper::Allocate,
+    Helper::Slice,
+    Helper::Prefetch,
+    Helper::ThreadCount,
+    Helper::ThreadNumber,
+];
+
+/// The helper that a function of the file is: it has that text, but for its layout and the names that may be chosen.
+pub fn recognised(unit: &Unit, function: &Var) -> Option<Helper> {
+    let mut helpers = HELPERS.into_iter().filter(|helper| function.name().starts_with(definition(*helper).0));
+    let helper = helpers.next()?;
+    let ours = definition(helper).2;
+    let (ours, theirs) = (pieces(ours.split("#else").next()?), unit.definition(function)?.span()?.text());
+    let theirs = pieces(&theirs);
+    let from_static = |pieces: &[&str]| pieces.iter().position(|piece| *piece == "static");
+    let (ours, theirs) = (&ours[from_static(&ours)?..], &theirs[from_static(&theirs)?..]);
+    let (mut names, mut stems) = (BTreeMap::new(), BTreeMap::new());
+    let is_same = |(our, their): (&&str, &&str)| match our.strip_prefix('$') {
+        Some(stem) => {
+            their.starts_with(stem)
+                && *names.entry(stem.to_owned()).or_insert(their.to_string()) == *their
+                && *stems.entry(their.to_string()).or_insert(stem.to_owned()) == stem
+        }
+        None => our == their,
+    };
+    (ours.len() == theirs.len() && ours.iter().zip(theirs).all(is_same)).then_some(helper)
+}
+
+/// The words of some C, and its other characters one by one.
+fn pieces(text: &str) -> Vec<&str> {
+    let is_sign = |letter: char| !letter.is_alphanumeric() && !"_$".contains(letter);
+    let parts = text.split_inclusive(is_sign).flat_map(|part| {
+        let word = part.trim_end_matches(is_sign);
+        [word, part[word.len()..].trim()]
+    });
+    parts.filter(|part| !part.is_empty()).collect()
+}
+
+/// The name, the result and the definition, in which `$` marks the names that must not be the user's.
+pub fn definition(helper: Helper) -> (&'static str, Type, &'static str) {
+    let pointer = Type::void().pointer_to();
+    match helper {
+            Helper::Any => (
+                "ANY",
+                Type::int(),
+                "\
+/* Any index below n would do. */
+static inline int $ANY(long $n) { return (void)$n, 0; }",
+            ),
+            Helper::Apart => (
+                "apart",
+                Type::int(),
+                "\
+/* Whether cells [from, to) of one array share no byte with those of another. */
+__extension__ static inline int $apart(const volatile void *$a, __int128 $a_from, __int128 $a_to, long $a_size,
+                                      const volatile void *$b, __int128 $b_from, __int128 $b_to, long $b_size) {
+  __int128 $gap = (__int128)(__UINTPTR_TYPE__)$b - (__UINTPTR_TYPE__)$a;
+  return $a_to * $a_size <= $gap + $b_from * $b_size || $gap + $b_to * $b_size <= $a_from * $a_size;
+}",
+            ),
+            Helper::Allocate => (
+                "allocate",
+                pointer,
+                "\
+/* Memory for some buffers of one size, or null. Sizes are doubles, which cannot overflow. */
+static inline void *$allocate(double $buffers, double $bytes) {
+  double $total = $buffers * ($bytes + 64) + 64;
+  return $total < 1e14 ? __builtin_malloc((__SIZE_TYPE__)$total) : (void *)0;
+}",
+            ),
+            Helper::Slice => (
+                "buffer_in",
+                pointer,
+                "\
+/* One of those buffers, aligned to 64 bytes. */
+static inline void *$buffer_in(void *$memory, long $number, double $bytes) {
+  return (char *)$memory + (-(__UINTPTR_TYPE__)$memory & 63) + $number * (((long)$bytes + 63) & -64);
+}",
+            ),
+            Helper::Prefetch => (
+                "prefetch_ahead",
+                Type::void(),
+                "\
+/* Starts loading the fourth block after this one. It need not exist. */
+__attribute__((always_inline)) static inline void $prefetch_ahead(const void *$block, long $bytes) {
+  long $at;
+  for ($at = 4 * $bytes; $at < 5 * $bytes; $at += 64) __builtin_prefetch((const void *)((__UINTPTR_TYPE__)$block + $at));
+}",
+            ),
+            Helper::ThreadCount => (
+                "thread_count",
+                Type::int(),
+                "\
+#ifdef _OPENMP
+int omp_get_max_threads(void);
+static inline int $thread_count(void) { return omp_get_max_threads(); }
+#else
+static inline int $thread_count(void) { return 1; }
+#endif",
+            ),
+            Helper::ThreadNumber => (
+                "thread_number",
+                Type::int(),
+                "\
+#ifdef _OPENMP
+int omp_get_thread_num(void);
+static inline int $thread_number(void) { return omp_get_thread_num(); }
+#else
+static inline int $thread_number(void) { return 0; }
+#endif",
+            ),
+        }
+}

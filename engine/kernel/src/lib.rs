@@ -1,0 +1,15 @@
+//! A program, and the one way to change it. Internal to OptiTrust: this API may change in any release.
+//!
+//! A step works on an [`Edit`], which runs the [`checks`] before it gives the new [`Program`].
+
+pub mod checks;
+mod contracts;
+pub mod copying;
+mod edit;
+pub mod effects;
+pub mod helpers;
+mod program;
+
+pub use contracts::Contracts;
+pub use edit::{Account, Edit};
+pub use program::{Assumed, Change, Choice, Options, Position, Program, body_of, within_allowance};

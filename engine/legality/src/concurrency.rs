@@ -1,0 +1,147 @@
+//! The conditions for running the iterations of a loop at once, on threads or in lanes.
+
+use crate::{bounds, headers};
+use optitrust_analysis::{Access, Base, Mode, Poly, Proof, Region};
+use optitrust_ast::{BinOp, Diagnostic, Kind, LoopMode, NodeId, Result, Storage, Term, Var};
+use optitrust_kernel::Program;
+
+/// Proves that the iterations of the loop, with those that it collapses, may run at once. Gives the reduction clauses.
+pub fn check_independent(program: &Program, id: NodeId) -> Result<(Proof, Vec<(BinOp, Var)>)> {
+    check_shape(program, id)?;
+    independent(program, &program.region(id)?, &program.for_loop(id)?.0)
+}
+
+fn collapsed(term: &Term) -> Vec<&Term> {
+    let count = term.as_loop().and_then(|header| header.mode.parallel.as_ref()).map_or(1, |parallel| parallel.collapse);
+    let mut nest = vec![term];
+    while nest.len() < count
+        && let [inner] = nest[nest.len() - 1].child(3).statements()
+        && inner.as_loop().is_some()
+    {
+        nest.push(inner);
+    }
+    nest
+}
+
+/// What OpenMP demands of the loop's form and surroundings.
+pub fn check_shape(program: &Program, id: NodeId) -> Result<()> {
+    let (term, header) = program.for_loop(id)?;
+    let nest = collapsed(&term);
+    let count = header.mode.parallel.as_ref().map_or(1, |parallel| parallel.collapse);
+    let is_plain = |inner: &&Term| {
+        let uses_outer = |var: &Var| nest.iter().any(|outer| outer.declared().contains(var));
+        let is_rectangular =
+            inner.children().into_iter().take(3).all(|bound| !bound.free_vars().iter().any(uses_outer));
+        is_rectangular
+            && inner.notes().pragmas.is_empty()
+            && inner.as_loop().is_some_and(|header| header.mode == LoopMode::default())
+    };
+    if nest.len() < count || !nest[1..].iter().all(is_plain) {
+        return Err(Diagnostic::refused(format!(
+            "`collapse({count})` needs {count} plain, perfectly nested loops with independent bounds"
+        ))
+        .at(&term, "from this loop"));
+    }
+    let has_pragma = |term: &Term, word: &str| {
+        term.notes().pragmas.iter().any(|pragma| pragma.starts_with("omp") && pragma.contains(word))
+    };
+    let is_simd = |term: &Term| term.as_loop().is_some_and(|header| header.mode.simd) || has_pragma(term, "simd");
+    let is_parallel = |term: &Term| {
+        term.as_loop().is_some_and(|header| header.mode.parallel.is_some()) || has_pragma(term, "parallel")
+    };
+    let outside = program.ancestors(id)?.into_iter().find(is_simd).filter(|_| header.mode.parallel.is_some());
+    let inside = header.body.descendants().find(|inner| header.mode.simd && is_parallel(inner)).cloned();
+    outside.or(inside).map_or(Ok(()), |other| {
+        Err(Diagnostic::refused("OpenMP allows no parallel loop inside a simd loop")
+            .at(&term, "this loop")
+            .at(&other, "and this one"))
+    })
+}
+
+pub fn independent(program: &Program, region: &Region, term: &Term) -> Result<(Proof, Vec<(BinOp, Var)>)> {
+    let has_lanes = term.as_loop().is_some_and(|header| header.mode.simd);
+    let (plain, atomics) = optitrust_kernel::checks::atomics::with_plain_updates(program, term)?;
+    let without_atomics = (!atomics.is_empty() && !has_lanes).then(|| plain.region(term.id())).transpose()?;
+    let region = without_atomics.as_ref().unwrap_or(region);
+    let (nest, mut proof) = (collapsed(term), Proof::default());
+    for (position, term) in nest.iter().enumerate() {
+        let range = region.range(term, &mut proof)?;
+        headers::require_fixed_header(region, term, &mut proof)?;
+        // OpenMP counts the iterations in the index's type, also where an outer loop has none.
+        let (header, Some(int)) = (headers::plain_header(term)?, range.index.ty().as_int()) else { continue };
+        let ends = range.bounds.iter().map(|bound| bound.without(&range.index) * -bound.coefficient(&range.index));
+        let is_narrowed =
+            header.stop.ty().as_int().is_some_and(|own| !int.contains(own)) && header.stop.span().is_some();
+        let too_far = optitrust_analysis::Condition::any(ends.map(|end| !end.between(int.min() - 1, int.max() - 1)));
+        let levels = Vec::from_iter(region.level(term).cloned());
+        let busy = || optitrust_analysis::Level::busy(&range.domain(), &levels);
+        let is_exposed = position > 0
+            && ![&header.start, &header.stop]
+                .into_iter()
+                .all(|bound| optitrust_analysis::is_speculable(&bounds::widened(bound)) || bound.span().is_none());
+        if is_exposed || is_narrowed && !proof.rule_out(too_far & &range.context, busy) {
+            return Err(Diagnostic::refused(format!(
+                "OpenMP might not count the iterations over `{}` safely",
+                header.index
+            ))
+            .at(&header.stop, "this bound")
+            .help("read it into a variable of the index's type before the loops"));
+        }
+    }
+    let accesses = region.accesses_in(nest[nest.len() - 1].child(3));
+    let is_parallel = term.as_loop().is_some_and(|header| header.mode.parallel.is_some() || !header.mode.simd);
+    let is_per_thread =
+        |access: &&Access| access.location.base.var().is_some_and(|var| var.storage() == Storage::ThreadLocal);
+    if let Some(access) = accesses.iter().find(is_per_thread).filter(|_| is_parallel) {
+        return Err(Diagnostic::refused(format!("{} is another variable in each thread", access.name()))
+            .at(&access.term, "used here"));
+    }
+    let consequence =
+        format!("run iterations of the loop over `{}` at the same time", term.declared().first().map_or("", Var::name));
+    region
+        .forbid(accesses, accesses, 0, &|pair| pair.is_later_in(0..nest.len()), &mut proof)
+        .map_err(|found| found.refusal(&consequence))?;
+    let mut reductions = vec![];
+    for access in &proof.reordered {
+        let alike = || proof.reordered.iter().filter(|other| other.location.base == access.location.base);
+        let own_cells = |access: &Access| thread_strides(program, access, nest.len()).filter(|_| !has_lanes);
+        if alike().all(|other| atomics.contains(&other.statement.id()) && other.term.is_place())
+            || own_cells(access).is_some() && alike().all(|other| own_cells(other) == own_cells(access))
+        {
+            continue;
+        }
+        let is_alone = || {
+            accesses
+                .iter()
+                .all(|other| other.location.base != access.location.base || reduction_of(other) == reduction_of(access))
+        };
+        let clause = reduction_of(access).filter(|_| is_alone()).ok_or_else(|| {
+            Diagnostic::refused(format!(
+                "several iterations accumulate into {}, and the step would {consequence}",
+                access.name()
+            ))
+            .at(&access.term, "updated here")
+            .help("accumulate into a local variable, and store it after the loop")
+            .help("or use `Instr.set_atomic`, or `Matrix.delocalize` for a copy in each thread")
+        })?;
+        reductions.extend((!reductions.contains(&clause)).then_some(clause));
+    }
+    Ok((proof, reductions))
+}
+
+/// How the thread's number moves the access, if it is the choice among the copies of `Matrix.delocalize`.
+fn thread_strides(program: &Program, access: &Access, depth: usize) -> Option<Vec<Poly>> {
+    access.location.base.var().filter(|var| program.delocalized.contains_key(var) && access.term.is_place())?;
+    let thread = access.location.symbols().into_iter().find(|symbol| symbol.is_thread_number(depth))?;
+    let subscripts = crate::buffers::subscripts(access).or(access.location.offset().map(std::slice::from_ref))?;
+    let strides: Vec<Poly> = subscripts.iter().map(|subscript| subscript.divide(&thread.clone().into()).0).collect();
+    strides.iter().any(|stride| *stride != Poly::default()).then_some(strides)
+}
+
+/// The clause that would give each thread or lane its own copy for this access.
+pub fn reduction_of(access: &Access) -> Option<(BinOp, Var)> {
+    match (access.mode, &access.location.base, access.term.kind()) {
+        (Mode::Accumulate(op), Base::Object { depth: 0, .. }, Kind::Var(var)) => Some((op, var.clone())),
+        _ => None,
+    }
+}

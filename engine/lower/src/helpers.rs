@@ -1,0 +1,78 @@
+//! Names the helpers that the output calls, and gives their definitions.
+
+use optitrust_ast::{Signature, Storage, Term, Type, TypeKind, Var, fresh_name};
+use optitrust_c::Prelude;
+use optitrust_kernel::{
+    Program,
+    helpers::{HELPERS, definition},
+};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use optitrust_kernel::helpers::Helper;
+
+/// Gives the helpers names that the file does not use.
+pub struct Helpers<'a> {
+    program: &'a Program,
+    locals: BTreeSet<String>,
+    vars: BTreeMap<Helper, Var>,
+}
+
+impl<'a> Helpers<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let terms = changed(program, &program.root).flat_map(Term::descendants).chain(program.unit.root.descendants());
+        let declared = terms.flat_map(|term| term.declared().iter().chain(term.as_function().map(|found| &found.var)));
+        let mut helpers =
+            Self { program, locals: declared.map(|var| var.name().to_owned()).collect(), vars: BTreeMap::new() };
+        for helper in &HELPERS {
+            let (stem, result, _) = definition(*helper);
+            helpers.vars.insert(*helper, function(&helpers.fresh_name(stem), result));
+        }
+        helpers
+    }
+
+    /// A name that nothing in the file has.
+    pub fn fresh_name(&self, stem: &str) -> String {
+        fresh_name(stem, |name| self.locals.contains(name) || self.program.unit.is_name_taken(name))
+    }
+
+    pub fn call(&self, helper: Helper, arguments: Vec<Term>) -> Term {
+        Term::call(Term::var(&self.vars[&helper]), arguments)
+    }
+
+    pub fn free(&self, memory: &Var) -> Term {
+        Term::call(Term::var(&function("__builtin_free", Type::void())), vec![Term::read(memory)])
+    }
+
+    /// The definitions of the helpers that `root` calls.
+    pub fn prelude(&self, root: &Term) -> Prelude {
+        let mut prelude = Prelude::default();
+        let named: BTreeSet<&Var> =
+            changed(self.program, root).flat_map(Term::descendants).filter_map(Term::as_var).collect();
+        for (helper, var) in self.vars.iter().filter(|(_, var)| named.contains(var)) {
+            let (stem, _, text) = definition(*helper);
+            let mut pieces = text.split('$');
+            let mut code = pieces.next().unwrap_or_default().to_owned();
+            for piece in pieces {
+                let end = piece.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+                let (word, rest) = piece.split_at(end.unwrap_or(piece.len()));
+                let is_taken = |name: &str| self.program.unit.is_name_taken(name);
+                code += &if word == stem { var.name().to_owned() } else { fresh_name(word, is_taken) };
+                code += rest;
+            }
+            prelude.declarations.extend(code.lines().map(str::to_owned));
+        }
+        prelude.declarations.extend(crate::roots::declarations(changed(self.program, root)));
+        prelude
+    }
+}
+
+/// The items of `root` that are not the source's.
+fn changed<'t>(program: &'t Program, root: &'t Term) -> impl Iterator<Item = &'t Term> {
+    let source = crate::site::items_by_id(program.source());
+    root.statements().iter().filter(move |item| source.get(&item.id()).is_none_or(|old| !old.is(item)))
+}
+
+fn function(name: &str, result: Type) -> Var {
+    let ty = TypeKind::Function(Signature { result, params: vec![], variadic: true }).into();
+    Var::new(name, ty, Storage::Function, None)
+}

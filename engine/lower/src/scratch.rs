@@ -1,0 +1,256 @@
+//! Where the buffers that steps made live: on the stack if they are small, else in memory that the guard allocates.
+
+use crate::{
+    guard::Guard,
+    helpers::{Helper, Helpers},
+    site::Site,
+};
+use optitrust_analysis::defined;
+use optitrust_ast::{BinOp, Diagnostic, FloatType, IntType, Kind, Result, Storage, Term, Type, TypeKind, Var};
+use optitrust_kernel::Program;
+use std::collections::BTreeMap;
+
+/// The most bytes of one function's buffers on the stack. Threads' stacks may be as small as 128 KiB.
+const STACK_BYTES: i128 = 32 << 10;
+
+/// Memory that the guard allocates.
+pub struct Memory {
+    pub var: Var,
+    pub bytes: Term,
+    is_per_thread: bool,
+    /// The buffers in it. No two of them exist at once.
+    buffers: Vec<Var>,
+}
+
+pub fn scratch_declared(term: &Term) -> Option<&Var> {
+    if let Kind::Let(var, _) = term.kind() { (var.storage() == Storage::Scratch).then_some(var) } else { None }
+}
+
+/// An upper bound on the size, which for a record allows for padding.
+fn most_bytes(ty: &Type) -> Option<i128> {
+    match ty.kind() {
+        TypeKind::Array(element, length) => most_bytes(element)?.checked_mul(length.as_ref()?.constant_value()?),
+        TypeKind::Record(record) => record
+            .fields()
+            .iter()
+            .try_fold(0, |sum: i128, field| sum.checked_add(most_bytes(&field.ty)?.checked_add(15)? / 16 * 16)),
+        TypeKind::Float(FloatType::LongDouble) => Some(16),
+        _ => ty.size(),
+    }
+}
+
+/// The function with constant lengths for the buffers that fit on the stack, and the buffers that do not.
+pub fn fill_stack(program: &Program, function: &Term) -> Result<(Term, Vec<Var>)> {
+    let mut sized = vec![];
+    for declaration in function.descendants().filter(|term| scratch_declared(term).is_some()) {
+        let var = &declaration.declared()[0];
+        let lengths = var.ty().dimensions().into_iter().map(|length| {
+            let length = length?;
+            length.constant_value().or_else(|| {
+                let (value, domain) = length_at(program, function, declaration, length, None)?;
+                domain.maximum(&value.affine()).filter(|most| *most <= STACK_BYTES)
+            })
+        });
+        let lengths: Option<Vec<i128>> = lengths.collect();
+        let ty = lengths.map(|lengths| {
+            lengths.iter().rev().fold(var.ty().cell().clone(), |ty, length| ty.array_of(Term::int(*length.max(&1))))
+        });
+        sized.push((ty.as_ref().and_then(most_bytes).unwrap_or(i128::MAX), var, ty));
+    }
+    sized.sort_by_key(|(bytes, ..)| *bytes);
+    let (mut room, mut retyped, mut on_heap) = (STACK_BYTES, BTreeMap::new(), vec![]);
+    for (bytes, var, ty) in sized {
+        match ty {
+            Some(ty) if bytes <= room || !ty.is_array() => {
+                room -= bytes.min(room);
+                if !ty.same_as(var.ty()) {
+                    retyped.insert(var.clone(), var.derive(var.name(), ty, Storage::Scratch));
+                }
+            }
+            _ => on_heap.push(var.clone()),
+        }
+    }
+    Ok((function.replace_vars(&retyped, &BTreeMap::new()), on_heap))
+}
+
+/// The value of a length at its declaration, and what holds there, in the site or else in the declaration alone.
+fn length_at(
+    program: &Program,
+    function: &Term,
+    declaration: &Term,
+    length: &Term,
+    site: Option<&Site>,
+) -> Option<(optitrust_analysis::Poly, optitrust_analysis::Condition)> {
+    let (path, probe) = (function.path_to(declaration.id())?, length.duplicate());
+    let (block, position) = path.split_last()?;
+    let mut statements = function.at(&block).statements().to_vec();
+    statements.insert(position, Term::declare(&Var::local("length", probe.ty().clone()), Some(probe.clone())));
+    let function = function.replace_at(&block, function.at(&block).with_statements(statements));
+    let (first, count) = match site {
+        Some(site) => (site.block.child(site.start), site.new_end - site.start + usize::from(site.block == block)),
+        None => (path, 1),
+    };
+    let region = program.region_in(&function, &first, count).ok()?;
+    let point = region.contains(&probe).then(|| region.point(&probe))?;
+    let value = point.value.clone()?;
+    let domain = defined((*point.context).clone(), value.symbols());
+    Some((value, domain))
+}
+
+/// Plans the memory for `buffers`, which are declared in the site.
+pub fn plan(
+    program: &Program,
+    function: &Term,
+    site: &Site,
+    buffers: &[Var],
+    guard: &mut Guard,
+    helpers: &Helpers,
+) -> Result<Vec<Memory>> {
+    let mut memories: Vec<Memory> = vec![];
+    let block = Term::seq(site.changed(function).to_vec());
+    let mut scopes: BTreeMap<&Var, optitrust_ast::Path> = BTreeMap::new();
+    for declaration in block.descendants() {
+        let Some(var) = scratch_declared(declaration).filter(|var| buffers.contains(var)) else { continue };
+        let refuse = |reason: String| {
+            Diagnostic::refused(format!("the buffer `{var}` cannot be allocated before the loops: {reason}"))
+                .at(&block, "in this code")
+                .help("tile the loops that index it, so that its size is constant")
+        };
+        let size = Term::new(Kind::SizeOf(var.ty().cell().unqualified()), IntType::UNSIGNED_LONG.into());
+        let mut bytes = size.cast(&FloatType::Double.into());
+        for length in var.ty().dimensions().into_iter().flatten() {
+            let most = match length.constant_value() {
+                Some(constant) => Ok(Term::int(constant.max(1))),
+                None if crate::choices::thread_count_read(function, length).is_some() => Ok(length.clone()),
+                None => length_at(program, function, declaration, length, Some(site))
+                    .ok_or_else(|| "is not known".to_owned())
+                    .and_then(|(value, domain)| guard.most(&value, &domain)),
+            };
+            let most = most.map_err(|why| refuse(format!("its length `{}` {why}", optitrust_c::show(length))))?;
+            bytes = Term::binary(BinOp::Mul, bytes, most);
+        }
+        let path = block.path_to(declaration.id()).unwrap_or_default();
+        let is_per_thread = is_in_team(&block.along(&path)).map_err(|why| refuse(why.into()))?;
+        let scope = path.split_last().unwrap_or_default().0;
+        let is_beside = |other: &Var| !scopes[other].contains(&scope) && !scope.contains(&scopes[other]);
+        let shared = memories.iter_mut().find(|memory| {
+            memory.is_per_thread == is_per_thread
+                && memory.bytes.same_as(&bytes)
+                && memory.buffers.iter().all(|other| other.name() == var.name() && is_beside(other))
+        });
+        match shared {
+            Some(memory) => memory.buffers.push(var.clone()),
+            None => {
+                let memory = Var::local(&helpers.fresh_name(&format!("{var}_memory")), Type::void().pointer_to());
+                memories.push(Memory { var: memory, bytes, is_per_thread, buffers: vec![var.clone()] });
+            }
+        }
+        scopes.insert(var, scope);
+    }
+    Ok(memories)
+}
+
+/// Whether one of the terms starts a team of threads, each of which then needs its own buffer.
+fn is_in_team(around: &[&Term]) -> std::result::Result<bool, &'static str> {
+    let mut teams = 0;
+    for term in around {
+        teams += usize::from(term.as_loop().is_some_and(|header| header.mode.parallel.is_some()));
+        if term.as_loop().is_some_and(|header| header.mode.simd) {
+            return Err("each lane of the `simd` loop around it would need its own");
+        }
+        for pragma in
+            term.notes().pragmas.iter().filter(|pragma| pragma.starts_with("omp") || pragma.starts_with("acc"))
+        {
+            if ["num_threads", "task", "teams", "target", "simd", "acc "].iter().any(|word| pragma.contains(word)) {
+                return Err("the pragma around it hides how many copies it needs");
+            }
+            teams += usize::from(pragma.contains("parallel"));
+        }
+    }
+    if teams > 1 { Err("it lies in nested parallel loops") } else { Ok(teams == 1) }
+}
+
+impl Memory {
+    /// The test that allocates the memory.
+    pub fn allocation(&self, helpers: &Helpers) -> Term {
+        let count = if self.is_per_thread { helpers.call(Helper::ThreadCount, vec![]) } else { Term::int(1) };
+        Term::var(&self.var).set(helpers.call(Helper::Allocate, vec![count, self.bytes.duplicate()]))
+    }
+
+    /// The code with pointers into the memory for the buffers.
+    pub fn bind(&self, code: &Term, helpers: &Helpers) -> Term {
+        let mut pointers = BTreeMap::new();
+        let code = code.rewrite(&mut |term| {
+            let var = scratch_declared(term).filter(|var| self.buffers.contains(var))?;
+            let positive = |length: &Term| match length.constant_value() {
+                Some(constant) => Term::int(constant.max(1)),
+                None => Term::binary(BinOp::Max, length.clone(), Term::int(1)),
+            };
+            let rows = var.ty().dimensions().into_iter().flatten().skip(1).collect::<Vec<_>>();
+            let row = rows.into_iter().rev().fold(var.ty().cell().clone(), |ty, length| ty.array_of(positive(length)));
+            let pointer = var.derive(var.name(), row.pointer_to(), Storage::Local);
+            let (number, bytes) = match self.is_per_thread {
+                true => (helpers.call(Helper::ThreadNumber, vec![]), self.bytes.duplicate()),
+                false => (Term::int(0), Term::int(0)),
+            };
+            let address = helpers.call(Helper::Slice, vec![Term::read(&self.var), number, bytes]);
+            pointers.insert(var.clone(), pointer.clone());
+            Some(term.with_kind(Kind::Let(pointer, Some(address))))
+        });
+        let code = code.rewrite(&mut |term| term.as_var().and_then(|var| pointers.get(var)).map(Term::read));
+        pointers.values().fold(code, |code, pointer| crate::tiles::prefetch(&code, pointer, helpers))
+    }
+}
+
+/// The statements, with `cleanup` at their end and before each jump out of them.
+pub fn with_cleanup(statements: &[Term], cleanup: &[Term], result: &Var) -> Result<Vec<Term>> {
+    let mut all = before_jumps(statements, cleanup, result, false)?;
+    if !matches!(statements.last().map(Term::kind), Some(Kind::Return(_) | Kind::Break | Kind::Continue)) {
+        all.extend(cleanup.iter().map(Term::duplicate));
+    }
+    Ok(all)
+}
+
+fn before_jumps(statements: &[Term], cleanup: &[Term], result: &Var, is_in_loop: bool) -> Result<Vec<Term>> {
+    let mut all = vec![];
+    for statement in statements {
+        let cleaned = cleanup.iter().map(Term::duplicate);
+        match statement.kind() {
+            Kind::Break | Kind::Continue if is_in_loop => all.push(statement.clone()),
+            Kind::Return(Some(value)) if result.ty().is_void() => {
+                all.extend([value.clone()].into_iter().chain(cleaned).chain([statement.with_kind(Kind::Return(None))]));
+            }
+            Kind::Return(Some(value)) if value.constant_value().is_none() => {
+                let result = result.renamed(result.name());
+                all.push(Term::declare(&result, Some(value.clone())));
+                all.extend(cleaned.chain([statement.with_kind(Kind::Return(Some(Term::read(&result))))]));
+            }
+            Kind::Return(_) | Kind::Break | Kind::Continue => all.extend(cleaned.chain([statement.clone()])),
+            Kind::Opaque(opaque) if opaque.exits => {
+                return Err(Diagnostic::refused(format!("{} may jump out before the buffers are freed", opaque.what))
+                    .at(statement, "this may leave the rewritten code"));
+            }
+            _ => {
+                let is_in_loop = is_in_loop || matches!(statement.kind(), Kind::For(_) | Kind::Repeat(_));
+                let mut new = statement.clone();
+                let blocks = match statement.kind() {
+                    Kind::Seq(_) => vec![vec![]],
+                    Kind::If(..) => vec![vec![1], vec![2]],
+                    Kind::For(_) | Kind::Repeat(_) => vec![vec![3]],
+                    _ => vec![],
+                };
+                for path in blocks.into_iter().map(optitrust_ast::Path) {
+                    let block = statement.at(&path);
+                    let inner = before_jumps(block.statements(), cleanup, result, is_in_loop)?;
+                    if inner.len() != block.statements().len()
+                        || inner.iter().zip(block.statements()).any(|(a, b)| !a.is(b))
+                    {
+                        new = new.replace_at(&path, block.with_statements(inner));
+                    }
+                }
+                all.push(new);
+            }
+        }
+    }
+    Ok(all)
+}

@@ -1,0 +1,115 @@
+use crate::{Call, Example, Param, Session, Step, basic::prepare_loop};
+use optitrust_analysis::Proof;
+use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, NodeId, Repeat, Result, Term};
+use optitrust_kernel::copying::{check_copyable, copy, unbraced};
+use optitrust_legality::{
+    count::restructurable,
+    evaluation::assigned,
+    motion::{check_invariant, refuse_effects, tidied},
+};
+
+const MOST_COPIES: i128 = 1024;
+const MOST_TERMS: i128 = 200_000;
+
+pub const STEP: Step = Step {
+    name: "Loop.unroll",
+    params: &[Param::TARGET],
+    summary: "Replaces a loop by a copy of its body for each iteration. A tile that may be partial stays a loop until \
+        the last pass, which unrolls it in the full tiles.",
+    condition: "The number of iterations has a constant limit, of at most 1024. The body has no label and no changing \
+        `static` variable.",
+    example: Example {
+        c: "\
+void kernel(int n, const float *x, float *y) {
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < 3; k++) y[i] += x[i + k];
+}
+",
+        script: r#"Loop.unroll([cFor("k")])"#,
+    },
+    run: |session, args| session.for_each(&args.target()?, unroll),
+};
+
+pub fn unroll(session: &mut Session, id: NodeId) -> Result<()> {
+    prepare_loop(session, id)?;
+    session.basic(Call::new(STEP.name).arg(id), |edit| {
+        let ((term, header), region, mut proof) = (restructurable(edit, id)?, edit.region(id)?, Proof::default());
+        check_copyable(&header.body)?;
+        if header.mode.parallel.is_some() || header.mode.simd {
+            return Err(Diagnostic::refused("a parallel or `simd` loop must stay a loop").at(&term, "this loop"));
+        }
+        let (breaks, continues) = jumps(&header.body);
+        let range = match region.level(&term).map(|level| &level.range) {
+            // A jump out of the copies skips the rest, as it did in the loop.
+            Some(Ok(range))
+                if !(breaks && continues) && range.fixed_iterations().is_some() && region.premises().is_empty() =>
+            {
+                range
+            }
+            _ => region.range(&term, &mut proof)?,
+        };
+        let size = header.body.descendants().count() as i128;
+        let Some(most) = range.most_iterations().filter(|most| *most <= MOST_COPIES && most * size <= MOST_TERMS)
+        else {
+            let reason = match range.fixed_iterations() {
+                Some(count) => {
+                    format!("{count} copies are past the limit of {MOST_COPIES} copies or {MOST_TERMS} terms")
+                }
+                None => format!("the number of iterations of `{}` has no small constant limit", header.index),
+            };
+            return Err(Diagnostic::refused(reason)
+                .at(&term, "this loop")
+                .help("tile the loop first, and unroll the tile"));
+        };
+        check_invariant(&region, &header.start, &mut proof)?;
+        refuse_effects(&region, &header.stop)?;
+        edit.rely_on(proof, id)?;
+        if range.fixed_iterations().is_none() {
+            edit.because(format!("the loop has at most {most} iterations, which keep their order"));
+            return edit.replace(id, term.with_loop(|header| header.mode.unroll = true));
+        }
+        edit.because(format!("the loop has exactly {most} iterations, which keep their order"));
+
+        let mut copies = vec![];
+        for count in 0..most {
+            let body = if count == 0 { header.body.clone() } else { copy(&header.body) };
+            let body = body.substitute(&header.index, &index_value(&header, count * range.step));
+            copies.extend(if continues { vec![once(body)] } else { unbraced(&body) });
+        }
+        let copies = tidied(edit, id, if breaks { vec![once(Term::seq(copies))] } else { copies })?;
+        edit.splice(id, copies)
+    })
+}
+
+/// A value that the index takes, so computing it in the index's type cannot overflow.
+fn index_value(header: &Loop, distance: i128) -> Term {
+    let (ty, start) = (header.index.ty(), assigned(&header.start, header.index.ty()));
+    match start.constant_value() {
+        Some(first) if header.start.spelling().is_none_or(|text| text.starts_with(|c: char| c.is_ascii_digit())) => {
+            assigned(&Term::int(first + distance), ty)
+        }
+        _ if distance == 0 => start,
+        _ => Term::binary(if distance > 0 { BinOp::Add } else { BinOp::Sub }, start, Term::int(distance.abs()))
+            .converted(ty),
+    }
+}
+
+/// `do body while (0)`, which a `break` or `continue` leaves.
+fn once(body: Term) -> Term {
+    let (init, advance) = (Term::seq(vec![]), Term::seq(vec![]));
+    Term::statement(Kind::Repeat(Repeat { init, condition: Term::int(0), advance, body, tests_first: false }))
+}
+
+/// Whether a loop's body may `break`, and whether it may `continue`, that loop.
+fn jumps(term: &Term) -> (bool, bool) {
+    match term.kind() {
+        Kind::Break => (true, false),
+        Kind::Continue => (false, true),
+        Kind::For(_) | Kind::Repeat(_) => (false, false),
+        Kind::Opaque(opaque) if opaque.exits => {
+            let has = |keyword| optitrust_ast::has_word(&opaque.text, keyword);
+            (has("break"), has("continue"))
+        }
+        _ => term.children().into_iter().map(jumps).fold((false, false), |a, b| (a.0 || b.0, a.1 || b.1)),
+    }
+}

@@ -1,0 +1,104 @@
+use crate::{Call, Example, Param, Session, Step, basic::prepare_loop};
+use optitrust_analysis::Proof;
+use optitrust_ast::{Diagnostic, Kind, NodeId, Notes, Result, Term};
+use optitrust_kernel::{
+    Program,
+    copying::{check_copyable, copy, needs_its_block, refuse_own_pragma, unbraced},
+};
+use optitrust_legality::{
+    entry::{entry_test, refuse_skippable, under},
+    motion::{check_invariant, is_safe},
+};
+
+pub const STEP: Step = Step {
+    name: "Loop.unswitch",
+    params: &[Param::TARGET],
+    summary: "Moves an `if` out of the nearest loop around it, with a copy of the loop for each branch. The target is the \
+        `if`, or a loop, which stands for its first `if` whose test does not name the index.",
+    condition: "The test has no effect, and the loop does not change it. If it could trap or overflow, every iteration \
+        reaches it. The loop has no label and no changing `static` variable.",
+    example: Example {
+        c: "\
+void kernel(int n, int clamps, float *a) {
+  for (int i = 0; i < n; i++) {
+    a[i] *= 2;
+    if (clamps) a[i] = a[i] > 1 ? 1 : a[i];
+  }
+}
+",
+        script: r#"Loop.unswitch([cIf()])"#,
+    },
+    run: |session, args| session.for_each(&args.target()?, unswitch),
+};
+
+fn is_loop(term: &Term) -> bool {
+    matches!(term.kind(), Kind::For(_) | Kind::Repeat(_))
+}
+
+/// The loop and the `if`.
+fn locate(program: &Program, id: NodeId) -> Result<(Term, Term)> {
+    let target = program.term(id)?;
+    let is_branch = |term: &&Term| matches!(term.kind(), Kind::If(..));
+    let found = if is_loop(&target) {
+        let inner: Vec<_> =
+            target.descendants().flat_map(Term::declared).chain(target.as_loop().map(|header| &header.index)).collect();
+        let is_outer = |branch: &&Term| !inner.iter().any(|var| branch.child(0).mentions(var));
+        let branches = || target.descendants().filter(is_branch);
+        branches().find(is_outer).or(branches().next()).map(|branch| (target.clone(), branch.clone()))
+    } else {
+        program.ancestors(id)?.into_iter().rfind(is_loop).zip(Some(&target).filter(is_branch).cloned())
+    };
+    found.ok_or_else(|| {
+        Diagnostic::unusable("the target is no `if` in a loop, and no loop with an `if`").at(&target, "it matches this")
+    })
+}
+
+pub fn unswitch(session: &mut Session, id: NodeId) -> Result<()> {
+    let (around, _) = locate(session.program(), id)?;
+    if around.as_loop().is_some() {
+        prepare_loop(session, around.id())?;
+    }
+    session.basic(Call::new(STEP.name).arg(id), |edit| {
+        let (around, branch) = locate(edit, id)?;
+        let (test, body) = (branch.child(0), around.child(3));
+        check_copyable(&around)?;
+        refuse_own_pragma(&branch)?;
+        optitrust_legality::count::refuse_collapsed(edit, around.id())?;
+        let is_local_type = |term: &&Term| matches!(term.kind(), Kind::Opaque(_)) && needs_its_block(term);
+        if let Some(local) = around.descendants().find(is_local_type) {
+            return Err(Diagnostic::refused("the test might name a type or constant of the loop's own")
+                .at(local, "declared here"));
+        }
+        let indices = around.descendants().filter_map(|term| Some(&term.as_loop()?.index));
+        if let Some(var) = around.descendants().flat_map(Term::declared).chain(indices).find(|var| test.mentions(var)) {
+            return Err(Diagnostic::refused(format!("the test depends on `{var}`, which belongs to one iteration"))
+                .at(test, "this test"));
+        }
+        let entry = edit.prove(|edit| {
+            let (region, mut proof, mut entry) = (edit.region(around.id())?, Proof::default(), None);
+            check_invariant(&region, test, &mut proof)?;
+            if !is_safe(edit, test) {
+                let Some(position) = body.statements().iter().position(|statement| statement.is(&branch)) else {
+                    return Err(Diagnostic::refused(
+                        "the test might trap or overflow, and not every iteration reaches it",
+                    )
+                    .at(test, "this test"));
+                };
+                refuse_skippable(&region, &body.statements()[..position], test)?;
+                entry = entry_test(&region, &around, &mut proof)?;
+            }
+            edit.because("the test has the same outcome in every iteration");
+            edit.note_usage(&region);
+            edit.rely_on(proof, around.id()).map(|()| entry)
+        })?;
+
+        let version = |taken: &Term| -> Result<Term> {
+            let mut trial = Program::clone(edit);
+            trial.splice(branch.id(), unbraced(taken))?;
+            let version = trial.term(around.id())?;
+            Ok(version.with_notes(|notes| *notes = Notes { before: vec![], after: vec![], ..notes.clone() }))
+        };
+        let (yes, no) = (copy(&version(branch.child(1))?), copy(&version(branch.child(2))?));
+        edit.splice(around.id(), under(entry.flatten(), vec![Term::branch(test.clone(), vec![yes], vec![no])]))
+    })
+}

@@ -1,0 +1,100 @@
+use crate::{Call, Example, Param, ParamType, Session, Step};
+use optitrust_analysis::{Access, Proof, Writes, owner, reads_before_writing};
+use optitrust_ast::{Diagnostic, NodeId, Result, Storage, Term, Var};
+use optitrust_kernel::{Position, Program, copying::refuse_pragma_naming};
+use optitrust_legality::motion::{keep_apart, refuse_exits};
+
+pub const STEP: Step = Step {
+    name: "Variable.local_name",
+    params: &[
+        Param::TARGET,
+        Param::required("var", ParamType::Text),
+        Param::optional("into", ParamType::Text, "None"),
+        Param::optional("local_var", ParamType::Text, "None"),
+    ],
+    summary: "Makes a statement work on a local copy of a variable, which is copied back if the statement assigns it. \
+        For a global, this lets the compiler keep it in a register. `into` or `local_var` names the copy.",
+    condition: "The statement reaches the variable only by its name, and does not jump out.",
+    example: Example {
+        c: "\
+double total;
+
+double kernel(int n) {
+  total = 0;
+  for (int i = 0; i < n; i++) total += 1.0 / (i + 1);
+  return total;
+}
+",
+        script: r#"Variable.local_name([cFor("i")], var="total", local_var="sum")"#,
+    },
+    run: |session, args| {
+        let (var, local): (String, Option<String>) =
+            (args.get("var")?, args.get::<Option<String>>("into")?.or(args.get("local_var")?));
+        session.for_each(&args.target()?, |session, id| local_name(session, id, &var, local.as_deref()))
+    },
+};
+
+/// Whether several threads or lanes that run `id` have the one variable.
+pub(crate) fn is_shared_by_threads(program: &Program, id: NodeId, var: &Var) -> Result<bool> {
+    let is_parallel = |term: &Term| {
+        !term.notes().pragmas.is_empty()
+            || term.as_loop().is_some_and(|header| header.mode.parallel.is_some() || header.mode.simd)
+    };
+    Ok(program
+        .ancestors(id)?
+        .iter()
+        .any(|outer| is_parallel(outer) && !outer.descendants().any(|part| part.declared().contains(var))))
+}
+
+pub fn local_name(session: &mut Session, id: NodeId, name: &str, local: Option<&str>) -> Result<()> {
+    session.basic(Call::new(STEP.name).arg(id).named("var", name).named("local_var", local), |edit| {
+        let statement = edit.statement_around(id)?;
+        let (id, var) = (statement.id(), edit.variable_at(name, statement.id())?);
+        let refuse = |reason: &str| Diagnostic::refused(format!("`{var}` {reason}")).at(&statement, "the target");
+        let (ty, is_written) = (var.ty(), Writes::of([&statement]).vars.contains(&var));
+        if ty.is_array() || var.storage() == Storage::Function {
+            return Err(refuse("is no number, pointer or structure").help("`Matrix.local_name` copies an array"));
+        }
+        if ty.qualifiers.volatile || ty.qualifiers.atomic || var.storage() == Storage::ThreadLocal {
+            return Err(refuse("is `volatile`, atomic or thread-local"));
+        }
+        if !statement.free_vars().contains(&var) {
+            return Err(refuse("is not a variable from outside that the statement uses"));
+        }
+        refuse_pragma_naming(&statement, &var)?;
+        let copy =
+            var.derive(&edit.name_or_fresh(local, &format!("{var}_local"), id)?, ty.unqualified(), Storage::Local);
+        let (renamed, back) = (statement.rename(&var, &copy), Term::var(&var).set(Term::read(&copy)));
+        let needs_value = ty.as_record().is_some() || reads_before_writing(&[renamed.clone(), back.clone()], &copy);
+        let first = Term::declare(&copy, needs_value.then(|| Term::read(&var)));
+        edit.replace(id, renamed.clone())?;
+        edit.insert(Position::Before(id), vec![first.clone()])?;
+        edit.insert(Position::After(id), vec![back.clone()])?;
+
+        // The store that copies back stands for the variable: nothing in between may touch what it does.
+        edit.prove(|edit| {
+            let (region, mut proof) = (edit.region_from(first.id(), 3)?, Proof::default());
+            if !region.variables().is_private(&copy) {
+                return Err(refuse("has its address taken in the statement"));
+            }
+            if is_written && is_shared_by_threads(edit, id, &var)? {
+                return Err(refuse("is shared by the iterations of a parallel loop"));
+            }
+            if is_written {
+                refuse_exits(&region, &renamed)?;
+            }
+            let store = region.accesses_in(&back).iter().filter(|access| owner(&access.term) == Some(&var));
+            let matters = |access: &&Access| is_written || access.mode.writes();
+            keep_apart(
+                &region,
+                region.accesses_in(&renamed).iter().filter(matters),
+                store,
+                "hide the copy from it",
+                &mut proof,
+            )?;
+            edit.because(format!("the statement reaches `{var}` only by its name"));
+            edit.rely_on(proof, id)
+        })?;
+        if is_written { Ok(()) } else { edit.remove(back.id()) }
+    })
+}
