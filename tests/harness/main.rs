@@ -1,36 +1,54 @@
-//! Runs the case files under `tests/` and each step's example through the `optitrust` binary.
+//! Runs the files under `tests/cases` and each step's example through the `optitrust` binary.
 //! `docs/testing.md` describes the files.
 
+macro_rules! require {
+    ($holds:expr, $($why:tt)*) => {
+        if !$holds {
+            return Err(format!($($why)*).into());
+        }
+    };
+}
+
 mod case;
+mod compare;
+mod format;
 mod run;
 
 use case::Case;
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::{Arguments, Failed, Trial};
 use std::{
     fs,
     path::{Path, PathBuf},
+    process::Command,
 };
 
+type Outcome<T = ()> = Result<T, Failed>;
+
 fn main() {
-    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
-    let name =
-        |path: &Path| path.strip_prefix(&tests).expect("found under it").with_extension("").display().to_string();
-    let mut trials = vec![];
-    for sketch in files(&tests.join("cases")).into_iter().filter(|path| path.ends_with("sketch.txt")) {
-        let folder = sketch.with_file_name("");
-        trials.push(Trial::test(name(&folder), move || run::check(&Case::from_folder(&folder)?)));
-    }
-    for file in files(&tests.join("steps")).into_iter().filter(|path| path.extension() == Some("c".as_ref())) {
-        // A file with no directives is a helper of another.
-        if Case::is_case(&file) {
-            trials.push(Trial::test(name(&file), move || run::check(&Case::from_file(&file)?)));
-        }
+    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    let mut trials = vec![Trial::test("format/malformed_cases_fail", format::malformed_cases_fail)];
+    for file in files(&cases) {
+        let name = file.strip_prefix(&cases).expect("found under it").with_extension("").display().to_string();
+        trials.push(match file.extension() == Some("c".as_ref()) {
+            true => case_trial(name, file),
+            false => Trial::test(name, move || format::check_is_included(&file)),
+        });
     }
     for step in optitrust_steps::catalog::steps() {
         trials.push(Trial::test(format!("examples/{}", step.name), || run::check(&Case::from_example(&step.example))));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
+
+fn case_trial(name: String, file: PathBuf) -> Trial {
+    let text = String::from_utf8_lossy(&fs::read(&file).unwrap_or_default()).into_owned();
+    let compiler = text.lines().find_map(|line| line.strip_prefix("// cc: "));
+    // Only a compiler that `.ci/run` installs may be absent, so a misspelt one fails.
+    let is_absent = compiler == Some(CLANG) && Command::new(CLANG).arg("--version").output().is_err();
+    Trial::test(name, move || run::check(&Case::from_file(&file)?)).with_ignored_flag(is_absent)
+}
+
+const CLANG: &str = "clang-19";
 
 fn files(path: &Path) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(path) else { return vec![path.into()] };

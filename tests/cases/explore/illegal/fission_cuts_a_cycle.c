@@ -1,0 +1,37 @@
+// The two statements feed each other, so they cannot go in separate loops.
+// sketch: for i { pos = vel + x; }
+// sketch: for i { vel = pos * x; }
+// expect: refuse
+// says: dependence through `vel`
+#include <stdio.h>
+#include <stdlib.h>
+
+void kernel(int n, const double *restrict x, double *restrict pos, double *restrict vel) {
+  for (int i = 1; i < n; i++) {
+    pos[i] = vel[i - 1] + x[i];
+    vel[i] = pos[i] * x[i];
+  }
+}
+
+static unsigned long long hash = 14695981039346656037ull, seed = 1;
+static double draw(void) { return (seed = seed * 48271 % 2147483647) / 1073741823.5 - 1; }
+static void digest(const void *p, size_t bytes) {
+  for (size_t q = 0; q < bytes; q++) hash = (hash ^ ((const unsigned char *)p)[q]) * 1099511628211ull;
+}
+static double *fresh(size_t count) {
+  double *p = malloc(count * sizeof *p);
+  for (size_t q = 0; q < count; q++) p[q] = draw();
+  return p;
+}
+static void retire(double *p, size_t count) { digest(p, count * sizeof *p); free(p); }
+
+int main(void) {
+  const int sizes[] = {0, 1, 2, 13, 37};
+  for (int s = 0; s < 5; s++) {
+    int n = sizes[s];
+    double *x = fresh(n), *pos = fresh(n), *vel = fresh(n);
+    kernel(n, x, pos, vel);
+    retire(x, n); retire(pos, n); retire(vel, n);
+  }
+  printf("%016llx\n", hash);
+}

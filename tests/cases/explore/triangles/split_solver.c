@@ -1,0 +1,9 @@
+// sketch: for i by 4 { ... split for j by 512 { stage x along i for j { unroll for i { x -= _; } } } ... }
+// shows: j = bi; j < i
+void kernel(int n, double *x, const double *l, const double *b) {
+  for (int i = 1; i < n; i++) {
+    x[i] = b[i];
+    for (int j = 0; j < i; j++) x[i] -= l[i * n + j] * x[j];
+    x[i] = x[i] / (2 + l[i * n + i] * l[i * n + i]);
+  }
+}

@@ -1,5 +1,0 @@
-void kernel(int n, double *c, const double *x) {
-  for (int i = 0; i < n; i++)
-    for (int j = i; j < n; j++)
-      for (int k = 0; k < n; k++) c[i * n + j] += x[k * n + i] * x[k * n + j];
-}

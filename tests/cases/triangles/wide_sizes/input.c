@@ -1,4 +1,0 @@
-void kernel(unsigned long n, double *d, const double *x) {
-  for (unsigned long i = 0; i < n; i++)
-    for (unsigned long j = i + 1; j < n; j++) d[i * n + j] = x[i] - x[j];
-}

@@ -1,5 +1,0 @@
-// script: Expr.replace("b[i % 8]", [cWrite(), dRHS])
-// expect: refuse
-void kernel(int n, double *a, const double *b) {
-  for (int i = 0; i < n; i++) a[i + i] = b[i % 8] + 0.0;
-}

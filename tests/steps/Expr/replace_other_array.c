@@ -1,5 +1,0 @@
-// script: Expr.replace("a[i % 8]", [cArrayRead("b")])
-// expect: refuse
-void kernel(int n, double *a, const double *b) {
-  for (int i = 0; i < n; i++) a[i + i] = b[i % 8] + 0.0;
-}

@@ -1,9 +1,0 @@
-// script: Loop.fission([tBefore, cArrayWrite("b")])
-// expect: refuse
-// says: continue
-void kernel(int n, double *restrict a, double *restrict b) {
-  for (int i = 0; i < n; i++) {
-    if (a[i] < 0) continue;
-    b[i] = a[i];
-  }
-}

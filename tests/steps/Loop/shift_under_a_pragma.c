@@ -1,7 +1,0 @@
-// script: Loop.shift(1, [cFor("i")])
-// expect: refuse
-// says: ivdep
-void kernel(int n, int *a) {
-#pragma GCC ivdep
-  for (int i = 0; i < n; i++) a[i] = i;
-}

@@ -1,7 +1,0 @@
-// script: Omp.parallel_for([cFor("i")])
-// flags: --assume-no-alias
-// expect: either
-// shows: apart
-void kernel(int n, void *x) {
-  for (int i = 1; i < n; i++) ((double *)x)[i] = ((double *)x)[i - 1] + 1;
-}

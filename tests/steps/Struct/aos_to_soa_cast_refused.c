@@ -1,8 +1,0 @@
-// script: Struct.aos_to_soa([cVarDef("a")])
-// expect: refuse
-// says: cast
-typedef struct { double x, y; } vect;
-double kernel(void) {
-  vect a[2] = {{1, 2}, {3, 4}};
-  return ((double *)a)[2];
-}

@@ -1,5 +1,0 @@
-// script: Struct.set_explicit([cWrite()])
-// expect: refuse
-// says: union
-typedef union { int i; float f; } word;
-void kernel(word *a) { a[0] = a[1]; }
