@@ -1,6 +1,7 @@
 //! Reading inputs, and replacing outputs all together or not at all.
 
 use optitrust_ast::{Diagnostic, Result};
+use optitrust_process::{temporary, uninterrupted};
 use std::{
     fs::{self, File, Permissions},
     io::{self, Write},
@@ -53,9 +54,10 @@ pub fn stage(files: &[(PathBuf, Vec<u8>)]) -> Result<Staged> {
 
 impl Staged {
     pub fn commit(self) -> Result<()> {
-        self.0.into_iter().try_for_each(|(file, target)| {
+        let rename = |(file, target): (NamedTempFile, PathBuf)| {
             file.persist(&target).map(drop).map_err(|failure| cannot_write(&target)(failure.error))
-        })
+        };
+        uninterrupted(|| self.0.into_iter().try_for_each(rename))
     }
 }
 
@@ -86,7 +88,7 @@ fn destination(path: &Path) -> io::Result<Option<PathBuf>> {
 /// A file with the permissions of `target`, or those of any new file.
 fn temporary_beside(target: &Path) -> io::Result<NamedTempFile> {
     let folder = target.parent().unwrap_or(target);
-    let file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    let file = temporary(|| tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder))?;
     if let Ok(old) = fs::metadata(target) {
         // Renaming would get round a missing write permission.
         File::options().append(true).open(target)?;

@@ -10,7 +10,7 @@ mod render;
 mod report;
 mod searching;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use commands::Command;
 use optitrust_ast::{Diagnostic, Severity};
 use report::Report;
@@ -40,7 +40,8 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let Cli { command, json } = Cli::try_parse().unwrap_or_else(|error| {
+    let arguments = options::with_long_options(&Cli::command(), std::env::args_os().collect());
+    let Cli { command, json } = Cli::try_parse_from(arguments).unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
             let text = error.to_string();
             let message = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
@@ -50,6 +51,8 @@ fn main() -> ExitCode {
     });
     let mut report = Report::new(json);
     let outcome = thread::scope(|scope| {
+        optitrust_process::sweep_on_signals()
+            .map_err(|error| Diagnostic::unusable(format!("cannot watch for signals: {error}")))?;
         let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || command.run(&mut report));
         let worker = worker.map_err(|error| Diagnostic::unusable(format!("cannot start a thread: {error}")))?;
         worker.join().unwrap_or_else(|_| {

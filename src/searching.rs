@@ -3,7 +3,7 @@
 use crate::{
     conclude,
     input::Input,
-    options::{CompilerOptions, OutputOptions, SearchOptions, TuneOptions},
+    options::{OutputOptions, SearchOptions, TuneOptions},
     report::Report,
 };
 use optitrust_ast::Result;
@@ -23,14 +23,13 @@ pub struct SearchCommand<'a> {
 }
 
 impl SearchCommand<'_> {
-    pub fn settings(&self, session: &Session, compiler: &CompilerOptions) -> Result<Settings<'static>> {
-        let cpu = self.search.cpu(session.program().options.vector_bytes, compiler)?;
-        Ok(Settings {
+    pub fn settings(&self, session: &Session) -> Settings<'static> {
+        Settings {
             sizes: self.tune.sizes(),
             wanted: self.listed().max(self.tune.wanted()),
             unguided: self.search.unguided,
-            ..Settings::new(cpu, optitrust_script::parse_target)
-        })
+            ..Settings::new(self.search.cpu(session.program()), optitrust_script::parse_target)
+        }
     }
 
     fn listed(&self) -> usize {

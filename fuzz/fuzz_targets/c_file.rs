@@ -3,7 +3,7 @@
 #![no_main]
 
 use optitrust_ast::{Kind, Term};
-use optitrust_c::{Prelude, Preprocessor, load};
+use optitrust_c::{Prelude, Build, load};
 
 fn forgotten(term: &Term) -> Term {
     let term = term.map_children(forgotten);
@@ -85,7 +85,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    let Ok(unit) = load(file.path(), &Preprocessor::default()) else { return };
+    let Ok(unit) = load(file.path(), &Build::standard().unwrap()) else { return };
     assert!(unit.print(&unit.root.duplicate(), &Prelude::default()).unwrap() == bytes);
     let nothing = Term::int(0).cast(&optitrust_ast::Type::void());
     let rewritten = |body: &Term| Term::seq([forgotten(body).statements(), std::slice::from_ref(&nothing)].concat());

@@ -3,7 +3,7 @@
 #![no_main]
 
 use optitrust_ast::{Kind, Term};
-use optitrust_c::{Preprocessor, Unit, load, show};
+use optitrust_c::{Build, Unit, load, show};
 use std::sync::LazyLock;
 
 const GLOBALS: &str = "
@@ -21,7 +21,7 @@ T s;
 static UNIT: LazyLock<Unit> = LazyLock::new(|| {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, GLOBALS).unwrap();
-    load(file.path(), &Preprocessor::default()).unwrap()
+    load(file.path(), &Build::standard().unwrap()).unwrap()
 });
 
 fn operators(term: &Term) -> Vec<String> {

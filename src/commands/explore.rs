@@ -44,7 +44,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
     std::mem::forget(input.unit.clone());
     let mut session = args.steps.session(&input)?;
     let command = SearchCommand { input: &input, output: &args.output, search: &args.search, tune: &args.tune };
-    let settings = Settings { function: args.function.as_deref(), ..command.settings(&session, &args.compiler)? };
+    let settings = Settings { function: args.function.as_deref(), ..command.settings(&session) };
     let progress = progress::spinner("searching");
     let found = optitrust_search::explore(&mut session, Call::new("explore"), &sketch, &settings);
     let fill = |alternative| {

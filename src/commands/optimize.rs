@@ -40,7 +40,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
     let input = Input::load(&args.input, &args.compiler)?;
     let session = args.steps.session(&input)?;
     let command = SearchCommand { input: &input, output: &args.output, search: &args.search, tune: &args.tune };
-    let settings = Settings { function: args.function.as_deref(), ..command.settings(&session, &args.compiler)? };
+    let settings = Settings { function: args.function.as_deref(), ..command.settings(&session) };
     let progress = progress::spinner("searching");
     let found = optitrust_search::optimize(&session, &settings);
     drop(progress);

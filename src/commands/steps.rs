@@ -2,7 +2,7 @@
 
 use crate::report::Report;
 use optitrust_ast::{Diagnostic, Result};
-use optitrust_c::Preprocessor;
+use optitrust_c::Request;
 use optitrust_kernel::{Options, Program};
 use optitrust_script::{Host, Settings};
 use optitrust_steps::{Session, Step, catalog, target::FORMS};
@@ -77,12 +77,13 @@ fn explanation(step: &Step) -> String {
 
 /// The example's code after its script and before the last pass; `None` without a C compiler.
 fn example_result(step: &Step) -> Option<String> {
-    let folder = tempfile::tempdir().ok()?;
+    let folder = optitrust_process::temporary(tempfile::tempdir).ok()?;
     std::fs::write(folder.path().join("example.c"), step.example.c).ok()?;
     std::fs::write(folder.path().join("optitrust.h"), crate::input::HEADER).ok()?;
-    let cc = std::env::var("CC").unwrap_or_default();
-    let preprocessor = Preprocessor { cc, includes: vec![folder.path().into()], ..Preprocessor::default() };
-    let unit = optitrust_c::load(&folder.path().join("example.c"), &preprocessor).ok()?;
+    let example = folder.path().join("example.c");
+    let mut build = Request { environment_cc: std::env::var("CC").ok(), ..Request::default() }.build(&example).ok()?;
+    build.search(folder.path());
+    let unit = optitrust_c::load(&example, &build).ok()?;
     let mut session = Session::new(Program::new(Arc::new(unit), Options::default()));
     let script = optitrust_ast::SourceFile::new("example.star", step.example.script);
     optitrust_script::run(&script, &mut session, &Settings::default(), &Silent).result.ok()?;

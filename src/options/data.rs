@@ -1,7 +1,6 @@
 //! The data on which a function is run, and how its results are compared.
 
 use crate::input::Input;
-use optitrust_ast::Diagnostic;
 use optitrust_measure::{Data, Kernel, Setup, WholeProgram};
 use std::{path::PathBuf, time::Duration};
 
@@ -28,20 +27,18 @@ impl DataOptions {
         relaxed.then_some(self.tolerance.unwrap_or(1e-4))
     }
 
-    /// For running `function` of `input` and of its `variants`. From here on, Ctrl-C ends the programs that are run.
+    /// For running `function` of `input` and of its `variants`.
     pub fn setup(&self, input: &Input, variants: &[PathBuf], function: Option<&str>) -> optitrust_ast::Result<Setup> {
         let variants = variants.iter().map(|path| input.load_variant(path)).collect::<Result<Vec<_>, _>>()?;
         let function = function.map_or_else(|| Kernel::only_function(&input.unit), |name| Ok(name.into()))?;
         let kernel = Kernel::new(&input.unit, &variants.iter().flatten().collect::<Vec<_>>(), &function)?;
         let data = self.driver.clone().map_or_else(|| Data::Random(self.arguments.clone()), Data::Driver);
-        end_programs_on_interrupt()?;
-        Ok(Setup { kernel, compiler: input.compiler(), data, timeout: self.timeout })
+        Ok(Setup { kernel, build: input.build_of_variants(), data, timeout: self.timeout })
     }
 
     /// As [`Self::setup`], for running the input's own `main`.
     pub fn whole_program(&self, input: &Input, arguments: Vec<String>) -> optitrust_ast::Result<WholeProgram> {
-        end_programs_on_interrupt()?;
-        WholeProgram::new(&input.compiler(), &input.path, arguments, self.timeout)
+        WholeProgram::new(&input.build_of_variants(), &input.path, arguments, self.timeout)
     }
 
     pub fn has_tolerance(&self) -> bool {
@@ -51,11 +48,6 @@ impl DataOptions {
     pub fn is_for_a_function(&self) -> bool {
         self.driver.is_some() || !self.arguments.is_empty()
     }
-}
-
-fn end_programs_on_interrupt() -> optitrust_ast::Result<()> {
-    ctrlc::set_handler(optitrust_measure::interrupt)
-        .map_err(|error| Diagnostic::unusable(format!("cannot watch for Ctrl-C: {error}")))
 }
 
 pub fn assignment(text: &str) -> Result<(String, String), &'static str> {

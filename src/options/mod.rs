@@ -7,7 +7,7 @@ mod search;
 mod steps;
 mod tune;
 
-pub use compiler::{CompilerOptions, words};
+pub use compiler::{CompilerOptions, with_long_options, words};
 pub use data::{DataOptions, assignment, seconds};
 pub use output::OutputOptions;
 pub use search::SearchOptions;

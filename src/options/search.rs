@@ -1,7 +1,6 @@
 //! What a search looks for.
 
-use super::CompilerOptions;
-use optitrust_ast::Result;
+use optitrust_kernel::Program;
 use optitrust_search::Cpu;
 use std::num::NonZeroUsize;
 
@@ -14,7 +13,7 @@ pub struct SearchOptions {
     /// List the N best alternatives
     #[arg(long, value_name = "N")]
     pub top: Option<NonZeroUsize>,
-    /// The cores that the code will run on [default: this machine's]
+    /// The cores that the code will run on [default: this machine's, or 1 without OpenMP]
     #[arg(long, value_name = "N")]
     cores: Option<NonZeroUsize>,
     /// The sizes of its three data caches, as in 32K,1M,32M [default: this machine's, or typical ones with an -march]
@@ -30,18 +29,18 @@ pub struct SearchOptions {
 
 impl SearchOptions {
     /// The processor to optimise for.
-    pub fn cpu(&self, vector_bytes: usize, compiler: &CompilerOptions) -> Result<Cpu> {
-        let cpu = if compiler.names_another_cpu() { Cpu::typical(vector_bytes) } else { Cpu::host(vector_bytes) };
-        Ok(Cpu {
+    pub fn cpu(&self, program: &Program) -> Cpu {
+        let cpu = Cpu::of(program);
+        Cpu {
             cores: self.cores.map_or(cpu.cores, NonZeroUsize::get),
             caches: self.caches.unwrap_or(cpu.caches),
             registers: self.registers.map_or(cpu.registers, NonZeroUsize::get),
             ..cpu
-        })
+        }
     }
 }
 
-fn caches(text: &str) -> std::result::Result<[u64; 3], &'static str> {
+fn caches(text: &str) -> Result<[u64; 3], &'static str> {
     let bytes = |size: &str| {
         let size = size.trim().to_ascii_uppercase();
         let scaled =

@@ -3,9 +3,8 @@
 use crate::{files::read_source, input::Input};
 use optitrust_ast::{Diagnostic, Result};
 use optitrust_kernel::{Options, Program};
-use optitrust_measure::Compiler;
 use optitrust_steps::Session;
-use std::{num::NonZeroUsize, path::PathBuf, process::Command};
+use std::{num::NonZeroUsize, path::PathBuf};
 
 /// For the threads of a search, which recurse over one function and not over the parser's input.
 const JOB_STACK_BYTES: usize = 256 << 20;
@@ -49,7 +48,7 @@ impl StepOptions {
         let mut options = Options {
             relaxed: self.fp == Some(Fp::Relaxed),
             assume_no_alias: self.assume_no_alias,
-            vector_bytes: self.vector_bytes.map_or_else(|| widest_vector(input), Ok)?,
+            vector_bytes: self.vector_bytes.unwrap_or(input.unit.build().target.vector_bytes),
             ..Options::default()
         };
         self.rules.iter().try_for_each(|path| options.rules.add(&read_source(path)?))?;
@@ -70,26 +69,6 @@ impl StepOptions {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(JOB_STACK_BYTES);
         pool.build_global().map_err(|error| Diagnostic::unusable(format!("cannot start the search threads: {error}")))
     }
-}
-
-/// Of the CPU that `--cflags` names, as the compiler's macros tell.
-fn widest_vector(input: &Input) -> Result<usize> {
-    let Compiler { command, cflags, .. } = input.compiler();
-    let (program, own_flags) = (command[0].to_string_lossy(), &command[1..]);
-    let machine_flags = cflags.into_iter().filter(|flag| flag.starts_with("-m"));
-    let asked =
-        Command::new(&command[0]).args(own_flags).args(machine_flags).args(["-dM", "-E", "-xc", "/dev/null"]).output();
-    let failed = |cause: &str| {
-        Diagnostic::unusable(format!("cannot learn the CPU's vector width from `{program}`: {}", cause.trim()))
-            .help("correct --cflags, or give --vector-bytes")
-    };
-    let answer = asked.map_err(|error| failed(&error.to_string()))?;
-    if !answer.status.success() {
-        return Err(failed(&String::from_utf8_lossy(&answer.stderr)));
-    }
-    let macros = String::from_utf8_lossy(&answer.stdout);
-    let widths = [("__AVX512F__ ", 64), ("__AVX__ ", 32)];
-    Ok(widths.into_iter().find(|(name, _)| macros.contains(name)).map_or(16, |(_, bytes)| bytes))
 }
 
 fn vector_bytes(text: &str) -> std::result::Result<usize, &'static str> {

@@ -1,7 +1,7 @@
 //! `--tune`. Which of two sound candidates wins is a timing, so it is asserted only where one of them sleeps.
 
 use crate::sandbox::{Ran, Sandbox};
-use optitrust_measure::{Checks, Compiler, Data, Fate, Kernel, Setup, Tuning};
+use optitrust_measure::{Checks, Data, Fate, Kernel, Setup, Tuning};
 use std::{
     fs,
     process::{Command, Stdio},
@@ -24,10 +24,11 @@ fn sandbox() -> Sandbox {
 #[test]
 fn drops_candidates_that_differ_crash_hang_or_do_not_compile() {
     let sandbox = sandbox();
-    let unit = optitrust_c::load(&sandbox.path("in.c"), &Default::default()).unwrap();
+    let build = optitrust_c::Build::standard().unwrap();
+    let unit = optitrust_c::load(&sandbox.path("in.c"), &build).unwrap();
     let setup = Setup {
         kernel: Kernel::new(&unit, &[], "f").unwrap(),
-        compiler: Compiler { command: vec!["cc".into()], cflags: vec![], with: vec![] },
+        build,
         data: Data::Random(vec![("n".into(), "9".into())]),
         timeout: Duration::from_secs(60),
     };

@@ -1,9 +1,10 @@
 //! C to terms and back. Internal to OptiTrust: this API may change in any release.
 //!
-//! `read` gets the tokens from the user's compiler and ties them to the source; `lower` parses them and makes terms,
-//! noting their `layout`; `print` copies the source wherever it still spells a term, and writes the rest.
+//! `build` says how the file is compiled; `read` gets the tokens from that compiler and ties them to the source;
+//! `lower` parses them and makes terms, noting their `layout`; `print` copies the source wherever it still spells a
+//! term, and writes the rest.
 
-mod database;
+mod build;
 mod insert;
 mod layout;
 mod lower;
@@ -11,8 +12,9 @@ mod print;
 mod read;
 mod unseen;
 
+pub use build::{Build, Dialect, Flags, Request, Target};
 pub use print::{show, show_type};
-pub use read::compiler::{Preprocessor, read_source};
+pub use read::compiler::read_source;
 pub use unseen::Measurement;
 
 use layout::Layout;
@@ -53,7 +55,7 @@ pub struct Unit {
     /// A `Seq` of the file's own top-level items.
     pub root: Term,
     path: PathBuf,
-    preprocessor: Preprocessor,
+    build: Build,
     stream: Stream,
     globals: Globals,
     linker: Linker,
@@ -65,49 +67,37 @@ pub struct Unit {
 }
 
 /// Preprocesses, parses and lowers a C file.
-pub fn load(path: &Path, preprocessor: &Preprocessor) -> Result<Unit> {
+pub fn load(path: &Path, build: &Build) -> Result<Unit> {
     std::thread::scope(|scope| {
         let thread =
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || Unit::load(path, preprocessor));
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || Unit::load(path, build));
         let thread = thread.map_err(|error| Diagnostic::unusable(format!("cannot start a thread: {error}")))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
-fn read_stream(path: &Path, preprocessor: &Preprocessor) -> Result<Stream> {
-    let stream = Stream::new(read_source(path)?, &preprocessor.preprocess(path)?);
-    let sizes = ["__SIZEOF_INT__", "__SIZEOF_LONG__", "__SIZEOF_POINTER__"].map(|name| stream.macros.number(name));
-    match sizes {
-        [Some(4), Some(8), Some(8)] => Ok(stream),
-        [None, ..] => Err(Diagnostic::unusable(format!("`{}` does not behave as gcc and clang do", preprocessor.cc))
-            .help("name one of them with --cc")),
-        _ => Err(Diagnostic::refused("the compiler's target does not have a 32-bit `int` and a 64-bit `long`")),
-    }
+fn read_stream(path: &Path, build: &Build) -> Result<Stream> {
+    Ok(Stream::new(read_source(path)?, &build.preprocess(path)?, build.dialect.clone()))
 }
 
 impl Unit {
-    fn load(path: &Path, preprocessor: &Preprocessor) -> Result<Self> {
-        let stream = read_stream(path, preprocessor)?;
+    fn load(path: &Path, build: &Build) -> Result<Self> {
+        let stream = read_stream(path, build)?;
         let (mut linker, mut layout, mut others) = (Linker::default(), Layout::default(), vec![]);
         let (root, globals) = lower::lower_file(&stream, &mut linker, &mut layout, None);
-        for other in &preprocessor.with {
-            let stream = read_stream(other, preprocessor.for_other_file(other))?;
+        for (other, their_build) in &build.with {
+            let stream = read_stream(other, their_build)?;
+            if let Some(flag) = build.dialect.conflict_with(&their_build.dialect) {
+                let (other, input) = (other.display(), path.display());
+                return Err(Diagnostic::refused(format!("the builds of {other} and {input} differ in `{flag}`")).help(
+                    "code of one may mean something else in the other: compile both alike, or leave out --with",
+                ));
+            }
             let (_, theirs) = lower::lower_file(&stream, &mut linker, &mut Layout::default(), Some(&globals));
             others.push((stream, theirs));
         }
-        let (source, preprocessor) = (stream.files[INPUT].source.clone(), preprocessor.clone());
-        Ok(Self {
-            source,
-            root,
-            path: path.into(),
-            preprocessor,
-            stream,
-            globals,
-            linker,
-            layout,
-            others,
-            inserted: vec![],
-        })
+        let (source, build) = (stream.files[INPUT].source.clone(), build.clone());
+        Ok(Self { source, root, path: path.into(), build, stream, globals, linker, layout, others, inserted: vec![] })
     }
 
     /// The `Function` term of a function as it was loaded, also from a header or a `--with` file. A weak function
@@ -123,15 +113,17 @@ impl Unit {
 
     /// Another text of this file, read with the same options.
     pub fn reload(&self, text: &[u8]) -> Result<Self> {
-        let file = tempfile::Builder::new()
-            .suffix(".c")
-            .tempfile()
-            .and_then(|file| std::fs::write(&file, text).map(|()| file));
-        let file = file.map_err(|error| Diagnostic::unusable(format!("cannot write a temporary file: {error}")))?;
-        let mut preprocessor = self.preprocessor.clone();
-        let folder = Path::new(".").join(&self.path).with_file_name("");
-        preprocessor.flags.splice(0..0, ["-iquote".into(), folder.to_string_lossy().into()]);
-        load(file.path(), &preprocessor)
+        read::compiler::with_file(text, |file| load(file, &self.build.in_place_of(&self.path)))
+    }
+
+    /// How the file is compiled.
+    pub fn build(&self) -> &Build {
+        &self.build
+    }
+
+    /// What C means in the file: the build's dialect, with all that any `optimize` pragma or attribute in it allows.
+    pub fn dialect(&self) -> &Dialect {
+        &self.stream.dialect
     }
 
     /// Why a function that has a body has no term, if that is so.
@@ -219,10 +211,8 @@ impl Unit {
     pub fn print(&self, root: &Term, prelude: &Prelude) -> Result<Vec<u8>> {
         let (text, problem) = print::print_file(self, root, prelude, Mode::Final);
         problem.map_or(Ok(()), Err)?;
-        let Some(error) = (text != self.source.bytes)
-            .then(|| self.preprocessor.first_error(&text, &self.path))
-            .transpose()?
-            .flatten()
+        let Some(error) =
+            (text != self.source.bytes).then(|| self.build.first_error(&text, &self.path)).transpose()?.flatten()
         else {
             return Ok(text);
         };

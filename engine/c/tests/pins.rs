@@ -4,7 +4,7 @@ mod common;
 
 use common::{Folder, output_of};
 use optitrust_ast::{Kind, Term, Type};
-use optitrust_c::{Prelude, Preprocessor, load};
+use optitrust_c::{Build, Prelude, load};
 
 const PROGRAM: &str = r#"#include <stdio.h>
 #ifndef LAG
@@ -107,7 +107,7 @@ fn lengthened(body: &Term) -> Term {
 fn rejected<'a>(program: &str, edit: fn(&Term) -> Term, flags: &[&'a str]) -> Vec<&'a str> {
     let folder = Folder::new();
     folder.write("passing.h", PASSING_HEADER);
-    let unit = load(&folder.write("input.c", program), &Preprocessor::default()).unwrap();
+    let unit = load(&folder.write("input.c", program), &Build::standard().unwrap()).unwrap();
     let is_kernel = |item: &Term| item.as_function().is_some_and(|function| function.var.name() == "kernel");
     let root = unit.root.map_children(|item| if is_kernel(item) { item.map_children(edit) } else { item.clone() });
     let output = folder.write("output.c", unit.print(&root, &Prelude::default()).unwrap());

@@ -4,10 +4,10 @@ mod common;
 
 use common::Folder;
 use optitrust_ast::{Diagnostic, Kind, Severity, Term, TypeKind};
-use optitrust_c::{Preprocessor, Unit, load, show, show_type};
+use optitrust_c::{Build, Request, Unit, load, show, show_type};
 
 fn try_load(text: &str) -> Result<Unit, Diagnostic> {
-    load(&Folder::new().write("input.c", text), &Preprocessor::default())
+    load(&Folder::new().write("input.c", text), &Build::standard().unwrap())
 }
 
 fn body<'a>(unit: &'a Unit, name: &str) -> &'a [Term] {
@@ -123,8 +123,8 @@ fn invalid_c_is_a_located_error() {
 
 #[test]
 fn a_missing_compiler_is_named() {
-    let preprocessor = Preprocessor { cc: "no-such-compiler".into(), ..Default::default() };
-    let error = load(&Folder::new().write("input.c", ""), &preprocessor).err().unwrap();
+    let request = Request { cc: Some("no-such-compiler".into()), ..Default::default() };
+    let error = request.build("input.c".as_ref()).unwrap_err();
     assert!(error.severity == Severity::Unusable && error.message.contains("no-such-compiler"));
 }
 

@@ -4,7 +4,7 @@ mod common;
 
 use common::{Folder, output_of};
 use optitrust_ast::{Kind, Term, Type};
-use optitrust_c::{Prelude, Preprocessor, Unit, load};
+use optitrust_c::{Build, Prelude, Unit, load};
 use std::{collections::BTreeMap, path::PathBuf};
 
 fn programs() -> Vec<PathBuf> {
@@ -25,7 +25,7 @@ fn edited(unit: &Unit, edit: fn(&Term) -> Term) -> Vec<u8> {
 
 fn check(edit: fn(&Term) -> Term) {
     for path in programs() {
-        let unit = load(&path, &Preprocessor::default()).unwrap();
+        let unit = load(&path, &Build::standard().unwrap()).unwrap();
         let text = edited(&unit, edit);
         let shown = String::from_utf8_lossy(&text);
         println!("{shown}");
@@ -50,7 +50,7 @@ fn marks_change_no_byte() {
         term.map_children(marked).with_notes(|notes| notes.marks.push("mark".into()))
     }
     for path in programs() {
-        let unit = load(&path, &Preprocessor::default()).unwrap();
+        let unit = load(&path, &Build::standard().unwrap()).unwrap();
         assert!(edited(&unit, marked) == unit.source.bytes, "{}", path.display());
     }
 }

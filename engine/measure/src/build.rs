@@ -2,6 +2,8 @@
 
 use crate::process::{self, Deadline, scratch_error};
 use optitrust_ast::{Diagnostic, Result};
+use optitrust_c::Build;
+use optitrust_process::temporary;
 use std::{
     ffi::OsString,
     fs,
@@ -14,15 +16,11 @@ use tempfile::TempDir;
 
 const COMPILE_LIMIT: Duration = Duration::from_secs(600);
 const MESSAGE_LINES: usize = 20;
+/// With sections of their own, unused functions go, so their callees need not exist.
+const COMMON: [&str; 4] = ["-w", "-pipe", "-ffunction-sections", "-fdata-sections"];
 
-#[derive(Clone)]
-pub struct Compiler {
-    /// The command, with the `-I` and `-D` options of the input.
-    pub command: Vec<OsString>,
-    pub cflags: Vec<String>,
-    /// Other C files to link with, each with its own command.
-    pub with: Vec<(PathBuf, Vec<OsString>)>,
-}
+/// Under these the compiler rounds each operation on floats as the source spells it.
+const EXACT: [&str; 2] = ["-fno-fast-math", "-ffp-contract=off"];
 
 /// What a program is built for.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,26 +32,27 @@ pub enum Purpose {
     Candidate {
         sanitize: bool,
     },
-    Timing,
+    /// With the user's flags alone.
+    AsGiven,
 }
 
 impl Purpose {
     fn flags(self) -> Vec<&'static str> {
         let trap = "-fsanitize-undefined-trap-on-error";
         let checks: &[_] = match self {
-            Self::Timing => return vec![],
+            Self::AsGiven => return vec![],
             Self::Reference { sanitize: false } => &["-fsanitize=bounds", trap],
             Self::Reference { sanitize: true } => &["-fsanitize=undefined", trap],
             Self::Candidate { sanitize: false } => &[],
             Self::Candidate { sanitize: true } => &["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g1"],
         };
-        [&["-ffp-contract=off", "-fno-fast-math"], checks].concat()
+        [&EXACT, checks].concat()
     }
 }
 
 /// A temporary folder, and the objects that every program in it is linked with.
 pub struct Workshop {
-    compiler: Compiler,
+    build: Build,
     folder: TempDir,
     glue: PathBuf,
     shared: Vec<OsString>,
@@ -62,13 +61,14 @@ pub struct Workshop {
 }
 
 impl Workshop {
-    pub fn new(compiler: &Compiler, parent: &Path, glue: &str, deadline: Deadline) -> Result<Self> {
-        let folder = std::path::absolute(parent).and_then(|parent| TempDir::with_prefix_in("optitrust-", parent));
+    pub fn new(build: &Build, parent: &Path, glue: &str, deadline: Deadline) -> Result<Self> {
+        let folder =
+            std::path::absolute(parent).and_then(|parent| temporary(|| TempDir::with_prefix_in("optitrust-", parent)));
         let folder = folder.map_err(scratch_error)?;
-        let (compiler, files) = (compiler.clone(), AtomicUsize::new(0));
-        let mut workshop = Self { compiler, folder, glue: PathBuf::new(), shared: vec![], files, deadline };
+        let (build, files) = (build.clone(), AtomicUsize::new(0));
+        let mut workshop = Self { build, folder, glue: PathBuf::new(), shared: vec![], files, deadline };
         workshop.glue = workshop.write("glue.c", glue.as_bytes())?;
-        for (number, (other, _)) in workshop.compiler.with.clone().iter().enumerate() {
+        for (number, (other, _)) in workshop.build.with.clone().iter().enumerate() {
             workshop.add_users_file(other, &format!("-Dmain=optitrust_main{number}"))?;
         }
         Ok(workshop)
@@ -88,8 +88,7 @@ impl Workshop {
     /// Links every program with C of our own, which the user's macros must not reach.
     pub fn add_support(&mut self, code: &str, optimisation: &str) -> Result<()> {
         let source = self.write("support.c", code.as_bytes())?;
-        let is_macro = |word: &&OsString| word.as_encoded_bytes().starts_with(b"-D");
-        let mut command = command(self.compiler.command.iter().filter(|word| !is_macro(word)));
+        let mut command = self.build.command_for_target();
         command.args(["-c", "-std=gnu11", "-fPIC", "-w", optimisation]).arg(&source);
         let object = self.compile(command, "support.o", "the test program")?;
         self.shared.push(object.into());
@@ -112,7 +111,7 @@ impl Workshop {
     /// Builds `source` with the glue after it, and without its own `main`.
     pub fn build(&self, source: &Path, purpose: Purpose) -> Result<PathBuf> {
         let included = std::path::absolute(source).map_err(scratch_error)?;
-        let mut command = command(&self.compiler.command);
+        let mut command = self.build.command();
         command.args(["-Dmain=optitrust_main", "-include"]).arg(included).arg(&self.glue).args(&self.shared);
         self.add_flags(&mut command, purpose);
         self.compile(command, "program", &source.to_string_lossy())
@@ -120,7 +119,7 @@ impl Workshop {
 
     /// Builds `source` with its own `main`.
     pub fn build_whole(&self, source: &Path, purpose: Purpose) -> Result<PathBuf> {
-        let mut command = command(&self.compiler.command);
+        let mut command = self.build.command();
         command.args(["-x", "c"]).arg(std::path::absolute(source).map_err(scratch_error)?);
         self.add_flags(command.args(["-x", "none"]).args(&self.shared), purpose);
         self.compile(command, "program", &source.to_string_lossy())
@@ -128,32 +127,33 @@ impl Workshop {
 
     /// Whether an object makes a whole program by itself.
     pub fn links_alone(&self, object: &Path) -> bool {
-        let mut command = command(&self.compiler.command);
-        self.add_flags(command.arg(object), Purpose::Timing);
+        let mut command = self.build.command();
+        self.add_flags(command.arg(object), Purpose::AsGiven);
         self.compile(command, "alone", "").is_ok()
     }
 
     /// What the compiler prints for `arguments` and any file, given the user's flags.
     pub fn ask(&self, arguments: &[&str], file: Option<&Path>) -> Result<Vec<u8>> {
-        let mut command = self.users_command(file, Purpose::Timing);
+        let mut command = self.users_command(file, Purpose::AsGiven);
         Ok(process::run(command.args(arguments).args(file), COMPILE_LIMIT, self.deadline)?.stdout)
     }
 
     fn users_command(&self, file: Option<&Path>, purpose: Purpose) -> Command {
-        let own = self.compiler.with.iter().find(|(other, _)| Some(other.as_path()) == file);
-        let mut command = command(own.map_or(&self.compiler.command, |(_, words)| words));
-        self.add_flags(&mut command, purpose);
+        let own = self.build.with.iter().find(|(other, _)| Some(other.as_path()) == file);
+        let mut command = own.map_or(&self.build, |(_, build)| build).command();
+        command.args(purpose.flags()).args(COMMON);
         command
     }
 
-    /// After the files, since the flags may name libraries. Unused functions go, so their callees need not exist.
+    /// After the files, since the flags may name libraries.
     fn add_flags(&self, command: &mut Command, purpose: Purpose) {
-        command.args(&self.compiler.cflags).args(purpose.flags());
-        command.args(["-w", "-pipe", "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections", "-lm"]);
+        command.args(purpose.flags()).args(COMMON).args(&self.build.flags().link).args(["-Wl,--gc-sections", "-lm"]);
     }
 
     fn compile(&self, mut command: Command, name: &str, shown: &str) -> Result<PathBuf> {
         let output = self.path(name);
+        // A compiler that is killed leaves its own temporary files.
+        command.env("TMPDIR", self.folder.path());
         let finished = process::run(command.arg("-o").arg(&output), COMPILE_LIMIT, self.deadline)?;
         if finished.succeeded() {
             return Ok(output);

@@ -43,7 +43,7 @@ impl Cache {
         let line: Vec<_> = numbers.into_iter().map(|number| number.to_string()).collect();
         let write = || {
             fs::create_dir_all(&self.folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+            let mut file = optitrust_process::temporary(|| tempfile::NamedTempFile::new_in(&self.folder))?;
             writeln!(file, "{}", line.join(" "))?;
             file.persist(self.path(key)).map(drop).map_err(|failure| failure.error)
         };

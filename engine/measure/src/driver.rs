@@ -39,7 +39,7 @@ impl Run {
 
 impl<'a> Driver<'a> {
     pub fn new(setup: &'a Setup, source: &Path, folder: &Path, deadline: Deadline) -> Result<Self> {
-        let mut workshop = Workshop::new(&setup.compiler, folder, &glue::for_driver(&setup.kernel), deadline)?;
+        let mut workshop = Workshop::new(&setup.build, folder, &glue::for_driver(&setup.kernel), deadline)?;
         workshop.add_support(include_str!("stopwatch.c"), "-O1")?;
         let object = workshop.add_users_file(source, "-Umain")?;
         workshop.add_linker_flag(&format!("-Wl,--wrap={}", setup.kernel.name));
@@ -111,6 +111,10 @@ impl Workload for Driver<'_> {
         let silent = self.expected[0].output().is_empty();
         let notes = silent.then(|| format!("{} prints nothing, so only its exit status is checked", self.name));
         Ok(Coverage { calls: vec![self.name.clone()], notes: notes.into_iter().collect() })
+    }
+
+    fn record_again(&mut self, reference: &Reference) -> Result<()> {
+        self.record(reference, self.checks).map(drop)
     }
 
     fn check(&self, program: &Path, patience: Duration) -> Result<Option<Fault>> {

@@ -20,10 +20,8 @@ mod verify;
 mod whole;
 mod workload;
 
-pub use build::Compiler;
 pub use compare::Difference;
 pub use kernel::Kernel;
-pub use process::interrupt;
 pub use timing::{Timing, bench};
 pub use tune::{Fate, Tuned, Tuning, tune};
 pub use verify::{Verdict, verify};

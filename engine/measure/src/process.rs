@@ -1,36 +1,20 @@
 //! Child processes, which never outlive their time or an interruption.
 
-use nix::{
-    sys::signal::{Signal, killpg},
-    unistd::Pid,
-};
+use nix::sys::signal::Signal;
 use optitrust_ast::{Diagnostic, Result};
+use optitrust_process::{Group, is_interrupted};
 use std::{
     fmt,
     fs::File,
     io::{self, Read, Seek},
-    os::unix::process::{CommandExt, ExitStatusExt},
-    process::{Child, Command, ExitStatus, Stdio},
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    os::unix::process::ExitStatusExt,
+    process::{Command, ExitStatus, Stdio},
     time::{Duration, Instant},
 };
 use wait_timeout::ChildExt;
 
 const POLL: Duration = Duration::from_millis(50);
-/// How long a launcher has to cancel its job.
-const GRACE: Duration = Duration::from_secs(1);
 const MAX_OUTPUT_BYTES: u64 = 1 << 30;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Ends every child, now and later. For a Ctrl-C handler.
-pub fn interrupt() {
-    INTERRUPTED.store(true, Relaxed);
-}
-
-pub fn is_interrupted() -> bool {
-    INTERRUPTED.load(Relaxed)
-}
 
 /// When all work must end, if ever.
 #[derive(Clone, Copy, Default)]
@@ -109,29 +93,16 @@ pub fn run(command: &mut Command, limit: Duration, deadline: Deadline) -> Result
 
 fn supervise(command: &mut Command, limit: Duration, deadline: Deadline) -> io::Result<Finished> {
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).process_group(0);
+    command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
     let start = Instant::now();
-    let mut child = command.spawn()?;
+    let mut group = Group::spawn(command)?;
     let mut status = None;
     while status.is_none() && start.elapsed() < limit && !deadline.has_passed() {
-        status = child.wait_timeout(POLL)?;
+        status = group.leader.wait_timeout(POLL)?;
     }
     let elapsed = start.elapsed();
-    if status.is_none() {
-        stop(&mut child)?;
-    }
+    drop(group);
     Ok(Finished { status, stdout: contents(stdout)?, stderr: contents(stderr)?, elapsed })
-}
-
-/// Signals the whole group, since compilers and launchers have children of their own.
-fn stop(child: &mut Child) -> io::Result<()> {
-    let group = Pid::from_raw(child.id().cast_signed());
-    killpg(group, Signal::SIGTERM)?;
-    if child.wait_timeout(GRACE)?.is_none() {
-        killpg(group, Signal::SIGKILL)?;
-        child.wait()?;
-    }
-    Ok(())
 }
 
 fn contents(mut file: File) -> io::Result<Vec<u8>> {

@@ -70,9 +70,9 @@ impl<'a> RandomData<'a> {
         deadline: Deadline,
         for_timing: bool,
     ) -> Result<Self> {
-        let Setup { kernel, compiler, timeout, .. } = setup;
+        let Setup { kernel, build, timeout, .. } = setup;
         let arguments = Arguments::new(kernel, fixed)?;
-        let mut workshop = Workshop::new(compiler, folder, &glue::for_random_data(kernel), deadline)?;
+        let mut workshop = Workshop::new(build, folder, &glue::for_random_data(kernel), deadline)?;
         workshop.add_support(include_str!("runtime.c"), if for_timing { "-O1" } else { "-O0" })?;
         let (checks, timeout) = (Checks::default(), *timeout);
         Ok(Self {
@@ -285,6 +285,18 @@ impl Workload for RandomData<'_> {
             }
         }
         Ok(Coverage { calls, notes })
+    }
+
+    fn record_again(&mut self, reference: &Reference) -> Result<()> {
+        for number in 0..self.trials.len() {
+            let call = &self.trials[number].call;
+            self.trials[number].expected = self.probe(reference, call)?.map_err(|failure| {
+                let (file, call) = (&reference.name, call.describe(self.kernel));
+                Diagnostic::unusable(format!("with the flags as given, the reference, {file}, {failure}, with {call}"))
+            })?;
+        }
+        self.reference = Some(reference.clone());
+        Ok(())
     }
 
     fn check(&self, program: &Path, patience: Duration) -> Result<Option<Fault>> {

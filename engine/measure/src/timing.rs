@@ -51,7 +51,7 @@ fn quantile(times: &[Duration], share: f64) -> Duration {
 pub fn bench(setup: &Setup, files: &[PathBuf], budget: Duration) -> Result<(String, Vec<Timing>)> {
     let mut workload = setup.workload(&std::env::temp_dir(), Deadline::default(), true)?;
     let first = files.iter().take(1).map(|file| (file, Purpose::Reference { sanitize: false }));
-    let builds: Vec<_> = first.chain(files.iter().map(|file| (file, Purpose::Timing))).collect();
+    let builds: Vec<_> = first.chain(files.iter().map(|file| (file, Purpose::AsGiven))).collect();
     let programs: Vec<_> = builds.par_iter().map(|(file, purpose)| workload.workshop().build(file, *purpose)).collect();
     let mut programs = programs.into_iter().collect::<Result<Vec<_>>>()?;
     let reference = Reference { program: programs.remove(0), name: files[0].display().to_string() };

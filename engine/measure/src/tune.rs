@@ -83,7 +83,7 @@ fn ranking(fates: &[Fate]) -> Vec<usize> {
 
 /// `candidates` are whole C files that stand for `input`. The end of the budget, or an interruption, is no error.
 pub fn tune(setup: &Setup, input: &Path, candidates: &[Vec<u8>], tuning: &Tuning) -> Result<Tuned> {
-    let start = Instant::now();
+    let (start, _catching) = (Instant::now(), optitrust_process::CatchInterrupt::start());
     let deadline = Deadline(Some(start + tuning.budget));
     let mut tuned = Tuned { fates: vec![Fate::Untried; candidates.len()], cached: 0, call: None, interrupted: false };
     let outcome = (|| {
@@ -102,7 +102,7 @@ pub fn tune(setup: &Setup, input: &Path, candidates: &[Vec<u8>], tuning: &Tuning
         tuner.screen(start + tuning.budget.mul_f64(SCREENING_SHARE))?;
         tuner.decide()
     })();
-    tuned.interrupted = process::is_interrupted();
+    tuned.interrupted = optitrust_process::is_interrupted();
     match outcome {
         Err(error) if !deadline.has_passed() => Err(error),
         _ => Ok(tuned),
@@ -121,12 +121,12 @@ fn context(setup: &Setup, workload: &dyn Workload, input: &Path, tuning: &Tuning
     let mut openmp: Vec<_> = env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"OMP_")).collect();
     openmp.sort();
     let machine = (cpu, thread::available_parallelism().ok(), openmp, &tuning.launcher);
-    let options = (env!("CARGO_PKG_VERSION"), &setup.kernel.name, &setup.compiler.cflags, arguments, tuning.checks);
+    let flags = [&setup.build.flags().code[..], &setup.build.flags().link].concat();
+    let options = (env!("CARGO_PKG_VERSION"), &setup.kernel.name, flags, arguments, tuning.checks);
     let mut parts = vec![format!("{machine:?} {options:?}").into(), workshop.ask(&["--version"], None)?];
     // Preprocessed, so that headers and macros count.
-    for file in [input]
-        .into_iter()
-        .chain(setup.compiler.with.iter().map(|(other, _)| other).chain(driver).map(PathBuf::as_path))
+    for file in
+        [input].into_iter().chain(setup.build.with.iter().map(|(other, _)| other).chain(driver).map(PathBuf::as_path))
     {
         parts.push(workshop.ask(&["-E", "-P", "-xc"], Some(file))?);
     }
@@ -252,7 +252,7 @@ impl Tuner<'_> {
                 return Ok(Err(fault.to_string()));
             }
         }
-        build(Purpose::Timing)
+        build(Purpose::AsGiven)
     }
 
     /// Runs the reference. It is put off until there is something to time, so that a finished search resumes at once.

@@ -1,13 +1,14 @@
 //! Comparing and timing versions of a program that has its own `main`.
 
 use crate::{
-    build::{Compiler, Purpose, Workshop},
+    build::{Purpose, Workshop},
     compare,
     process::{self, Deadline, Finished},
     timing::Timing,
     workload::{self, Fault, PATIENCE, THREADS},
 };
 use optitrust_ast::{Diagnostic, Result};
+use optitrust_c::Build;
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
@@ -29,8 +30,8 @@ pub struct WholeProgram {
 
 impl WholeProgram {
     /// Builds and runs the reference, which may take `timeout` each time.
-    pub fn new(compiler: &Compiler, reference: &Path, arguments: Vec<String>, timeout: Duration) -> Result<Self> {
-        let workshop = Workshop::new(compiler, &std::env::temp_dir(), "", Deadline::default())?;
+    pub fn new(build: &Build, reference: &Path, arguments: Vec<String>, timeout: Duration) -> Result<Self> {
+        let workshop = Workshop::new(build, &std::env::temp_dir(), "", Deadline::default())?;
         let program = workshop.build_whole(reference, Purpose::Candidate { sanitize: false })?;
         let run = || match run(&program, &arguments, Some(THREADS[0]), timeout)? {
             finished if finished.succeeded() => Ok(finished),
@@ -68,7 +69,7 @@ impl WholeProgram {
 
     /// The times of whole runs, taken in turns.
     pub fn time(&self, files: &[PathBuf]) -> Result<Vec<Timing>> {
-        let programs = files.iter().map(|file| self.workshop.build_whole(file, Purpose::Timing));
+        let programs = files.iter().map(|file| self.workshop.build_whole(file, Purpose::AsGiven));
         let programs = programs.collect::<Result<Vec<_>>>()?;
         let mut timings = vec![Timing::default(); files.len()];
         for number in (0..TIMING_ROUNDS).flat_map(|_| 0..files.len()) {

@@ -1,7 +1,7 @@
 //! What a function is run on: random data, or the user's own driver.
 
 use crate::{
-    build::{Compiler, Workshop},
+    build::Workshop,
     compare::Difference,
     driver::Driver,
     kernel::Kernel,
@@ -9,6 +9,7 @@ use crate::{
     random::RandomData,
 };
 use optitrust_ast::Result;
+use optitrust_c::Build;
 use std::{
     fmt,
     path::{Path, PathBuf},
@@ -24,7 +25,7 @@ pub enum Data {
 
 pub struct Setup {
     pub kernel: Kernel,
-    pub compiler: Compiler,
+    pub build: Build,
     pub data: Data,
     /// How long one run of the reference may take.
     pub timeout: Duration,
@@ -95,6 +96,9 @@ pub trait Workload: Sync {
 
     /// Keeps the results that candidates must give.
     fn record(&mut self, reference: &Reference, checks: Checks) -> Result<Coverage>;
+
+    /// Takes the results of the same calls from another build of the reference.
+    fn record_again(&mut self, reference: &Reference) -> Result<()>;
 
     /// A candidate hangs if it takes `patience` more than many times the reference's time.
     fn check(&self, program: &Path, patience: Duration) -> Result<Option<Fault>>;

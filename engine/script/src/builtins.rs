@@ -8,7 +8,6 @@ use crate::{
 };
 use optitrust_ast::{Diagnostic, NodeId, Result};
 use optitrust_kernel::Program;
-use optitrust_search::Cpu;
 use optitrust_steps::{Args, Call, FromValue, Param, ParamType, Session, Target, catalog, target::FORMS};
 use starlark::{
     environment::{Globals, GlobalsBuilder, LibraryExtension},
@@ -76,10 +75,9 @@ fn functions(builder: &mut GlobalsBuilder) {
         let call = to_call("explore", args, eval.heap())?;
         let context = Context::of(eval);
         let place = eval.call_stack_top_location().and_then(|place| context.span(&place));
-        let cpu = if context.settings.is_for_another_cpu { Cpu::typical } else { Cpu::host };
         let search = |session: &mut Session, call| {
             let at = place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
-            if crate::explore::explore(session, call, place, cpu)? {
+            if crate::explore::explore(session, call, place)? {
                 context.host.inspect(|host| host.print(&format!("note: {at}the code already has this shape")));
             }
             Ok(())

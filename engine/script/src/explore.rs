@@ -10,10 +10,10 @@ const PARAMS: &[Param] = &[
     Param::optional("function", ParamType::Text, "None"),
 ];
 
-/// `place` is the script's call, and `cpu` describes the processor for a vector width.
+/// `place` is the script's call.
 ///
 /// Returns whether the code already had the shape.
-pub fn explore(session: &mut Session, call: Call, place: Option<Span>, cpu: fn(usize) -> Cpu) -> Result<bool> {
+pub fn explore(session: &mut Session, call: Call, place: Option<Span>) -> Result<bool> {
     let args = Args::bind(&call, PARAMS).map_err(|error| error.context("`explore`"))?;
     let (text, function): (String, Option<String>) = (args.get("sketch")?, args.get("function")?);
     // Messages point into the script if it spells the sketch out.
@@ -23,7 +23,7 @@ pub fn explore(session: &mut Session, call: Call, place: Option<Span>, cpu: fn(u
     });
     let sketch =
         in_script.map_or_else(|| Sketch::parse(&SourceFile::new("sketch", text)), |span| Sketch::parse_span(&span))?;
-    let settings = Settings::new(cpu(session.program().options.vector_bytes), crate::parse_target);
+    let settings = Settings::new(Cpu::of(session.program()), crate::parse_target);
     let settings = Settings { function: function.as_deref(), within: args.get("target")?, ..settings };
     optitrust_search::explore(session, call, &sketch, &settings)
         .map(|found| found.first().is_some_and(|best| best.is_unchanged))

@@ -36,8 +36,6 @@ pub struct Settings {
     /// Options from the command line, which win over the script's `options(...)`.
     pub relaxed: Option<bool>,
     pub vector_bytes: Option<usize>,
-    /// Searches assume typical caches, and not this machine's.
-    pub is_for_another_cpu: bool,
     /// The records of an earlier run on the same unit. Steps that would start from the same program are not run again.
     pub earlier: Vec<StepRecord>,
     /// Stop as soon as no more steps can come from this line of the script.

@@ -139,7 +139,8 @@ fn bench(input: &Input, runner: &Runner, stages: &[Stage], report: &mut Report) 
 fn stages<'a>(records: &'a [StepRecord]) -> Result<Vec<Stage<'a>>> {
     let stage = |record: &'a StepRecord| {
         let code = finish(&record.after).map_err(|error| located(error, record, "after this"))?.code;
-        let file = NamedTempFile::with_suffix(".c").and_then(|mut file| file.write_all(&code).map(|()| file));
+        let file = optitrust_process::temporary(|| NamedTempFile::with_suffix(".c"))
+            .and_then(|mut file| file.write_all(&code).map(|()| file));
         Ok(Stage {
             record,
             file: file.map_err(|error| Diagnostic::unusable(format!("cannot write a temporary file: {error}")))?,

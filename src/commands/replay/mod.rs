@@ -69,7 +69,6 @@ impl Args {
             parameters: self.set.clone(),
             relaxed: self.steps.fp.map(|fp| fp == Fp::Relaxed),
             vector_bytes: self.steps.vector_bytes,
-            is_for_another_cpu: self.compiler.names_another_cpu(),
             earlier,
             until_line: self.diff.filter(|_| self.wants_only_the_diff()),
         };
@@ -124,6 +123,7 @@ impl Host for Terminal {
     fn abandon(&self) -> Option<fn(Diagnostic) -> !> {
         Some(|error| {
             progress::say(&render::text(&error));
+            optitrust_process::sweep();
             std::process::exit(1)
         })
     }

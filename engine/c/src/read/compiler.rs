@@ -1,33 +1,21 @@
 //! Runs the user's compiler, which alone says what the tokens are and whether they are valid C.
 
 use super::lex::BYTE_ORDER_MARK;
+use crate::Build;
 use optitrust_ast::{Diagnostic, Result, SourceFile, Span};
+use optitrust_process::{Group, temporary};
 use std::{
-    collections::BTreeMap,
-    io::{Read, Seek, Write},
-    path::{Path, PathBuf},
-    process::{Child, Command, Stdio},
+    io::{self, Read, Seek},
+    path::Path,
+    process::{Command, ExitStatus, Stdio},
     sync::Arc,
 };
 
 /// The most bytes in a source file, and in what the preprocessor makes of it.
 const MAX_BYTES: u64 = 16 << 20;
 
-/// How a C file is preprocessed.
-#[derive(Clone, Debug, Default)]
-pub struct Preprocessor {
-    /// The compiler, with any words of its own, as in `CC="ccache gcc"`; `cc` if empty.
-    pub cc: String,
-    pub includes: Vec<PathBuf>,
-    /// Each is `NAME` or `NAME=VALUE`.
-    pub defines: Vec<String>,
-    /// Other options that change what the preprocessor yields, such as `-std=c99` or `-U NAME`.
-    pub flags: Vec<String>,
-    /// Other C files, whose function definitions become known.
-    pub with: Vec<PathBuf>,
-    /// How those of them are preprocessed that have options of their own.
-    pub own_options: BTreeMap<PathBuf, Preprocessor>,
-}
+/// What messages call a text that is in no file of the user's.
+const UNSAVED: &str = "<unsaved>";
 
 pub fn read_source(path: &Path) -> Result<Arc<SourceFile>> {
     let name = path.display().to_string();
@@ -46,107 +34,91 @@ fn too_large(what: &str) -> Diagnostic {
         .help("move the kernel to a file of its own")
 }
 
-impl Preprocessor {
-    /// The options for one of the `with` files.
-    pub fn for_other_file(&self, path: &Path) -> &Self {
-        self.own_options.get(path).unwrap_or(self)
-    }
+/// What a run of the compiler printed.
+pub struct Answer {
+    /// Cut off just past the limit.
+    pub output: Vec<u8>,
+    pub messages: String,
+    /// `None` if it was stopped for printing too much.
+    status: Option<ExitStatus>,
+}
 
-    /// Changes the options of every file.
-    pub fn edit_all(&mut self, edit: impl Fn(&mut Self)) {
-        self.own_options.values_mut().for_each(&edit);
-        edit(self);
+impl Answer {
+    /// The first error, if it failed.
+    pub fn complaint(&self) -> Option<String> {
+        let status = self.status.filter(|status| !status.success())?;
+        let first = self.messages.lines().find(|line| line.contains("error: ")).or(self.messages.lines().next());
+        Some(first.map_or_else(|| format!("the C compiler failed with {status}"), str::to_owned))
     }
+}
 
+pub fn run(command: &mut Command) -> Result<Answer> {
+    let name = command.get_program().display().to_string();
+    let mut attempt = || {
+        let (mut log, mut output, mut messages) = (tempfile::tempfile()?, vec![], vec![]);
+        command.env("LC_ALL", "C").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log.try_clone()?);
+        let mut group = Group::spawn(command)?;
+        group.leader.stdout.take().map(|stdout| stdout.take(MAX_BYTES + 1).read_to_end(&mut output)).transpose()?;
+        let status = (output.len() as u64 <= MAX_BYTES).then(|| group.leader.wait()).transpose()?;
+        log.rewind()?;
+        log.take(MAX_BYTES).read_to_end(&mut messages)?;
+        io::Result::Ok(Answer { output, messages: String::from_utf8_lossy(&messages).into(), status })
+    };
+    attempt().map_err(|error| {
+        Diagnostic::unusable(format!("cannot run the C compiler `{name}`: {error}"))
+            .help("install gcc or clang, or name the compiler with --cc")
+    })
+}
+
+/// Runs `work` on a file that holds `text`, alone in its folder so that no `#include` finds a stranger beside it.
+pub fn with_file<T>(text: &[u8], work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+    let cannot_write = |error| Diagnostic::unusable(format!("cannot write a temporary file: {error}"));
+    let folder = temporary(tempfile::tempdir).map_err(cannot_write)?;
+    let path = folder.path().join("rewritten.c");
+    std::fs::write(&path, text).map_err(cannot_write)?;
+    work(&path)
+}
+
+impl Build {
     /// The tokens of the file, with line markers and its `#define` and `#include` lines.
     pub(crate) fn preprocess(&self, path: &Path) -> Result<Vec<u8>> {
         let path = if path.to_string_lossy().starts_with(['-', '@']) { &Path::new(".").join(path) } else { path };
-        let mut command = self.command();
-        let mut child = self.spawn(command.args(["-E", "-dD", "-dI"]).arg(path).stderr(Stdio::null()))?;
-        let mut output = vec![];
-        let read = child.stdout.take().map(|stdout| stdout.take(MAX_BYTES + 1).read_to_end(&mut output));
-        let is_too_large = output.len() as u64 > MAX_BYTES;
-        if is_too_large {
-            child.kill().ok();
-        }
-        let succeeded = child.wait().is_ok_and(|status| status.success()) && matches!(read, Some(Ok(_)));
-        if is_too_large {
+        let answer = self.read(&["-E", "-dD", "-dI"], path)?;
+        if answer.status.is_none() {
             return Err(too_large(&format!("{}, with its macros and headers expanded,", path.display())));
         }
-        match self.complaint(self.command().args(["-fsyntax-only", "-w"]).arg(path))? {
+        match self.complaint(path)?.or_else(|| answer.complaint()) {
             Some(complaint) => Err(located(&complaint, None)),
-            None if succeeded => Ok(output),
-            None => Err(Diagnostic::unusable(format!("`{}` cannot preprocess {}", self.program(), path.display()))),
+            None => Ok(answer.output),
         }
     }
 
     /// The compiler's first error for `text`, were it the file at `path`.
     pub(crate) fn first_error(&self, text: &[u8], path: &Path) -> Result<Option<String>> {
-        let stored = tempfile::tempfile().and_then(|mut file| {
-            file.write_all(text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text))?;
-            file.rewind().map(|()| file)
-        });
-        let file = stored.map_err(|error| Diagnostic::unusable(format!("cannot write a temporary file: {error}")))?;
-        // Quoted includes of standard input are looked up in the working directory first.
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let absolute = |path: &PathBuf| std::path::absolute(path).unwrap_or_else(|_| path.clone());
-        let mut command = Self { includes: self.includes.iter().map(absolute).collect(), ..self.clone() }.command();
-        command.current_dir(folder).args(["-fsyntax-only", "-w", "-"]).stdin(file);
-        self.complaint(&mut command)
-    }
-
-    fn program(&self) -> &str {
-        if self.cc.trim().is_empty() { "cc" } else { &self.cc }
-    }
-
-    /// The compiler, and then its own arguments.
-    pub fn compiler_words(&self) -> Vec<String> {
-        let whole = vec![self.program().to_owned()];
-        let split = shlex::split(self.program()).filter(|words| !words.is_empty() && !Path::new(&self.cc).is_file());
-        split.unwrap_or(whole)
-    }
-
-    fn command(&self) -> Command {
-        let words = self.compiler_words();
-        let anchored = std::path::absolute(&words[0]).ok().filter(|_| words[0].contains('/'));
-        let mut command = Command::new(anchored.unwrap_or_else(|| words[0].clone().into()));
-        // The output is compiled with OpenMP, so that is the configuration to prove.
-        // With `__OPTITRUST__`, the clauses of `optitrust.h` are calls.
-        command.args(&words[1..]).args(["-fopenmp", "-ftabstop=1", "-D__OPTITRUST__"]).args(&self.flags);
-        for folder in &self.includes {
-            command.arg("-I").arg(folder);
-        }
-        for define in &self.defines {
-            command.arg(format!("-D{define}"));
-        }
-        command.args(["-x", "c"]).env("LC_ALL", "C").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
-    }
-
-    fn spawn(&self, command: &mut Command) -> Result<Child> {
-        command.spawn().map_err(|error| {
-            Diagnostic::unusable(format!("cannot run the C compiler `{}`: {error}", self.program()))
-                .help("install gcc or clang, or name the compiler with --cc or CC")
+        let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+        with_file(text, |file| {
+            let complaint = self.in_place_of(path).complaint(file)?;
+            Ok(complaint.map(|complaint| complaint.replace(&*file.to_string_lossy(), UNSAVED)))
         })
     }
 
-    fn complaint(&self, command: &mut Command) -> Result<Option<String>> {
-        let output = self.spawn(command.arg("-Wfatal-errors"))?.wait_with_output();
-        let output = output.map_err(|error| Diagnostic::unusable(format!("`{}` failed: {error}", self.program())))?;
-        let messages = String::from_utf8_lossy(&output.stderr);
-        let first = messages.lines().find(|line| line.contains("error: ")).or(messages.lines().next());
-        let silent = || format!("the C compiler `{}` failed with {}", self.program(), output.status);
-        Ok((!output.status.success()).then(|| first.map_or_else(silent, str::to_owned)))
+    fn complaint(&self, path: &Path) -> Result<Option<String>> {
+        Ok(self.read(&["-fsyntax-only", "-Wfatal-errors"], path)?.complaint())
+    }
+
+    /// With `__OPTITRUST__`, the clauses of `optitrust.h` are calls.
+    fn read(&self, how: &[&str], path: &Path) -> Result<Answer> {
+        run(self.command().args(how).args(["-w", "-ftabstop=1", "-D__OPTITRUST__", "-x", "c"]).arg(path))
     }
 }
 
 /// A message of the form `file:line:column: error: text`, pointing into the file.
-pub fn located(complaint: &str, standard_input: Option<&Arc<SourceFile>>) -> Diagnostic {
+pub fn located(complaint: &str, unsaved: Option<&Arc<SourceFile>>) -> Diagnostic {
     let Some((place, message)) = complaint.split_once(": fatal error: ").or_else(|| complaint.split_once(": error: "))
     else {
         return Diagnostic::unusable(complaint);
     };
-    let Some(span) = span_at(place, standard_input) else { return Diagnostic::unusable(complaint) };
+    let Some(span) = span_at(place, unsaved) else { return Diagnostic::unusable(complaint) };
     let diagnostic = Diagnostic::unusable(message).label(&span, "the C compiler reports an error here");
     if message.contains("No such file") || message.contains("file not found") {
         return diagnostic.help("name the header's folder with -I");
@@ -154,12 +126,12 @@ pub fn located(complaint: &str, standard_input: Option<&Arc<SourceFile>>) -> Dia
     diagnostic
 }
 
-fn span_at(place: &str, standard_input: Option<&Arc<SourceFile>>) -> Option<Span> {
+fn span_at(place: &str, unsaved: Option<&Arc<SourceFile>>) -> Option<Span> {
     let (rest, last) = place.rsplit_once(':')?;
     let with_column =
         rest.rsplit_once(':').and_then(|(name, line)| Some((name, line.parse().ok()?, last.parse().ok()?)));
     let (name, line, column): (_, usize, usize) = with_column.or_else(|| Some((rest, last.parse().ok()?, 1)))?;
-    let file = if name == "<stdin>" { standard_input?.clone() } else { read_source(Path::new(name)).ok()? };
+    let file = if name == UNSAVED { unsaved?.clone() } else { read_source(Path::new(name)).ok()? };
     let mut lines = file.bytes.split_inclusive(|&byte| byte == b'\n');
     let line_start: usize = lines.by_ref().take(line.checked_sub(1)?).map(<[u8]>::len).sum();
     let text = lines.next().unwrap_or_default().trim_ascii_end();

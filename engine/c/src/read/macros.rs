@@ -63,6 +63,16 @@ pub struct Macros {
 }
 
 impl Macros {
+    /// The macros of a list of `#define` lines, as `-dM` prints it.
+    pub fn listed(text: &[u8]) -> Self {
+        let mut macros = Self::default();
+        let definitions = text.split(|byte| *byte == b'\n').filter_map(|line| line.strip_prefix(b"#define "));
+        for definition in definitions.filter_map(|line| Macro::parse(&lex::tokens(line), Author::System)) {
+            macros.set(definition.name.clone(), Some(definition));
+        }
+        macros
+    }
+
     pub fn set(&mut self, name: Name, definition: Option<Macro>) {
         self.now += 1;
         self.histories.entry(name).or_default().push((self.now, definition.map(Arc::new)));

@@ -1,6 +1,7 @@
 //! From a file to the compiler's tokens, each tied to the bytes that it came from.
 
 pub mod compiler;
+mod dialect;
 pub mod events;
 pub mod lex;
 pub mod macros;

@@ -4,6 +4,7 @@ use super::{
     lex::{self, Class, Lexeme},
     macros::{Epoch, Frame, Macro, Macros, Token},
 };
+use crate::Dialect;
 use optitrust_ast::{Name, SourceFile, Span, has_word};
 use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
@@ -22,6 +23,7 @@ pub struct Stream {
     pub macros: Macros,
     /// Where the input starts, after the compiler's own macros and those of the command line.
     pub first_epoch: Epoch,
+    pub dialect: Dialect,
 }
 
 #[derive(Clone, Copy)]

@@ -7,13 +7,14 @@ use super::{
     macros::{Author, Epoch, Expander, Frame, Input, Macro, Token},
     stream::{Branch, Conditional, File, INPUT, Origin, Stream, Use},
 };
+use crate::Dialect;
 use optitrust_ast::{Diagnostic, Result, SourceFile};
 use std::{collections::VecDeque, ops::Range, path::Path, sync::Arc};
 
 impl Stream {
     /// Explains `output`, which the preprocessor made of `source`.
-    pub fn new(source: Arc<SourceFile>, output: &[u8]) -> Self {
-        let stream = Self { files: vec![File::new(source)], ..Self::default() };
+    pub fn new(source: Arc<SourceFile>, output: &[u8], dialect: Dialect) -> Self {
+        let stream = Self { files: vec![File::new(source)], dialect, ..Self::default() };
         let mut walk = Walk { stream, events: events(output).into() };
         let mut author = Author::System;
         while let Some((event, _)) = walk.events.front() {
@@ -27,6 +28,7 @@ impl Stream {
         walk.events.pop_front_if(|(event, _)| matches!(event, Event::Start));
         walk.stream.first_epoch = walk.stream.macros.now;
         walk.file(INPUT);
+        walk.stream.settle_dialect();
         walk.stream
     }
 

@@ -1,5 +1,6 @@
 //! The processor that the cost model has in mind.
 
+use optitrust_kernel::Program;
 use std::{fs, num::NonZeroUsize, thread};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,16 +18,22 @@ impl Cpu {
         let is_wide = vector_bytes >= 64;
         Self {
             vector_bytes: if vector_bytes == 0 { 32 } else { vector_bytes },
-            registers: if is_wide || cfg!(target_arch = "aarch64") { 32 } else { 16 },
+            registers: if is_wide { 32 } else { 16 },
             caches: [32 << 10, if is_wide { 1 << 20 } else { 256 << 10 }, 8 << 20],
             cores: thread::available_parallelism().map_or(1, NonZeroUsize::get),
         }
     }
 
-    /// [`Self::typical`], with this machine's caches where Linux lists them.
-    pub fn host(vector_bytes: usize) -> Self {
-        let mut cpu = Self::typical(vector_bytes);
-        for (level, bytes) in (0..8).filter_map(data_cache) {
+    /// The one that the program is built for. This machine's has the caches that Linux lists.
+    pub fn of(program: &Program) -> Self {
+        let (build, mut cpu) = (program.unit.build(), Self::typical(program.options.vector_bytes));
+        if build.target.is_arm {
+            cpu.registers = 32;
+        }
+        if !build.dialect.has_openmp {
+            cpu.cores = 1;
+        }
+        for (level, bytes) in (0..8).filter(|_| build.target.is_host).filter_map(data_cache) {
             if let Some(cache) = level.checked_sub(1).and_then(|level| cpu.caches.get_mut(level)) {
                 *cache = bytes;
             }
