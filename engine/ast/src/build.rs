@@ -46,9 +46,7 @@ impl Term {
 
     /// `self.name`, if the record has such a field.
     pub fn field(self, name: &str) -> Option<Self> {
-        let mut ty = self.ty().as_record()?.field(name)?.ty.clone();
-        ty.qualifiers.constant |= self.ty().qualifiers.constant;
-        ty.qualifiers.volatile |= self.ty().qualifiers.volatile;
+        let ty = self.ty().as_record()?.field(name)?.ty.clone().qualified(self.ty().qualifiers);
         Some(Self::new(Kind::Field(self, name.into()), ty))
     }
 
@@ -102,7 +100,13 @@ impl Term {
 
     /// This value as a `ty`, with a cast only if it has another type.
     pub fn converted(self, ty: &Type) -> Self {
-        if self.ty().decayed().same_as(ty) { self } else { self.cast(ty) }
+        if self.is_value_of(ty) { self } else { self.cast(ty) }
+    }
+
+    /// Whether storing this value in a `ty` would surely leave it as it is.
+    pub fn is_value_of(&self, ty: &Type) -> bool {
+        let may_have_excess = ty.is_half() && matches!(self.kind(), Kind::Cast(_) | Kind::Binary(..));
+        self.ty().decayed().same_as(ty) && !ty.is_unknown() && !may_have_excess
     }
 
     pub fn call(callee: Self, arguments: Vec<Self>) -> Self {

@@ -3,6 +3,7 @@
 //! Terms are immutable and shared. A variable is a cell, read with [`Kind::Get`] and written with [`Kind::Set`].
 //! Conversions are implicit exactly where C's are, so a term means what its printed form means.
 
+mod alignment;
 mod build;
 mod constant;
 mod diagnostic;
@@ -14,6 +15,7 @@ mod traverse;
 mod types;
 mod var;
 
+pub use alignment::{Alignment, Lowering};
 pub use constant::gcd;
 pub use diagnostic::{Diagnostic, Label, Result, Severity};
 pub use hygiene::{fresh_name, has_word, restore_hygiene, words};

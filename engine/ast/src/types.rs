@@ -1,6 +1,6 @@
 //! C's types, on a target where `int` has 32 bits and `long` and pointers have 64.
 
-use crate::{Name, Term};
+use crate::{Alignment, Lowering, Name, Term};
 use std::{
     fmt,
     sync::{Arc, OnceLock},
@@ -59,6 +59,7 @@ pub struct Qualifiers {
     pub volatile: bool,
     pub restrict: bool,
     pub atomic: bool,
+    pub alignment: Alignment,
 }
 
 #[derive(Clone, Debug)]
@@ -142,7 +143,35 @@ impl From<FloatType> for Type {
     }
 }
 
+/// The spelling of a type that could not be worked out.
+const UNKNOWN: &str = "/* unknown type */";
+
 impl Type {
+    /// A type that could not be worked out. No new variable or cast can have it.
+    pub fn unknown() -> Self {
+        TypeKind::Other(UNKNOWN.into()).into()
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        matches!(self.kind(), TypeKind::Other(name) if &**name == UNKNOWN)
+    }
+
+    /// Whether this is a 16-bit floating type. Compilers compute these in `float`, and round only on a store.
+    pub fn is_half(&self) -> bool {
+        let TypeKind::Other(name) = self.kind() else { return false };
+        name.split(' ').any(|word| ["_Float16", "__fp16", "__bf16"].contains(&word))
+    }
+
+    /// Whether a cast to this type surely gives the value that a store would.
+    pub fn has_exact_cast(&self) -> bool {
+        !self.is_half() && !self.is_unknown()
+    }
+
+    /// Whether only its [`Self::spelling`], or the name in [`TypeKind::Other`], can write the type.
+    pub fn is_nameless(&self) -> bool {
+        matches!(self.kind(), TypeKind::Other(_)) || self.as_record().is_some_and(|record| record.tag.is_none())
+    }
+
     pub fn void() -> Self {
         static VOID: OnceLock<Type> = OnceLock::new();
         VOID.get_or_init(|| TypeKind::Void.into()).clone()
@@ -168,8 +197,40 @@ impl Type {
         &self.kind
     }
 
+    /// A type without a name of its own cannot shed the alignment of its typedef.
     pub fn unqualified(&self) -> Self {
-        Self { qualifiers: Qualifiers::default(), ..self.clone() }
+        let mut qualifiers = Qualifiers::default();
+        qualifiers.alignment.raised_to = self.qualifiers.alignment.raised_to.filter(|_| self.is_nameless());
+        Self { qualifiers, ..self.clone() }
+    }
+
+    /// This type as a member of an object with these qualifiers, which an array hands to its cells.
+    pub fn qualified(mut self, more: Qualifiers) -> Self {
+        if let TypeKind::Array(element, _) = self.kind() {
+            let cells = element.clone().qualified(more);
+            return if cells.cell().qualifiers == self.cell().qualifiers { self } else { self.with_element(cells) };
+        }
+        self.qualifiers.constant |= more.constant;
+        self.qualifiers.volatile |= more.volatile;
+        self.qualifiers.restrict |= more.restrict;
+        self.qualifiers.atomic |= more.atomic;
+        let lowered = &mut self.qualifiers.alignment.lowered;
+        *lowered = lowered.or(more.alignment.lowered.and(Some(Lowering::Placement)));
+        self
+    }
+
+    /// This array or pointer, of other elements.
+    pub fn with_element(&self, element: Self) -> Self {
+        let kind = match self.kind() {
+            TypeKind::Array(_, length) => TypeKind::Array(element, length.clone()),
+            _ => TypeKind::Pointer(element),
+        };
+        Self { qualifiers: self.qualifiers, ..kind.into() }
+    }
+
+    /// This type with another [`Self::cell`].
+    pub fn with_cell(&self, cell: Self) -> Self {
+        if let TypeKind::Array(element, _) = self.kind() { self.with_element(element.with_cell(cell)) } else { cell }
     }
 
     pub fn constant(&self) -> Self {
@@ -234,6 +295,7 @@ impl Type {
 
     pub fn promoted(&self) -> Self {
         match self.as_int() {
+            None if self.is_half() => Self::unknown(),
             Some(int) if int != int.promoted() => int.promoted().into(),
             _ => self.decayed(),
         }
@@ -263,14 +325,18 @@ impl Type {
         }
     }
 
-    /// Whether the types are the same but for qualifiers and spelling.
+    /// Whether the types are the same but for qualifiers and spelling. Pointers differ if one of them says that its
+    /// cells may be misaligned, so that neither stands for the other without a cast.
     pub fn same_as(&self, other: &Self) -> bool {
         use TypeKind::*;
         match (self.kind(), other.kind()) {
             (Void, Void) => true,
             (Int(a), Int(b)) => a == b,
             (Float(a), Float(b)) => a == b,
-            (Pointer(a), Pointer(b)) | (Array(a, None), Array(b, None)) => a.same_as(b),
+            (Pointer(a), Pointer(b)) => {
+                a.same_as(b) && a.cell().qualifiers.alignment.lowered == b.cell().qualifiers.alignment.lowered
+            }
+            (Array(a, None), Array(b, None)) => a.same_as(b),
             (Array(a, Some(m)), Array(b, Some(n))) => {
                 a.same_as(b) && (m.same_as(n) || m.constant_value().is_some_and(|m| Some(m) == n.constant_value()))
             }

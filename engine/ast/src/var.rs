@@ -1,6 +1,6 @@
 //! Variables, which are unique whatever their names.
 
-use crate::{Name, Span, Type};
+use crate::{Name, Span, Term, Type};
 use std::{
     cmp::Ordering,
     fmt,
@@ -28,7 +28,8 @@ pub enum Storage {
 struct Info {
     id: u64,
     name: Name,
-    source_name: Name,
+    /// The first variable in the chain that this one derives from.
+    source: Option<Var>,
     ty: Type,
     storage: Storage,
     span: Option<Span>,
@@ -40,7 +41,7 @@ pub struct Var(Arc<Info>);
 
 impl Var {
     pub fn new(name: &str, ty: Type, storage: Storage, span: Option<Span>) -> Self {
-        Self::create(name.into(), name.into(), ty, storage, span)
+        Self::create(name.into(), None, ty, storage, span)
     }
 
     pub fn local(name: &str, ty: Type) -> Self {
@@ -49,16 +50,16 @@ impl Var {
 
     /// A new variable that stands for this one: a renamed, expanded or staged copy.
     pub fn derive(&self, name: &str, ty: Type, storage: Storage) -> Self {
-        Self::create(name.into(), self.0.source_name.clone(), ty, storage, self.0.span.clone())
+        Self::create(name.into(), Some(self.source().clone()), ty, storage, self.0.span.clone())
     }
 
     pub fn renamed(&self, name: &str) -> Self {
         self.derive(name, self.ty().clone(), self.storage())
     }
 
-    fn create(name: Name, source_name: Name, ty: Type, storage: Storage, span: Option<Span>) -> Self {
+    fn create(name: Name, source: Option<Var>, ty: Type, storage: Storage, span: Option<Span>) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(Arc::new(Info { id: NEXT.fetch_add(1, Relaxed), name, source_name, ty, storage, span }))
+        Self(Arc::new(Info { id: NEXT.fetch_add(1, Relaxed), name, source, ty, storage, span }))
     }
 
     pub fn name(&self) -> &str {
@@ -67,7 +68,22 @@ impl Var {
 
     /// The name of the source's variable that this one stands for, which is how sketches know it.
     pub fn source_name(&self) -> &Name {
-        &self.0.source_name
+        &self.source().0.name
+    }
+
+    /// The variable that this one stands for, or else this one.
+    pub fn source(&self) -> &Self {
+        self.0.source.as_ref().unwrap_or(self)
+    }
+
+    /// The dimensions that steps have put before the type of [`Self::source`]; `None` if they changed it otherwise.
+    pub fn added_lengths(&self) -> Option<Vec<&Term>> {
+        let (mut ty, mut lengths) = (self.ty(), vec![]);
+        while !ty.same_as(self.source().ty()) {
+            lengths.push((*ty.dimensions().first()?)?);
+            ty = ty.element()?;
+        }
+        Some(lengths)
     }
 
     /// For a parameter declared as an array, this is the pointer type.

@@ -109,8 +109,9 @@ fn hygienic(program: &Program, old_root: &Term) -> Result<Term> {
         let restored = if item.descendants().nth(MOST_TERMS_IN_A_FUNCTION).is_some() {
             Err(Diagnostic::refused(format!("`{}` would have over {MOST_TERMS_IN_A_FUNCTION} terms", function.var)))
         } else {
-            let checked =
-                |old: &&Term| crate::checks::atomics::require_kept(old, item).and_then(|()| settled(item, old));
+            let checked = |old: &&Term| {
+                crate::checks::atomics::require_kept(old, item).and_then(|()| settled(program, item, old))
+            };
             let item = old.get(&item.id()).map_or_else(|| Ok(item.clone()), checked);
             item.and_then(|item| restore_hygiene(&item, &|name| program.unit.is_name_taken(name)))
         };

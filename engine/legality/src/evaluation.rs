@@ -151,9 +151,7 @@ pub fn assigned(value: &Term, ty: &Type) -> Term {
     let is_plain = value.nearest_span().is_none_or(|span| span.bytes().first().is_some_and(u8::is_ascii_digit));
     let is_watched = |ty: &Type| ty.element().is_some_and(|cell| cell.cell().qualifiers.volatile);
     match (value.kind(), ty.as_int(), ty.as_float()) {
-        _ if value.ty().decayed().same_as(ty) && is_watched(value.ty()) == is_watched(ty) && !is_bit_field(value) => {
-            value.clone()
-        }
+        _ if value.is_value_of(ty) && is_watched(value.ty()) == is_watched(ty) && !is_bit_field(value) => value.clone(),
         (&Kind::Int(number), Some(int), _) if is_plain && (32..=64).contains(&int.bits) && int.holds(number) => {
             Term::new(Kind::Int(number), int.into())
         }

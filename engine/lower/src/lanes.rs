@@ -4,6 +4,8 @@ use optitrust_ast::{Kind, Term};
 
 /// Below this width the compiler's own choice is as wide.
 const WIDER_THAN_PREFERRED: usize = 64;
+/// Even a part of a tile this long is likely to fill them.
+const SHORTEST_STRIP: i128 = 1000;
 
 pub(super) fn with_lanes(term: &Term, vector_bytes: usize) -> Term {
     let term = term.map_children(|child| with_lanes(child, vector_bytes));
@@ -22,5 +24,6 @@ pub(super) fn with_lanes(term: &Term, vector_bytes: usize) -> Term {
 
 /// The bound of a partial tile, which is too short to fill wide vectors.
 fn is_minimum(term: &Term) -> bool {
-    matches!(term.kind(), Kind::Binary(optitrust_ast::BinOp::Min, ..))
+    let is_strip = |part: &Term| part.constant_value().is_some_and(|size| size >= SHORTEST_STRIP);
+    matches!(term.kind(), Kind::Binary(optitrust_ast::BinOp::Min, ..)) && !term.descendants().any(is_strip)
 }

@@ -30,10 +30,11 @@ pub fn scratch_declared(term: &Term) -> Option<&Var> {
 fn most_bytes(ty: &Type) -> Option<i128> {
     match ty.kind() {
         TypeKind::Array(element, length) => most_bytes(element)?.checked_mul(length.as_ref()?.constant_value()?),
-        TypeKind::Record(record) => record
-            .fields()
-            .iter()
-            .try_fold(0, |sum: i128, field| sum.checked_add(most_bytes(&field.ty)?.checked_add(15)? / 16 * 16)),
+        TypeKind::Record(record) => {
+            let unit = i128::from(ty.most_alignment().max(16));
+            let padded = |field: &Type| Some(most_bytes(field)?.checked_add(unit - 1)? / unit * unit);
+            record.fields().iter().try_fold(0, |sum: i128, field| sum.checked_add(padded(&field.ty)?))
+        }
         TypeKind::Float(FloatType::LongDouble) => Some(16),
         _ => ty.size(),
     }

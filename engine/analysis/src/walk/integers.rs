@@ -35,6 +35,7 @@ impl Walker<'_> {
             Kind::Increment { place, down, postfix } => self.increment(place, *down, *postfix, false),
             Kind::Call(callee, arguments) => self.call(term, callee, arguments),
             Kind::Cast(operand) => {
+                term.ty().lengths().into_iter().for_each(|length| drop(self.value(length)));
                 let value = self.value(operand);
                 match self.convert(value, operand, term.ty(), self.spelling(term)) {
                     Value::Number(number) if term.ty().same_as(&Type::long()) => {

@@ -98,9 +98,9 @@ impl Walker<'_> {
             self.frame.call.is_none() && !self.is_checking() && !self.frame.variables.writes.vars.contains(var);
         let is_nameless = match &value {
             Value::Number(number) => !number.symbols().iter().all(Symbol::has_term),
-            Value::Pointer(Location { base: Base::Pointer { value: base, origin: None }, .. }) => {
-                !base.has_term() || var.ty().qualifiers.restrict && !self.is_in_region
-            }
+            // New accesses to its cells must go through it, and not through the pointer that it was made from.
+            Value::Pointer(_) if var.ty().qualifiers.restrict && !self.is_in_region => true,
+            Value::Pointer(Location { base: Base::Pointer { value: base, origin: None }, .. }) => !base.has_term(),
             Value::Pointer(_) => false,
         };
         let value = match is_nameless {

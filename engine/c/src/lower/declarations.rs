@@ -2,12 +2,11 @@
 
 use super::{
     Binding, Lowerer,
-    types::{changes_type, qualified, spelled},
-    unknown_type,
+    types::{changes_type, inherited, spelled},
 };
 use crate::read::syntax::attributes;
 use lang_c::{ast::*, span::Node};
-use optitrust_ast::{Function, Kind, Name, Opaque, Storage, Term, Type, TypeDef, TypeKind, Var};
+use optitrust_ast::{Function, Kind, Lowering, Name, Opaque, Storage, Term, Type, TypeDef, TypeKind, Var};
 use std::ops::Range;
 
 /// The most zeros that are spelled out to put designated initialisers in order.
@@ -35,6 +34,7 @@ impl Lowerer<'_> {
         if attributes.contains(&"cleanup") {
             self.refuse(tokens.start, "it has a variable with a `cleanup` attribute");
         }
+        let requests = self.alignment_requests(tokens.clone());
         let mut terms = vec![];
         if let Some(tag) =
             base.as_record().and_then(|record| record.tag.clone()).filter(|_| defines_type && !is_typedef)
@@ -47,15 +47,17 @@ impl Lowerer<'_> {
             let Some((name, token)) = declared.name else { continue };
             let is_function = matches!(declared.ty.kind(), TypeKind::Function(_));
             let ty = match changes_type(&attributes) && !is_function {
-                true if is_typedef => {
+                true if is_typedef && !declared.ty.is_half() => {
                     let lanes = lanes(&declared.ty, &attributes);
                     let known = self.linker.vectors.entry(name.clone()).or_insert(lanes.clone());
                     known.take_if(|(ty, count)| lanes.is_none_or(|new| !new.0.same_as(ty) || new.1 != *count));
-                    TypeKind::Other(name.clone()).into()
+                    Type::from(TypeKind::Other(name.clone())).qualified(declared.ty.cell().qualifiers)
                 }
-                true => unknown_type(),
+                true => Type::unknown().qualified(declared.ty.cell().qualifiers),
                 false => declared.ty,
             };
+            let how = if is_typedef { Lowering::Typedef } else { Lowering::Placement };
+            let ty = if is_function { ty } else { requests.applied(ty, how) };
             if is_typedef {
                 terms.push(self.typedef(name, token, ty));
                 continue;
@@ -69,7 +71,7 @@ impl Lowerer<'_> {
             let inferred = initialiser.filter(|_| is_inferred).map(|value| self.initialiser(value, &ty));
             let ty = inferred.as_ref().map_or_else(
                 || self.completed(&ty, initialiser),
-                |value| qualified(value.ty().decayed(), ty.qualifiers),
+                |value| inherited(value.ty().decayed()).qualified(ty.qualifiers),
             );
             let var = match is_linked {
                 true => self.linked(name.clone(), token, ty.clone(), &node.specifiers, &attributes),
@@ -146,12 +148,16 @@ impl Lowerer<'_> {
 
         let is_known_to_host =
             |host: &super::Scope| matches!(host.names.get(&name), Some(Binding::Type(it)) if it.same_as(&ty));
-        let named = match is_variable {
+        let mut named = match is_variable {
             // Its lengths were fixed when it was declared.
-            true => unknown_type(),
+            true => Type::unknown(),
             false if !self.at_file_scope() || self.host.is_none_or(is_known_to_host) => spelled(ty.clone(), &name),
             false => ty.clone(),
         };
+        if named.spelling.as_ref() != Some(&name) {
+            let lowered = &mut named.qualifiers.alignment.lowered;
+            *lowered = lowered.and(Some(Lowering::Placement));
+        }
         self.bind_constant_name(token, Binding::Type(named));
         Term::statement(Kind::TypeDef(TypeDef { name, ty }))
     }
@@ -170,7 +176,8 @@ impl Lowerer<'_> {
             () => Storage::Local,
         };
         let span = self.span(&(token..token + 1));
-        let is_extra = |&at: &usize| ["__attribute__", "_Alignas"].iter().any(|word| self.stream.is(at, word));
+        let is_extra =
+            |&at: &usize| ["__attribute__", "_Alignas", "alignas"].iter().any(|word| self.stream.is(at, word));
         let extras = all.clone().filter(is_extra).map(|at| self.stream.text(&(at..self.stream.closing(at + 1) + 1)));
         let extras: Vec<String> = extras.collect();
         if let Some(span) = span.as_ref().filter(|_| !extras.is_empty()) {
@@ -190,7 +197,9 @@ impl Lowerer<'_> {
                     item.node.designation.is_empty() && (is_braced || is_scalar)
                 };
                 if items.iter().all(is_one_element) {
-                    element.array_of(Term::int(items.len() as i128))
+                    let mut whole = element.array_of(Term::int(items.len() as i128));
+                    whole.qualifiers = ty.qualifiers;
+                    whole
                 } else {
                     ty.clone()
                 }

@@ -1,7 +1,10 @@
 //! Expressions.
 
-use super::{Binding, Lowerer, literals, types::qualified, unknown_type};
-use crate::read::{lex::Class, syntax::unescape};
+use super::{Binding, Lowerer, literals};
+use crate::read::{
+    lex::Class,
+    syntax::{is_unusual_float, unescape},
+};
 use lang_c::{ast::*, span::Node};
 use optitrust_ast::{BinOp, FloatType, IntType, Kind, Opaque, Signature, Storage, Term, Type, TypeKind, UnOp, Var};
 use std::ops::Range;
@@ -113,11 +116,11 @@ impl Lowerer<'_> {
             }
             Expression::Statement(block) => Some(
                 self.statement_expression(block)
-                    .unwrap_or_else(|| self.opaque("a statement expression", tokens, unknown_type())),
+                    .unwrap_or_else(|| self.opaque("a statement expression", tokens, Type::unknown())),
             ),
             _ => None,
         };
-        lowered.unwrap_or_else(|| self.opaque("an expression beyond the tool", tokens, unknown_type()))
+        lowered.unwrap_or_else(|| self.opaque("an expression beyond the tool", tokens, Type::unknown()))
     }
 
     fn identifier(&mut self, tokens: &Range<usize>) -> Term {
@@ -132,7 +135,7 @@ impl Lowerer<'_> {
             Some(Binding::Enumerator(Some(value))) if IntType::INT.holds(value) => {
                 Term::new(Kind::Int(value), Type::int())
             }
-            Some(_) => self.inert("an enumerator of unknown value", tokens, unknown_type()),
+            Some(_) => self.inert("an enumerator of unknown value", tokens, Type::unknown()),
             None if ["__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"].contains(&&**name) => {
                 self.inert("the function's name", tokens, self.char_type().constant().pointer_to())
             }
@@ -141,7 +144,7 @@ impl Lowerer<'_> {
                 if self.outer.is_some() {
                     self.refusal = Some(optitrust_ast::Diagnostic::unusable(format!("`{name}` is not in scope")));
                 }
-                self.opaque("an unknown name", tokens, unknown_type())
+                self.opaque("an unknown name", tokens, Type::unknown())
             }
         }
     }
@@ -152,7 +155,7 @@ impl Lowerer<'_> {
             Class::Character => literals::character(&token.text, self.is_char_signed).ok_or(None),
             _ => literals::number(&token.text),
         };
-        term.unwrap_or_else(|ty| self.inert("a literal", tokens, ty.unwrap_or_else(unknown_type)))
+        term.unwrap_or_else(|ty| self.inert("a literal", tokens, ty.unwrap_or_else(Type::unknown)))
     }
 
     pub(super) fn string(&self, tokens: &Range<usize>) -> Term {
@@ -162,7 +165,7 @@ impl Lowerer<'_> {
         };
         let string = parts.iter().map(|part| inside(&part.text)).collect::<String>().into();
         let is_narrow = parts.iter().all(|part| part.text.starts_with('"') || part.text.starts_with("u8"));
-        let ty = TypeKind::Array(if is_narrow { self.char_type() } else { unknown_type() }, None).into();
+        let ty = TypeKind::Array(if is_narrow { self.char_type() } else { Type::unknown() }, None).into();
         Term::new(Kind::Opaque(Opaque { inert: true, string: Some(string), ..self.describe("a string", tokens) }), ty)
     }
 
@@ -192,7 +195,7 @@ impl Lowerer<'_> {
         let name = &self.first_token(&call.callee).text;
         let is_undeclared = matches!(call.callee.node, Expression::Identifier(_)) && self.lookup(name).is_none();
         if is_undeclared && (name.contains("lignof") || UNEVALUATED.contains(&&**name)) {
-            let ty = if name.contains("lignof") { size_type() } else { unknown_type() };
+            let ty = if name.contains("lignof") { size_type() } else { Type::unknown() };
             let is_constant = self.mentions(tokens).is_empty();
             return if is_constant {
                 self.inert("a built-in", tokens, ty)
@@ -218,7 +221,7 @@ impl Lowerer<'_> {
         };
         let is_known = matches!(callee.ty().element().unwrap_or(callee.ty()).kind(), TypeKind::Function(_));
         let term = Term::call(callee, call.arguments.iter().map(|argument| self.value(argument)).collect());
-        if is_known { term } else { term.with_type(unknown_type()) }
+        if is_known { term } else { term.with_type(Type::unknown()) }
     }
 
     /// A built-in, or a function that C89 lets the user call without a declaration.
@@ -268,7 +271,10 @@ impl Lowerer<'_> {
             }
             _ => return None,
         };
-        Some(Term::unary(op, self.value(&unary.operand)))
+        let operand = self.value(&unary.operand);
+        let is_unknown = op != UnOp::Not && self.may_widen(operand.ty());
+        let term = Term::unary(op, operand);
+        Some(if is_unknown { term.with_type(Type::unknown()) } else { term })
     }
 
     fn place(&mut self, node: &Node<Expression>) -> Option<Term> {
@@ -317,9 +323,10 @@ impl Lowerer<'_> {
             return Some(self.place(&binary.lhs)?.update(Some(op), self.value(&binary.rhs)));
         }
         let (left, right) = (self.value(&binary.lhs), self.value(&binary.rhs));
-        let is_mixed = is_mixed(left.ty(), right.ty()) && !op.is_comparison() && !matches!(op, BinOp::And | BinOp::Or);
+        let is_mixed =
+            self.is_mixed(left.ty(), right.ty()) && !op.is_comparison() && !matches!(op, BinOp::And | BinOp::Or);
         let term = Term::binary(op, left, right);
-        Some(if is_mixed { term.with_type(unknown_type()) } else { term })
+        Some(if is_mixed { term.with_type(Type::unknown()) } else { term })
     }
 
     fn conditional(&mut self, node: &ConditionalExpression) -> Term {
@@ -328,11 +335,25 @@ impl Lowerer<'_> {
         let is_null =
             matches!(yes.kind(), Kind::Cast(zero) if zero.constant_value() == Some(0)) && no.ty().element().is_some();
         let ty = match () {
-            () if is_mixed(yes.ty(), no.ty()) => unknown_type(),
+            () if self.is_mixed(yes.ty(), no.ty()) => Type::unknown(),
             () if is_null => no.ty().decayed(),
             () => yes.ty().common(no.ty()),
         };
         Term::new(Kind::Conditional(condition, yes, no), ty)
+    }
+
+    /// Whether the operands' common type is one that the calculus cannot work out.
+    fn is_mixed(&self, left: &Type, right: &Type) -> bool {
+        [left, right].iter().any(|ty| matches!(ty.kind(), TypeKind::Other(_)))
+            && (!left.same_as(right) || self.may_widen(left))
+            && left.element().or(right.element()).is_none()
+    }
+
+    /// Whether the calculus lacks the type, and C may compute with its values in a wider one.
+    fn may_widen(&self, ty: &Type) -> bool {
+        let TypeKind::Other(name) = ty.kind() else { return false };
+        let is_built_in = name.split(' ').any(|word| is_unusual_float(word) || ["float", "double"].contains(&word));
+        ty.is_half() || !is_built_in && self.linker.vectors.get(name).is_none_or(Option::is_none)
     }
 }
 
@@ -345,17 +366,10 @@ const UNEVALUATED: [&str; 5] = [
     "__builtin_tgmath",
 ];
 
-/// Whether the operands' common type is one that the calculus cannot work out.
-fn is_mixed(left: &Type, right: &Type) -> bool {
-    [left, right].iter().any(|ty| matches!(ty.kind(), TypeKind::Other(_)))
-        && !left.same_as(right)
-        && left.element().or(right.element()).is_none()
-}
-
 /// `record.name`, also through anonymous members.
 fn field(record: Term, name: &str) -> Option<Term> {
     record.ty().as_record()?.fields().iter().filter(|it| it.name.is_empty() || &*it.name == name).find_map(|member| {
-        let ty = qualified(member.ty.clone(), record.ty().qualifiers);
+        let ty = member.ty.clone().qualified(record.ty().qualifiers);
         let term = Term::new(Kind::Field(record.clone(), member.name.clone()), ty);
         if member.name.is_empty() { field(term, name) } else { Some(term) }
     })
@@ -370,6 +384,6 @@ fn built_in_result(stem: &str) -> Type {
         "prefetch" | "unreachable" | "trap" | "free" => Type::void(),
         "assume_aligned" | "alloca" | "malloc" | "aligned_alloc" => Type::void().pointer_to(),
         _ if has_prefix(&["is", "signbit", "popcount", "clz", "ctz", "ffs", "parity"]) => Type::int(),
-        _ => unknown_type(),
+        _ => Type::unknown(),
     }
 }

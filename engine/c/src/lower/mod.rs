@@ -1,5 +1,6 @@
 //! From syntax trees to typed terms.
 
+mod alignment;
 mod blocks;
 mod declarations;
 mod expressions;
@@ -27,7 +28,7 @@ use lang_c::{
     ast::{BlockItem, Expression, ExternalDeclaration, Initializer, Statement},
     span::Node,
 };
-use optitrust_ast::{Diagnostic, Kind, Name, Opaque, Result, Span, Term, Type, TypeKind, Var};
+use optitrust_ast::{Diagnostic, Kind, Name, Opaque, Result, Span, Term, Type, Var};
 use std::{collections::HashMap, ops::Range};
 
 #[derive(Clone)]
@@ -54,13 +55,6 @@ impl Scope {
             ..Self::default()
         }
     }
-}
-
-/// The spelling of a type that lowering could not work out. No variable can be declared with it.
-pub const UNKNOWN_TYPE: &str = "/* unknown type */";
-
-fn unknown_type() -> Type {
-    TypeKind::Other(UNKNOWN_TYPE.into()).into()
 }
 
 struct Lowerer<'a> {

@@ -1,10 +1,10 @@
 //! Specifiers and declarators.
 
-use super::{Binding, Lowerer, literals, unknown_type};
+use super::{Binding, Lowerer, literals};
 use crate::read::syntax::{attributes, is_unusual_float};
 use lang_c::{ast::*, span::Node};
 use optitrust_ast::{
-    Field, FloatType, IntType, Kind, Name, Qualifiers, Record, Signature, Storage, Term, Type, TypeKind, Var,
+    Field, FloatType, IntType, Kind, Lowering, Name, Qualifiers, Record, Signature, Storage, Term, Type, TypeKind, Var,
 };
 use std::{ops::Range, sync::Arc};
 
@@ -26,27 +26,28 @@ fn qualifiers<'a>(words: impl IntoIterator<Item = &'a Node<TypeQualifier>>) -> Q
         volatile: words.contains(&&TypeQualifier::Volatile),
         restrict: words.contains(&&TypeQualifier::Restrict),
         atomic: words.contains(&&TypeQualifier::Atomic),
+        ..Qualifiers::default()
     }
 }
 
-/// The type with more qualifiers, which an array hands to its cells.
-pub fn qualified(mut ty: Type, more: Qualifiers) -> Type {
-    if let TypeKind::Array(element, length) = ty.kind() {
-        let is_plain = more == Qualifiers::default();
-        return if is_plain { ty } else { TypeKind::Array(qualified(element.clone(), more), length.clone()).into() };
-    }
-    ty.qualifiers.constant |= more.constant;
-    ty.qualifiers.volatile |= more.volatile;
-    ty.qualifiers.restrict |= more.restrict;
-    ty.qualifiers.atomic |= more.atomic;
-    ty
-}
-
+/// A name that has a qualifier would not fit an unqualified copy, nor one that raises the alignment an array's cells.
 pub fn spelled(mut ty: Type, name: &str) -> Type {
-    if ty.cell().qualifiers == Qualifiers::default() {
+    let is_qualified = Qualifiers { alignment: Default::default(), ..ty.cell().qualifiers } != Qualifiers::default();
+    if !is_qualified && (ty.qualifiers.alignment.raised_to.is_none() || ty.is_nameless()) {
         ty.spelling = Some(name.into());
     }
     ty
+}
+
+/// An expression's type, for a new declaration. Its lengths were fixed earlier, so their terms may no longer give them.
+pub fn inherited(ty: Type) -> Type {
+    if ty.lengths().iter().all(|length| length.free_vars().is_empty()) { ty } else { Type::unknown() }
+}
+
+fn packed(member: Type) -> Type {
+    let mut packed = Qualifiers::default();
+    packed.alignment.lowered = Some(Lowering::Placement);
+    if member.cell().size() == Some(1) { member } else { member.qualified(packed) }
 }
 
 /// Whether an attribute among the tokens makes a type into one that the calculus lacks.
@@ -66,7 +67,7 @@ impl Lowerer<'_> {
                 _ => {}
             }
         }
-        qualified(self.base_type(&types), qualifiers(words))
+        self.base_type(&types).qualified(qualifiers(words))
     }
 
     fn member_type(&mut self, specifiers: &[Node<SpecifierQualifier>]) -> Type {
@@ -78,21 +79,20 @@ impl Lowerer<'_> {
                 SpecifierQualifier::Extension(_) => {}
             }
         }
-        qualified(self.base_type(&types), qualifiers(words))
+        self.base_type(&types).qualified(qualifiers(words))
     }
 
     pub(super) fn type_name(&mut self, name: &Node<TypeName>) -> Type {
         let base = self.member_type(&name.node.specifiers);
         let ty = self.declarator(base, name.node.declarator.as_ref()).ty;
-        self.unless_changed(ty, name)
+        self.with_attributes(ty, name)
     }
 
-    fn unless_changed<T>(&self, ty: Type, node: &Node<T>) -> Type {
-        if changes_type(&attributes(self.stream, self.offsets.with_attributes(node.span))) {
-            unknown_type()
-        } else {
-            ty
-        }
+    fn with_attributes<T>(&self, ty: Type, node: &Node<T>) -> Type {
+        let tokens = self.offsets.with_attributes(node.span);
+        let is_changed = changes_type(&attributes(self.stream, tokens.clone()));
+        let ty = if is_changed { Type::unknown().qualified(ty.cell().qualifiers) } else { ty };
+        self.alignment_requests(tokens).applied(ty, Lowering::Placement)
     }
 
     fn base_type(&mut self, specifiers: &[&Node<TypeSpecifier>]) -> Type {
@@ -101,7 +101,7 @@ impl Lowerer<'_> {
             TypeSpecifier::Struct(record) => self.record(record),
             TypeSpecifier::Enum(enumeration) => self.enumeration(enumeration),
             TypeSpecifier::Atomic(name) => {
-                qualified(self.type_name(name), Qualifiers { atomic: true, ..Qualifiers::default() })
+                self.type_name(name).qualified(Qualifiers { atomic: true, ..Qualifiers::default() })
             }
             TypeSpecifier::TypedefName(name) => match self.lookup(&self.first_token(name).text) {
                 Some(Binding::Type(ty)) => ty.clone(),
@@ -110,7 +110,7 @@ impl Lowerer<'_> {
             TypeSpecifier::TypeOf(operand) => {
                 self.measure(&self.tokens(operand));
                 match &operand.node {
-                    TypeOf::Expression(expression) => self.expression(expression).ty().clone(),
+                    TypeOf::Expression(expression) => self.type_of(expression),
                     TypeOf::Type(name) => self.type_name(name),
                 }
             }
@@ -124,6 +124,16 @@ impl Lowerer<'_> {
             }
             _ => ty,
         }
+    }
+
+    fn type_of(&mut self, node: &Node<Expression>) -> Type {
+        let operand = self.expression(node);
+        let ty = inherited(operand.ty().clone());
+        // C evaluates an operand whose type has a variable length.
+        if ty.is_unknown() && !operand.ty().is_unknown() && self.has_effects(&operand) {
+            self.refuse(self.tokens(node).start, "the operand of a `typeof` has side effects");
+        }
+        ty
     }
 
     fn keyword_type(&self, words: &[&str]) -> Type {
@@ -188,6 +198,7 @@ impl Lowerer<'_> {
                 self.fields(field, &mut fields);
             }
         }
+        self.lay_out(&mut fields, self.offsets.with_attributes(node.span));
         let same = |ours: &Field, theirs: &Field| ours.name == theirs.name && ours.ty.same_as(&theirs.ty);
         if let Some(record) = ty.as_record() {
             let known = record.fields.get_or_init(|| fields.clone());
@@ -201,6 +212,30 @@ impl Lowerer<'_> {
             }
         }
         ty
+    }
+
+    /// Gives the fields what the attributes and pragmas of their record, at `tokens`, say.
+    fn lay_out(&self, fields: &mut [Field], tokens: Range<usize>) {
+        let requests = self.alignment_requests(tokens.clone());
+        let body = tokens.clone().find(|&at| self.stream.is(at, "{")).unwrap_or(tokens.start);
+        let around = [tokens.start..body, self.stream.closing(body) + 1..tokens.end];
+        let mut pragmas = self.stream.pragmas.range(..tokens.end).flat_map(|(_, pragmas)| pragmas);
+        let is_changed = around.into_iter().any(|tokens| changes_type(&attributes(self.stream, tokens)))
+            || pragmas
+                .rfind(|pragma| pragma.starts_with("scalar_storage_order"))
+                .is_some_and(|pragma| !pragma.contains("default"));
+        let is_packed = requests.is_packed || self.is_under_pack(&tokens);
+        for Field { ty, .. } in fields.iter_mut() {
+            if is_changed {
+                *ty = ty.with_cell(Type::unknown().qualified(ty.cell().qualifiers));
+            }
+            if is_packed {
+                *ty = packed(ty.clone());
+            }
+        }
+        if let Some(first) = fields.first_mut() {
+            first.ty = requests.raise_first_member(first.ty.clone());
+        }
     }
 
     /// At file scope, files share a record that has one tag or, without a tag, the same tokens.
@@ -219,8 +254,11 @@ impl Lowerer<'_> {
 
     fn fields(&mut self, field: &Node<StructField>, fields: &mut Vec<Field>) {
         let base = self.member_type(&field.node.specifiers);
+        let requests = self.alignment_requests(self.offsets.with_attributes(field.span));
+        let placed = |ty| if requests.is_packed { packed(ty) } else { ty };
         if field.node.declarators.is_empty() && base.as_record().is_some_and(|record| record.tag.is_none()) {
-            fields.push(Field { name: Name::default(), ty: base.clone(), is_bit_field: false });
+            let ty = requests.applied(base.clone(), Lowering::Placement);
+            fields.push(Field { name: Name::default(), ty: placed(ty), is_bit_field: false });
         }
         for member in &field.node.declarators {
             let Declared { name: Some((name, _)), mut ty, .. } =
@@ -231,14 +269,14 @@ impl Lowerer<'_> {
             if let Some(width) = &member.node.bit_width {
                 // The type is the one that a read is promoted to. Compilers disagree on it for wide fields.
                 ty = match (self.value(width).constant_value(), ty.as_int()) {
-                    (Some(..32), Some(int)) if int.bits == 32 => qualified(Type::int(), ty.qualifiers),
+                    (Some(..32), Some(int)) if int.bits == 32 => Type::int().qualified(ty.qualifiers),
                     (Some(_), Some(int)) if int.bits <= 32 => ty,
-                    _ => qualified(unknown_type(), ty.qualifiers),
+                    _ => Type::unknown().qualified(ty.qualifiers),
                 };
             }
             fields.push(Field {
                 name,
-                ty: self.unless_changed(ty, field),
+                ty: placed(self.with_attributes(ty, field)),
                 is_bit_field: member.node.bit_width.is_some(),
             });
         }
@@ -247,7 +285,7 @@ impl Lowerer<'_> {
     fn enumeration(&mut self, node: &Node<EnumType>) -> Type {
         let tag = node.node.identifier.as_ref().map(|name| self.first_token(name).text.clone());
         if node.node.enumerators.is_empty() {
-            return tag.and_then(|tag| self.tag(&tag)).unwrap_or_else(unknown_type);
+            return tag.and_then(|tag| self.tag(&tag)).unwrap_or_else(Type::unknown);
         }
         let mut values: Vec<Option<i128>> = vec![];
         for enumerator in &node.node.enumerators {
@@ -262,7 +300,8 @@ impl Lowerer<'_> {
         let is_packed = attributes(self.stream, self.offsets.with_attributes(node.span)).contains(&"packed");
         let holds_all = |int: &IntType| !is_packed && values.iter().all(|value| value.is_some_and(|it| int.holds(it)));
         let mut ty =
-            [IntType::UNSIGNED, IntType::INT].into_iter().find(holds_all).map_or_else(unknown_type, Type::from);
+            [IntType::UNSIGNED, IntType::INT].into_iter().find(holds_all).map_or_else(Type::unknown, Type::from);
+        ty = self.with_attributes(ty, node);
         if let Some(tag) = tag {
             if self.at_file_scope() && self.host.is_none() {
                 ty = spelled(ty, &format!("enum {tag}"));
@@ -314,7 +353,7 @@ impl Lowerer<'_> {
                     PointerQualifier::TypeQualifier(word) => Some(word),
                     PointerQualifier::Extension(_) => None,
                 });
-                qualified(inner.pointer_to(), qualifiers(words))
+                inner.pointer_to().qualified(qualifiers(words))
             }
             DerivedDeclarator::Array(array) => {
                 declared.bracketed = qualifiers(&array.node.qualifiers);
@@ -367,13 +406,13 @@ impl Lowerer<'_> {
     fn prototype_parameter(&mut self, node: &Node<ParameterDeclaration>) -> Option<Var> {
         let base = self.declaration_type(&node.node.specifiers);
         let mut declared = self.declarator(base, node.node.declarator.as_ref());
-        declared.ty = self.unless_changed(declared.ty, node);
+        declared.ty = self.with_attributes(declared.ty, node);
         (!declared.ty.is_void()).then(|| self.parameter(declared))
     }
 
     pub(super) fn parameter(&mut self, declared: Declared) -> Var {
         let ty = match declared.ty.kind() {
-            TypeKind::Array(..) | TypeKind::Function(_) => qualified(declared.ty.decayed(), declared.bracketed),
+            TypeKind::Array(..) | TypeKind::Function(_) => declared.ty.decayed().qualified(declared.bracketed),
             _ => declared.ty,
         };
         let (name, token) = declared.name.unzip();

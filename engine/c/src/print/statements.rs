@@ -150,13 +150,15 @@ impl Printer<'_> {
             _ => "static ",
         });
         self.write(if var.storage() == Storage::ThreadLocal { "_Thread_local " } else { "" });
-        if let Some(attributes) =
-            self.unit.zip(var.span()).and_then(|(unit, span)| unit.layout.attributes.get(&span.into()))
-        {
+        let attributes = self.unit.zip(var.span()).and_then(|(unit, span)| unit.layout.attributes.get(&span.into()));
+        if let Some(attributes) = attributes {
             self.write(&format!("{attributes} "));
         }
         let declaration = self.declarator(var.ty(), var.name());
         self.write(&declaration);
+        if attributes.is_none_or(|attributes| !attributes.contains("lign")) {
+            self.write(&super::types::raised(var.ty()));
+        }
         // A buffer that starts on a cache line needs the fewest lines.
         self.write(if var.storage() == Storage::Scratch && var.ty().is_array() {
             " __attribute__((aligned(64)))"
@@ -323,7 +325,8 @@ impl Printer<'_> {
                     }
                     None => self.declarator(&unnamed, name),
                 };
-                self.write(&format!("{declarator};"));
+                let raised = if is_tag { String::new() } else { super::types::raised(ty) };
+                self.write(&format!("{declarator}{raised};"));
             }
             _ => self.statement(term),
         }

@@ -1,7 +1,7 @@
 //! The helper functions and vector types that rewritten code needs before it.
 
 use super::Printer;
-use optitrust_ast::{BinOp, Type, fresh_name};
+use optitrust_ast::{BinOp, Type, fresh_name, words};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -40,6 +40,14 @@ impl Printer<'_> {
         self.supply(op.symbol(), |name| {
             format!("static {inline} long {name}(long {a}, long {b}) {{ return {value}; }}")
         })
+    }
+
+    /// A name for the type, which may then stand at any address.
+    pub(super) fn unaligned(&mut self, ty: &Type) -> String {
+        let spelling = self.declarator(ty, "").replace('*', " pointer ");
+        let stem = format!("unaligned_{}", Vec::from_iter(words(&spelling)).join("_"));
+        let declaration = self.declarator(ty, "@");
+        self.supply(&stem, |name| format!("typedef {} __attribute__((aligned(1)));", declaration.replace('@', name)))
     }
 
     /// The type may stand at any address of a lane, and may alias its lanes.

@@ -1,8 +1,7 @@
 //! Types and declarators.
 
 use super::Printer;
-use crate::lower::UNKNOWN_TYPE;
-use optitrust_ast::{Diagnostic, FloatType, IntType, Qualifiers, Record, Type, TypeKind, has_word};
+use optitrust_ast::{Diagnostic, FloatType, IntType, Lowering, Qualifiers, Record, Type, TypeKind, has_word};
 
 /// The built-in typedefs for 128 bits draw no warning from `-Wpedantic`, as `__int128` does.
 pub fn keywords(int: IntType) -> &'static str {
@@ -20,7 +19,7 @@ fn joined<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 impl Printer<'_> {
     fn qualifiers(&self, qualifiers: Qualifiers) -> String {
         let restrict = if self.unit.is_some_and(|unit| unit.standard() < 199901) { "__restrict" } else { "restrict" };
-        let Qualifiers { constant, volatile, restrict: is_restricted, atomic } = qualifiers;
+        let Qualifiers { constant, volatile, restrict: is_restricted, atomic, .. } = qualifiers;
         let words = [(constant, "const"), (volatile, "volatile"), (is_restricted, restrict), (atomic, "_Atomic")];
         joined(words.into_iter().filter_map(|(is_set, word)| is_set.then_some(word)))
     }
@@ -28,10 +27,9 @@ impl Printer<'_> {
     /// The typedef or macro that names the type here.
     fn type_spelling(&mut self, ty: &Type) -> Option<String> {
         let spelling = ty.spelling.as_deref()?;
-        let is_nameless =
-            matches!(ty.kind(), TypeKind::Other(_)) || ty.as_record().is_some_and(|record| record.tag.is_none());
         let is_local = || self.site.typedefs.iter().any(|text| has_word(text, spelling));
-        let Some(unit) = self.unit.filter(|unit| !is_nameless && (unit.is_name_taken(spelling) || !is_local())) else {
+        let Some(unit) = self.unit.filter(|unit| !ty.is_nameless() && (unit.is_name_taken(spelling) || !is_local()))
+        else {
             return Some(spelling.into());
         };
         let (token, epoch) = (self.site.token, self.site.epoch);
@@ -58,7 +56,10 @@ impl Printer<'_> {
             if inner.starts_with('*') { format!("({inner}){suffix}") } else { format!("{inner}{suffix}") }
         };
         let base = match ty.kind() {
-            TypeKind::Pointer(target) => return self.declarator(target, &format!("*{}", joined([&qualifiers, inner]))),
+            TypeKind::Pointer(target) => {
+                let target = self.pointee(target);
+                return self.declarator(&target, &format!("*{}", joined([&qualifiers, inner])));
+            }
             TypeKind::Array(element, length) => {
                 let length = length.as_ref().map(|length| self.text(|this| this.stored(length))).unwrap_or_default();
                 return self.declarator(element, &suffixed(format!("[{length}]")));
@@ -79,16 +80,29 @@ impl Printer<'_> {
             TypeKind::Float(FloatType::LongDouble) => "long double".into(),
             TypeKind::Vector(lane, lanes) => self.vector(lane, *lanes),
             TypeKind::Record(record) if record.tag.is_some() => heading(record),
-            TypeKind::Other(name) if &**name != UNKNOWN_TYPE => name.to_string(),
+            TypeKind::Other(name) if !ty.is_unknown() => name.to_string(),
             TypeKind::Record(_) | TypeKind::Other(_) => {
                 let refusal = Diagnostic::refused("the rewritten code needs a type that has no name in this file");
                 self.problem.get_or_insert(
                     refusal.help("name the type with a `typedef`, or store the value in a variable first"),
                 );
-                ty.as_record().map_or(UNKNOWN_TYPE.into(), |record| heading(record))
+                ty.as_record().map_or("/* unknown type */".into(), |record| heading(record))
             }
         };
         joined([&qualifiers, &base, inner])
+    }
+
+    /// What a pointer points to, under a name that says so if it may be misaligned.
+    fn pointee(&mut self, target: &Type) -> Type {
+        let cell = target.cell();
+        match cell.qualifiers.alignment.lowered {
+            Some(Lowering::Typedef) if self.type_spelling(cell).is_some() => target.clone(),
+            Some(_) => {
+                let name = self.unaligned(&cell.unqualified());
+                target.with_cell(Type::from(TypeKind::Other(name.into())).qualified(cell.qualifiers))
+            }
+            None => target.clone(),
+        }
     }
 
     /// In a function's type the other parameters have no names, so a length cannot depend on them.
@@ -112,11 +126,16 @@ impl Printer<'_> {
             }
             self.out.line(&self.out.deeper(&indent));
             let declaration = self.declarator(&field.ty, &field.name);
-            self.write(&format!("{declaration};"));
+            self.write(&format!("{declaration}{};", raised(&field.ty)));
         }
         self.out.line(&indent);
         self.write("}");
     }
+}
+
+/// The attribute that gives a declaration the alignment that its type was given.
+pub fn raised(ty: &Type) -> String {
+    ty.qualifiers.alignment.raised_to.map(|bytes| format!(" __attribute__((aligned({bytes})))")).unwrap_or_default()
 }
 
 fn heading(record: &Record) -> String {

@@ -59,7 +59,9 @@ fn is_old_style_heading(stream: &Stream, tokens: &Range<usize>) -> bool {
 /// The end of the attribute or marker at `at`, which the parser is not shown.
 fn ignored_end(stream: &Stream, at: usize) -> Option<usize> {
     match &*stream.tokens[at].text {
-        "__attribute__" | "__attribute" | "__declspec" if stream.is(at + 1, "(") => Some(stream.closing(at + 1) + 1),
+        "__attribute__" | "__attribute" | "__declspec" | "_Alignas" | "alignas" if stream.is(at + 1, "(") => {
+            Some(stream.closing(at + 1) + 1)
+        }
         "[" if stream.is(at + 1, "[") => Some(stream.closing(at) + 1),
         "__extension__" | "_Nonnull" | "_Nullable" | "_Null_unspecified" => Some(at + 1),
         _ => None,

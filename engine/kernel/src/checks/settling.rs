@@ -1,45 +1,22 @@
 //! What any basic step could break in a function that it has changed, mended or refused in one place.
 
 use super::threads::lists;
-use crate::copying::mentions;
-use optitrust_analysis::Writes;
+use super::{lengths, new_types, restricted};
+use crate::{Program, copying::mentions};
 use optitrust_ast::{Diagnostic, Kind, Repeat, Result, Storage, Term, Type, Var, words};
 
 /// `old` is the function before the step.
-pub fn settled(function: &Term, old: &Term) -> Result<Term> {
+pub fn settled(program: &Program, function: &Term, old: &Term) -> Result<Term> {
+    lengths::refuse_stale(program, function, old)?;
+    new_types::require_faithful(function)?;
+    let function = &restricted::without_broken_promises(function, old);
     let mut is_crowded = false;
     for term in function.descendants() {
-        refuse_stale_length(term, old)?;
         refuse_unlisted(term, old)?;
         refuse_short_lived_literal(term, function, old)?;
         is_crowded |= has_crowded_header(term);
     }
     Ok(if is_crowded { with_plain_headers(function) } else { function.clone() })
-}
-
-/// A pointer to rows keeps the length that they had at its declaration. A new spelling of its type would read the
-/// length again.
-fn refuse_stale_length(term: &Term, old: &Term) -> Result<()> {
-    let ty = match term.kind() {
-        Kind::Let(var, _) if term.span().is_none() => var.ty(),
-        Kind::Cast(_) if term.span().is_none() => term.ty(),
-        _ => return Ok(()),
-    };
-    let mut vars = ty.cell().lengths().into_iter().flat_map(Term::free_vars);
-    vars.find(|var| changes_under_its_type(old, var)).map_or(Ok(()), |var| {
-        Err(Diagnostic::refused(format!("`{var}` is the length of some rows, and changes while they are in use"))
-            .at(term, "the type of this would take the new length")
-            .help("give the length a variable that is not assigned"))
-    })
-}
-
-/// Whether `var` is assigned in the scope of a declaration that has it in a length.
-fn changes_under_its_type(function: &Term, var: &Var) -> bool {
-    let is_sized_by = |declared: &Var| declared.ty().lengths().iter().any(|length| length.mentions(var));
-    function.descendants().any(|block| {
-        let scope = block.statements().iter().skip_while(|statement| !statement.declared().iter().any(is_sized_by));
-        Writes::of(scope).vars.contains(var)
-    })
 }
 
 /// A compound literal lives to the end of its block, so a pointer to it cannot leave a block that is new to it.

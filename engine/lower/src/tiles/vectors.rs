@@ -4,7 +4,7 @@
 
 use super::{expand_statements, index, silent_copy};
 use optitrust_analysis::{Meaning, Poly, Region, Selector, Symbol, Writes};
-use optitrust_ast::{BinOp, Kind, Loop, NodeId, Notes, Storage, Term, Type, TypeKind, UnOp, Var};
+use optitrust_ast::{BinOp, Kind, Loop, Lowering, NodeId, Notes, Storage, Term, Type, TypeKind, UnOp, Var};
 use optitrust_legality::bounds;
 use std::collections::BTreeMap;
 
@@ -217,7 +217,8 @@ impl Lanes<'_> {
             return None;
         }
         let first = index::with_index(&place.duplicate(), self.index, &chunk.first);
-        let vector = chunk.vector_of(place.ty());
+        let mut vector = chunk.vector_of(place.ty());
+        vector.qualifiers.alignment.lowered = place.may_be_misaligned().then_some(Lowering::Placement);
         let pointer = if is_read { vector.constant() } else { vector }.pointer_to();
         Some(if chunk.lanes == 1 { first } else { first.address().cast(&pointer).dereference() })
     }

@@ -1,5 +1,6 @@
 //! Ranks the guides for some code by the cost model, and has the steps carry out the best that they accept.
 
+use super::growth::outgrows_a_tile;
 use crate::{
     Cpu, Settings, explore,
     prepare::{Prepared, Scope},
@@ -41,6 +42,8 @@ pub const VARIATIONS: [Variation; 7] = [
 pub struct Proposal {
     pub parallel: Option<String>,
     pub serial: Option<String>,
+    /// The same shape in strips, for when it would expand a scalar along a whole loop. The serial guide is the last.
+    pub in_strips: Vec<String>,
 }
 
 pub struct Improvement {
@@ -82,11 +85,30 @@ impl Chooser<'_> {
         let passed = self.variation.passed.min(ranked.len());
         ranked.rotate_left(passed);
         ranked.into_iter().take(MOST_ATTEMPTS).find_map(|(_, own, position)| {
-            let Proposal { parallel, serial } = &proposals[position];
-            let mut texts = parallel.iter().filter(|text| cycles(text).is_some()).chain(serial);
-            let (session, guide) = texts.find_map(|text| self.carry_out(session, place, text))?;
+            let (session, guide) =
+                self.accepted(session, place, &proposals[position], &|text| cycles(text).is_some())?;
             Some(Improvement { session, guide, cycles: own, saved: before - own })
         })
+    }
+
+    /// The proposal's parallel form, or else its serial one. A form that grows a scalar too far gives way to its strips.
+    fn accepted(
+        &self,
+        session: &Session,
+        place: NodeId,
+        proposal: &Proposal,
+        is_reached: &dyn Fn(&str) -> bool,
+    ) -> Option<(Session, Guide)> {
+        let is_small = |(after, _): &(Session, Guide)| !outgrows_a_tile(session.program(), after.program());
+        let in_strips = || {
+            let reached = proposal.in_strips.iter().filter(|text| is_reached(text));
+            reached.filter_map(|text| self.carry_out(session, place, text)).find(is_small)
+        };
+        let mut texts = proposal.parallel.iter().filter(|text| is_reached(text)).chain(&proposal.serial);
+        texts.find_map(|text| {
+            let found = self.carry_out(session, place, text)?;
+            Some(Some(found).filter(is_small).or_else(in_strips))
+        })?
     }
 
     fn carry_out(&self, session: &Session, place: NodeId, text: &str) -> Option<(Session, Guide)> {

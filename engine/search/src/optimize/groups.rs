@@ -103,10 +103,15 @@ pub fn fuse(session: &Session, function: NodeId, run: &[Kernel], chooser: &Choos
     let is_large = run.iter().all(Kernel::is_large);
     let is_shared = cores > 1 && is_large && run.iter().all(|kernel| !kernel.is_sequential[0]);
     let mut proposals = vec![Proposal {
+        in_strips: vec![],
         parallel: is_shared.then(|| around("parallel", &together)),
         serial: Some(around("", &together)),
     }];
-    proposals.extend((!has_sums).then(|| Proposal { parallel: None, serial: Some(around("skew", &together)) }));
+    proposals.extend((!has_sums).then(|| Proposal {
+        in_strips: vec![],
+        parallel: None,
+        serial: Some(around("skew", &together)),
+    }));
     let found = chooser.choose(session, function, &apart, &proposals)?;
     let is_parallel = found.guide.items.iter().any(|item| item.as_for().is_some_and(|header| header.words.parallel));
     (is_parallel || cores <= FEW_CORES || !is_large).then_some(found)
@@ -141,6 +146,7 @@ pub fn tile_in_time(session: &Session, time: &Term, chooser: &Chooser) -> Option
         format!("for {step} by {steps} {{ skew for {row} by {band} {{ for {step} {{ {} }} }} }}", inside(words))
     };
     let is_shared = cpu.cores > 1 && first.axes.len() > 1 && first.is_large();
-    let proposal = Proposal { parallel: is_shared.then(|| tiled("parallel")), serial: Some(tiled("")) };
+    let proposal =
+        Proposal { in_strips: vec![], parallel: is_shared.then(|| tiled("parallel")), serial: Some(tiled("")) };
     chooser.choose(session, time.id(), &format!("for {step} {{ {} }}", inside("")), &[proposal])
 }

@@ -2,6 +2,7 @@
 
 use super::{
     choice::Proposal,
+    growth::STRIP,
     kernel::{Array, Kernel, Stride},
 };
 use crate::Cpu;
@@ -20,6 +21,7 @@ pub struct Guides<'a> {
 }
 
 /// A line of a guide. The lines that follow are inside it, if it is a loop.
+#[derive(Clone)]
 enum Line {
     /// `words for axis by size`, which may hold other statements.
     Loop(&'static str, usize, usize),
@@ -43,14 +45,49 @@ impl Guides<'_> {
                 .flatten()
                 .collect::<Vec<_>>(),
         };
-        let mut guides = vec![];
-        for shape in shapes {
-            let shared = shape.iter().position(|line| matches!(line, Loop(words, axis, _) | Tight(words, axis, _) if words.is_empty() && self.is_worth_sharing(*axis)));
-            let parallel = shared.filter(|at| *at < 2).map(|at| self.text(&shape, Some(at), sums));
-            guides.push(Proposal { parallel, serial: Some(self.text(&shape, None, sums)) });
+        let threaded = self.as_it_is().map(|text| Proposal { parallel: Some(text), serial: None, in_strips: vec![] });
+        shapes.iter().map(|shape| self.proposal(shape, sums)).chain(threaded).collect()
+    }
+
+    fn proposal(&self, shape: &[Line], is_apart: bool) -> Proposal {
+        let is_shared =
+            |line: &Line| matches!(line, Loop("", axis, _) | Tight("", axis, _) if self.is_worth_sharing(*axis));
+        let shared = shape.iter().position(is_shared).filter(|at| *at < 2);
+        let mut in_strips = vec![];
+        if let Some((position, strips)) = self.strips(shape) {
+            let lines = [&shape[..position], &strips, &shape[position..]].concat();
+            let as_before = shared.map(|at| if at < position { at } else { at + strips.len() });
+            // There may be only one strip, which does not pay for starting threads again and again.
+            let by_strips = (self.is_outermost && position == 0 && is_shared(&lines[0])).then_some(0);
+            let parallel = as_before.into_iter().chain(by_strips).map(Some);
+            in_strips.extend(parallel.chain([None]).map(|shared| self.text(&lines, shared, is_apart)));
         }
-        guides.extend(self.as_it_is().map(|text| Proposal { parallel: Some(text), serial: None }));
-        guides
+        let parallel = shared.map(|at| self.text(shape, Some(at), is_apart));
+        Proposal { parallel, serial: Some(self.text(shape, None, is_apart)), in_strips }
+    }
+
+    /// A scalar grows along each loop that the shape moves into a deeper one. These lines cut those loops into
+    /// strips, and go at this position in the shape.
+    fn strips(&self, shape: &[Line]) -> Option<(usize, Vec<Line>)> {
+        let first_line = |axis: usize| {
+            shape.iter().enumerate().find_map(|(position, line)| match *line {
+                Loop(_, own, size) | Tight(_, own, size) if own == axis => Some((position, size)),
+                _ => None,
+            })
+        };
+        let axes = 0..self.kernel.axes.len();
+        // Each with its size in the shape, and the line that first passes it.
+        let passed =
+            axes.clone().filter(|&axis| self.kernel.has_at_least(axis, STRIP.isqrt() + 1)).filter_map(|axis| {
+                let (own, size) = first_line(axis)?;
+                let (passing, _) = axes.clone().skip(axis + 1).filter_map(first_line).min().filter(|it| it.0 < own)?;
+                Some((axis, size, passing))
+            });
+        let passed: Vec<_> = passed.collect();
+        let position = passed.iter().map(|&(_, _, passing)| passing).min()?;
+        let length = if passed.len() == 1 { STRIP } else { STRIP.isqrt() };
+        let strips = passed.iter().map(|&(axis, size, _)| Loop("", axis, (length / size).max(2) * size));
+        Some((position, strips.collect()))
     }
 
     /// A guide that the source meets.

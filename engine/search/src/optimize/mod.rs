@@ -2,6 +2,7 @@
 
 mod choice;
 mod groups;
+mod growth;
 mod guides;
 mod kernel;
 
@@ -32,7 +33,8 @@ pub fn optimize(session: &Session, settings: &Settings) -> Result<Vec<Alternativ
     let pipeline = propose_pipeline(session, function, settings.cpu.cores > 1).and_then(|items| {
         let sketch = Sketch { guides: vec![Guide { at: None, items }], ..input.shape.clone() };
         let found = explore(&mut session.clone(), Call::new("explore"), &sketch, &within).ok()?;
-        let found: Vec<Alternative> = found.into_par_iter().filter_map(finished).collect();
+        let is_small = |found: &Alternative| !growth::outgrows_a_tile(session.program(), found.session.program());
+        let found: Vec<Alternative> = found.into_par_iter().filter(is_small).filter_map(finished).collect();
         (!found.is_empty()).then_some(found)
     });
     let mut found = pipeline.unwrap_or_else(|| {

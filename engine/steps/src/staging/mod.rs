@@ -2,6 +2,7 @@
 
 mod copies;
 mod layout;
+pub mod records;
 
 pub use layout::{Layout, Use};
 

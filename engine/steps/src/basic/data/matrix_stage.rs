@@ -1,6 +1,6 @@
 use crate::{
     Args, Call, Example, Param, ParamType, Session, Step,
-    staging::{Layout, Stage, Use, spelled},
+    staging::{Layout, Stage, Use, records, spelled},
 };
 use optitrust_analysis::{Access, Base, Condition, Mode, Pair, Proof, Region, Selector};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Storage, Term, Type, Var};
@@ -157,6 +157,12 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
             if writes && cells[0].term.ty().as_record().is_some() && edit.ancestors(start)?.iter().any(has_threads) {
                 return Err(refuse("whole records are written back, whose other fields another thread may use")
                     .at(&cells[0].term, "used here"));
+            }
+            if writes && let Some(rival) = records::rival(&region, &edit.function_around(start)?, &var, &cells) {
+                return Err(refuse(&format!(
+                    "whole records are written back, and `{rival}` may hold their other fields"
+                ))
+                .at(&cells[0].term, "`restrict` speaks only of the fields that the code uses"));
             }
             edit.because(format!("nothing else uses the copied cells of `{var}` meanwhile"));
             let found = region.forbid(&cells, others, 0, &|_| Condition::TRUE, &mut proof);
@@ -409,5 +415,6 @@ pub(crate) fn original_cell(cell: &Access, layout: &Layout) -> Option<Term> {
         .subscripts
         .iter()
         .try_fold(address, |array, subscript| Some(array.index(spelled(&subscript.affine())?)))?;
-    place.ty().same_as(cell.term.ty()).then_some(place)
+    let keeps_alignment = place.may_be_misaligned() || !cell.term.may_be_misaligned();
+    (place.ty().same_as(cell.term.ty()) && keeps_alignment).then_some(place)
 }

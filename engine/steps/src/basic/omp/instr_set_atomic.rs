@@ -75,6 +75,9 @@ fn set_atomic(session: &mut Session, id: NodeId, order: Option<&str>) -> Result<
                 optitrust_c::show(cell)
             )));
         }
+        if cell.may_be_misaligned() {
+            return Err(refuse(&format!("`{}` may be misaligned", optitrust_c::show(cell))));
+        }
         if let Some(order) = order.filter(|order| {
             matches!((clause, *order), (Clause::Read, "release") | (Clause::Write | Clause::Update, "acquire"))
                 || *order == "acq_rel" && clause != Clause::Capture

@@ -41,9 +41,16 @@ impl Instance {
             let uses = mentions(&body, &param) + later_types.filter(|length| length.mentions(&param)).count();
             let readers = Vec::from_iter(users(body.statements(), &param).into_iter().map(Term::id));
             let in_lengths = param.ty().lengths().into_iter().flat_map(Term::free_vars);
+            // A cast to the parameter's type computes its lengths again at each use.
+            let is_fixed = |var: &Var| {
+                let is_out_of_reach = inner.is_private(var) && outer.is_private(var) && !var.ty().is_pointer();
+                !inner.writes.vars.contains(var) && (is_out_of_reach || argument.is_value_of(param.ty()))
+            };
             let is_kept = inner.is_private(&param)
                 && !has_own_names
-                && !in_lengths.chain([param.clone()]).any(|var| inner.writes.vars.contains(&var))
+                && param.ty().has_exact_cast()
+                && !inner.writes.vars.contains(&param)
+                && in_lengths.into_iter().all(|var| is_fixed(&var))
                 && refuse_crossing(program, argument, body.statements(), &readers).is_ok()
                 && !(param.ty().qualifiers.volatile || param.ty().qualifiers.atomic)
                 && pragma_naming(&body, &param).is_none();

@@ -1,0 +1,9 @@
+// script: Instr.move([cWrite(rhs=[cInt(1)])], dest=[tAfter, cVarDef("x")])
+// shows: apart\(
+// overlap: no
+struct __attribute__((may_alias)) word { int bits; };
+float kernel(struct word *w, float *f) {
+  w->bits = 1;
+  float x = *f;
+  return x;
+}

@@ -1,0 +1,11 @@
+// command: optimize
+// shows: float sum\[1024\]
+// lacks: allocate
+// args: n=2500 y=2500 x=2564 taps=64
+void kernel(int n, float *y, const float *x, const float *taps) {
+  for (int i = 0; i < n; i++) {
+    float sum = 0;
+    for (int k = 0; k < 64; k++) sum += taps[k] * x[i + k];
+    y[i] = sum;
+  }
+}
