@@ -55,7 +55,7 @@ fn report_steps(session: &Session, report: &mut Report) {
         trusted.push(json!({ "step": record.call.name, "at": place(record), "argument": argument }));
     }
     report.field("trusted", trusted);
-    report_admitted(&session.program().contracts.trusted(), report);
+    report_admitted(&session.program().contracts().trusted(), report);
     if report.is_json() {
         let outermost = session.records().iter().flat_map(StepRecord::outermost_steps);
         let steps = outermost.flat_map(|record| match record.kind {

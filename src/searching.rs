@@ -68,7 +68,7 @@ impl SearchCommand<'_> {
                     self.input,
                     &alternatives[0].function,
                     &candidates,
-                    session.program().options.relaxed,
+                    session.program().options().relaxed,
                     report,
                 )?]
             }

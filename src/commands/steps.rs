@@ -87,7 +87,7 @@ fn example_result(step: &Step) -> Option<String> {
     let mut session = Session::new(Program::new(Arc::new(unit), Options::default()));
     let script = optitrust_ast::SourceFile::new("example.star", step.example.script);
     optitrust_script::run(&script, &mut session, &Settings::default(), &Silent).result.ok()?;
-    Some(session.program().unit.preview(&session.program().root))
+    Some(session.program().unit().preview(session.program().root()))
 }
 
 struct Silent;

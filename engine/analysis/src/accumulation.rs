@@ -22,7 +22,7 @@ impl Accumulation {
         }
         match op {
             Some(op) => Some(Self { op: class(op)?, reads: vec![] }),
-            None if place.descendants().any(has_effect) => None,
+            None if place.has_effects() => None,
             None => extremum(place, value).or_else(|| {
                 let value = uncast(value, place);
                 let Kind::Binary(op, ..) = value.kind() else { return None };
@@ -31,10 +31,6 @@ impl Accumulation {
             }),
         }
     }
-}
-
-fn has_effect(term: &Term) -> bool {
-    matches!(term.kind(), Kind::Set { .. } | Kind::Increment { .. } | Kind::Call(..) | Kind::Opaque(_))
 }
 
 fn class(op: BinOp) -> Option<BinOp> {
@@ -75,7 +71,7 @@ fn extremum(place: &Term, value: &Term) -> Option<Accumulation> {
         return None;
     };
     let keeps_order = a.same_as(yes) && b.same_as(no);
-    let is_plain = a.ty().same_as(b.ty()) && !value.descendants().any(has_effect);
+    let is_plain = a.ty().same_as(b.ty()) && !value.has_effects();
     if !(is_plain && (keeps_order || a.same_as(no) && b.same_as(yes))) {
         return None;
     }

@@ -2,7 +2,7 @@
 
 use crate::{Access, Affine, Base, Condition, Level, Meaning, Poly, Symbol, defined};
 use optitrust_ast::{Term, Type, Var};
-use std::sync::Arc;
+use std::{cell::RefCell, rc::Rc, sync::Arc};
 
 /// The cells that one access may touch.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,21 +66,64 @@ impl PartialEq for CTest {
     }
 }
 
-/// What a step's proof rests on. The step must record the assumptions, and make the sums wrap.
-#[derive(Clone, Debug, Default)]
-pub struct Proof {
-    pub assumptions: Vec<Assumption>,
-    /// The accumulations whose order the step may change. One of signed integers could now overflow on the way.
-    pub reordered: Vec<Access>,
+/// What a proof rests on. A step gets one from its edit, which records all of it, so none can be forgotten.
+#[derive(Debug)]
+pub struct Proof(Rc<RefCell<Needs>>);
+
+#[derive(Debug, Default)]
+struct Needs {
+    assumptions: Vec<Assumption>,
+    reordered: Vec<Access>,
 }
 
 impl Proof {
+    /// A proof that nothing records, for a question whose answer only guides a choice.
+    pub fn detached() -> Self {
+        Self(Rc::default())
+    }
+
+    /// Another handle on this proof, which sees all that is added to it.
+    pub fn share(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    pub fn assumptions(&self) -> Vec<Assumption> {
+        self.0.borrow().assumptions.clone()
+    }
+
+    /// The accumulations whose order may change. One of signed integers could then overflow on the way.
+    pub fn reordered(&self) -> Vec<Access> {
+        self.0.borrow().reordered.clone()
+    }
+
     pub fn assume(&mut self, assumptions: impl IntoIterator<Item = Assumption>) {
+        let known = &mut self.0.borrow_mut().assumptions;
         for assumption in assumptions {
-            if !self.assumptions.contains(&assumption) {
-                self.assumptions.push(assumption);
+            if !known.contains(&assumption) {
+                known.push(assumption);
             }
         }
+    }
+
+    pub(crate) fn reorder(&mut self, access: &Access) {
+        let known = &mut self.0.borrow_mut().reordered;
+        if !known.iter().any(|other| other.term.is(&access.term)) {
+            known.push(access.clone());
+        }
+    }
+
+    /// Runs a part of the proof by itself, and keeps what that rests on only if it succeeds.
+    pub fn attempt<T, E>(&mut self, part: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
+        let mut own = Self::detached();
+        let value = part(&mut own)?;
+        self.assume(own.assumptions());
+        own.reordered().iter().for_each(|access| self.reorder(access));
+        Ok(value)
+    }
+
+    /// [`Self::attempt`] for a part that only says whether it holds.
+    pub fn holds(&mut self, part: impl FnOnce(&mut Self) -> bool) -> bool {
+        self.attempt(|own| part(own).then_some(()).ok_or(())).is_ok()
     }
 
     /// Proves that `violation` has no solution, or else assumes so if the guard would still let the loops do real work.

@@ -60,10 +60,10 @@ impl Region {
         let mut found: Vec<Carried> = vec![];
         for (&first, &second) in accesses.iter().flat_map(|first| accesses.iter().map(move |second| (first, second))) {
             let happens = |when: &dyn Fn(&Pair) -> Condition| {
-                let mut proof = Proof::default();
+                let mut proof = Proof::detached();
                 let verdict =
                     self.forbid([first], [second], 0, &|pair| pair.distance(0).above(0) & when(pair), &mut proof);
-                verdict.is_err() || !proof.reordered.is_empty()
+                verdict.is_err() || !proof.reordered().is_empty()
             };
             let is_reduction = matches!(first.mode, crate::Mode::Accumulate(_)) && first.mode == second.mode;
             let is_alike =

@@ -29,9 +29,9 @@ impl Pair<'_> {
     /// Holds whenever both instances exist and touch one cell of their common base. The caller assumes the premises.
     pub fn overlap(&self, proof: &mut Proof) -> Condition {
         let domain = self.domain();
-        let mut overlap = Overlap { pair: self, domain: &domain, proof: Proof::default(), splits_constants: false };
+        let mut overlap = Overlap { pair: self, domain: &domain, proof: Proof::detached(), splits_constants: false };
         let same_cell = overlap.condition();
-        proof.assume(overlap.proof.assumptions);
+        proof.assume(overlap.proof.assumptions());
         same_cell & domain
     }
 
@@ -139,9 +139,7 @@ impl Region {
                 match self.separate(&pair, when, proof) {
                     Err(found) if !found.is_by_overlap && self.commute(pair.first, pair.second) => {
                         for access in first.iter().chain(second) {
-                            if !proof.reordered.iter().any(|known| known.term.is(&access.term)) {
-                                proof.reordered.push(Access::clone(access));
-                            }
+                            proof.reorder(access);
                         }
                     }
                     verdict => verdict?,
@@ -192,11 +190,11 @@ impl Region {
             let same_object = Condition::all((pair.shared..a.depth()).map(|level| pair.distance(level).equals(0)));
             let problem = when & same_object & &domain;
             for splits_constants in [false, true] {
-                let mut overlap = Overlap { pair, domain: &domain, proof: Proof::default(), splits_constants };
+                let mut overlap = Overlap { pair, domain: &domain, proof: Proof::detached(), splits_constants };
                 if (overlap.condition() & &problem).is_impossible() {
                     // The rows' guard is not needed if the instances do not exist.
-                    if !overlap.proof.assumptions.is_empty() && !problem.is_impossible() {
-                        proof.assume(overlap.proof.assumptions);
+                    if !overlap.proof.assumptions().is_empty() && !problem.is_impossible() {
+                        proof.assume(overlap.proof.assumptions());
                     }
                     return Ok(());
                 }

@@ -20,6 +20,7 @@ mod provenance;
 mod range;
 mod region;
 mod scan;
+mod speculation;
 mod symbol;
 mod terms;
 mod usage;
@@ -35,8 +36,9 @@ pub use poly::Poly;
 pub use range::{Level, Range};
 pub use region::{Environment, Exit, Point, Region};
 pub use scan::{Variables, Writes, owner};
+pub use speculation::{Known, bits_needed, hazard, is_speculable};
 pub use symbol::{Meaning, Symbol, defined};
-pub use terms::{affine_term, bits_needed, bounds_of, condition_term, is_speculable};
+pub use terms::{affine_term, bounds_of, condition_term};
 pub use usage::usage;
 pub use walk::calls::is_pure_function;
 

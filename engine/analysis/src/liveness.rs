@@ -1,6 +1,6 @@
 //! Whether the value of a variable that only its name can reach may still be read.
 
-use optitrust_ast::{Kind, Path, Term, Var};
+use optitrust_ast::{Directive, Kind, Outcome, Path, PrivateCopy, Term, Var};
 
 /// What running some code does first to a variable, from worst to best for one who wants it dead.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,11 +14,21 @@ enum First {
 }
 
 fn first(term: &Term, var: &Var) -> First {
-    // Under a directive, the statement may run in other threads only, or assign a copy.
-    match first_as_written(term, var) {
-        First::Kills if term.notes().pragmas.iter().any(|pragma| pragma.starts_with("omp")) => First::MayPass,
-        found => found,
+    if term.directives().is_empty() {
+        return first_as_written(term, var);
     }
+    let is_read = |directive: &Directive| {
+        let is_combined = |copy: &&PrivateCopy| copy.starts_as_original || matches!(copy.outcome, Outcome::Reduced(_));
+        let copied = directive.copies.iter().filter(is_combined).map(|copy| &copy.original);
+        copied.chain(&directive.reads).chain(&directive.exposed).any(|other| other == var)
+    };
+    if term.directives().iter().any(is_read) {
+        return First::MayRead;
+    }
+    // Without OpenMP, a copy is its original. With it, the statement may run in other threads only.
+    let own = term.copies().fold(var, |var, copy| if copy.original == *var { &copy.own } else { var });
+    let may_be_skipped = term.directives().iter().any(Directive::is_about_threads);
+    first_as_written(&term.with_directives(vec![]), own).min(if may_be_skipped { First::MayPass } else { First::Kills })
 }
 
 fn first_as_written(term: &Term, var: &Var) -> First {
@@ -37,8 +47,7 @@ fn first_as_written(term: &Term, var: &Var) -> First {
         Kind::Opaque(opaque) if opaque.has_labels => First::MayRead,
         _ if term.mentions(var) => First::MayRead,
         Kind::Return(_) => First::Kills,
-        Kind::Break | Kind::Continue => First::MayLeave,
-        Kind::Opaque(opaque) if opaque.exits => First::MayLeave,
+        _ if !term.own_jumps().is_empty() => First::MayLeave,
         _ => First::MayPass,
     }
 }
@@ -70,12 +79,18 @@ pub fn reads_before_writing(statements: &[Term], var: &Var) -> bool {
 
 /// Whether the value that `var` has after the statement at `path` in `function` may be read.
 pub fn is_live_after(function: &Term, path: &Path, var: &Var) -> bool {
-    let has_labels = |term: &Term| matches!(term.kind(), Kind::Opaque(opaque) if opaque.has_labels);
-    if function.descendants().any(has_labels) {
+    if function.has_labels() {
         return true;
     }
-    let mut may_leave = false;
+    let (mut may_leave, mut var) = (false, var);
     for (parent, &position) in function.along(path).into_iter().zip(&path.0).rev() {
+        // Without OpenMP, a copy is its original.
+        for copy in parent.child(position).copies().rev() {
+            if copy.own == *var && matches!(copy.outcome, Outcome::Reduced(_) | Outcome::Linear) {
+                return true;
+            }
+            var = if copy.own == *var { &copy.original } else { var };
+        }
         match parent.kind() {
             Kind::Seq(items) => {
                 match in_order(&items[position + 1..], var) {

@@ -90,6 +90,10 @@ impl Provenance {
             provenance.globals.extend(named.into_iter().map(|global| (callee.clone(), global)));
         }
         for term in function.descendants() {
+            for copy in term.copies() {
+                provenance.store(&Term::var(&copy.own), &Term::read(&copy.original));
+                provenance.store(&Term::var(&copy.original), &Term::read(&copy.own));
+            }
             match term.kind() {
                 Kind::Let(var, Some(value)) => provenance.store(&Term::var(var), value),
                 Kind::Set { place, op: None, value } => provenance.store(place, value),

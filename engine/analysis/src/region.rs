@@ -83,8 +83,7 @@ impl Region {
             Some((block, position)) if count != 1 => &function.at(&block).statements()[position..position + count],
             _ => std::slice::from_ref(function.at(first)),
         };
-        let has_labels = |term: &&Term| matches!(term.kind(), Kind::Opaque(opaque) if opaque.has_labels);
-        if let Some(label) = statements.iter().flat_map(Term::descendants).find(has_labels) {
+        if let Some(label) = statements.iter().find_map(Term::first_label) {
             return Err(Diagnostic::refused("code with a `goto` or a label is beyond the tool")
                 .at(label, "control may enter or leave here")
                 .help("write it with `if`, `break` or `continue`"));
@@ -99,11 +98,11 @@ impl Region {
             let is_checked = environment.checker.is_some();
             let matters = |symbol: &Symbol| used.contains(symbol) || is_checked && symbol.ty().as_float().is_none();
             for (symbol, access) in loads.iter().filter(|(symbol, _)| matters(symbol)) {
-                let mut proof = Proof::default();
+                let mut proof = Proof::detached();
                 if !region.is_unchanged(&region.accesses[*access], symbol.is_parameter() && !is_checked, &mut proof) {
                     changing.insert(region.accesses[*access].term.id());
                 }
-                region.load_premises.extend(proof.assumptions);
+                region.load_premises.extend(proof.assumptions());
             }
             if changing.len() == before {
                 region.premises.extend(region.load_premises.clone());
@@ -183,6 +182,11 @@ impl Region {
     /// A loop of the region.
     pub fn level(&self, term: &Term) -> Option<&Arc<Level>> {
         self.levels.get(&term.id())
+    }
+
+    /// The loop's range, if [`Self::range`] would give one. Whoever relies on it must ask that too.
+    pub fn known_range(&self, term: &Term) -> Option<&Range> {
+        self.range(term, &mut Proof::detached()).ok()
     }
 
     /// The iterations of a loop of the region, or the refusal that says why it is no plain count.

@@ -1,6 +1,6 @@
 //! Quick syntactic facts about variables: which are assigned, and which other code can reach.
 
-use optitrust_ast::{BinOp, Kind, Term, Type, Var};
+use optitrust_ast::{BinOp, Directive, Kind, Outcome, PrivateCopy, Term, Type, Var};
 use std::collections::BTreeSet;
 
 /// The variable that a place is a part of, if no pointer lies between.
@@ -30,8 +30,26 @@ pub struct Writes {
 
 impl Writes {
     pub fn of<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Self {
-        let mut writes = Self::default();
+        let (mut writes, copies) = Self::with_copies(terms);
+        // Without OpenMP, a copy is its original.
+        for copy in copies.into_iter().rev() {
+            if writes.vars.contains(&copy.own) {
+                writes.add(&Term::var(&copy.original), false);
+            }
+        }
+        writes
+    }
+
+    /// The variables that the code assigns under OpenMP, where a write to a private copy leaves the original alone.
+    pub fn by_threads(term: &Term) -> BTreeSet<Var> {
+        Self::with_copies([term]).0.vars
+    }
+
+    fn with_copies<'a>(terms: impl IntoIterator<Item = &'a Term>) -> (Self, Vec<&'a PrivateCopy>) {
+        let (mut writes, mut copies) = (Self::default(), vec![]);
         for term in terms.into_iter().flat_map(Term::descendants) {
+            term.directives().iter().for_each(|directive| writes.add_clauses(directive));
+            copies.extend(term.copies());
             match term.kind() {
                 Kind::Set { place, op, .. } => writes.add(place, matches!(op, Some(BinOp::Add | BinOp::Sub))),
                 Kind::Increment { place, .. } => writes.add(place, true),
@@ -45,7 +63,18 @@ impl Writes {
                 _ => {}
             }
         }
-        writes
+        (writes, copies)
+    }
+
+    fn add_clauses(&mut self, directive: &Directive) {
+        for copy in directive.copies.iter().filter(|copy| copy.outcome != Outcome::Dropped) {
+            self.add(&Term::var(&copy.original), false);
+            if copy.outcome == Outcome::Linear {
+                self.add(&Term::var(&copy.own), false);
+            }
+        }
+        directive.exposed.iter().for_each(|var| self.add(&Term::var(var), false));
+        self.has_calls |= !directive.exposed.is_empty();
     }
 
     fn add(&mut self, place: &Term, is_step: bool) {
@@ -88,9 +117,7 @@ impl Variables {
     /// Whether the variable is a number or pointer that only its name can reach.
     pub fn is_register(&self, var: &Var) -> bool {
         let ty = var.ty();
-        (ty.is_arithmetic() || ty.is_pointer())
-            && !(ty.qualifiers.volatile || ty.qualifiers.atomic)
-            && self.is_private(var)
+        (ty.is_arithmetic() || ty.is_pointer()) && !ty.is_watched() && self.is_private(var)
     }
 
     /// The variables into which the function may make a pointer, and the functions that it does more than call.
@@ -113,8 +140,23 @@ impl Variables {
         self.allocated.contains(pointer) && !self.writes.rebound.contains(pointer) && self.is_private(pointer)
     }
 
+    /// Other threads reach what they share without its name appearing in this thread's code.
+    fn share(&mut self, statement: &Term) {
+        for directive in statement.directives() {
+            self.copied.extend(directive.copies.iter().map(|copy| copy.original.clone()));
+            self.addressed.extend(directive.exposed.iter().cloned());
+        }
+        let synchronises = |part: &Term| part.directives().iter().any(Directive::synchronises);
+        if statement.directives().iter().any(Directive::starts_threads) && statement.descendants().any(synchronises) {
+            self.addressed.extend(Writes::by_threads(statement).intersection(&statement.free_vars()).cloned());
+        }
+        let deferred = statement.directives().iter().filter(|directive| directive.is_deferred());
+        self.addressed.extend(deferred.flat_map(|directive| &directive.listed).cloned());
+    }
+
     /// Visits a term whose value goes anywhere.
     fn value(&mut self, term: &Term) {
+        self.share(term);
         match term.kind() {
             Kind::AddressOf(place) => self.leak(place),
             _ if term.is_place() => self.leak(term),

@@ -1,7 +1,7 @@
 //! Formulas back to C.
 
 use crate::{Affine, Condition, Symbol};
-use optitrust_ast::{BinOp, Kind, Term, Type, UnOp};
+use optitrust_ast::{BinOp, Term, Type, UnOp};
 use optitrust_isl::{Atom, Constraint, Formula};
 
 /// C for `value`. Any arithmetic is done in the signed type `wide`; the caller sees to it that it fits.
@@ -122,43 +122,4 @@ pub fn bounds_of(
         }
     }
     Some((lower, upper))
-}
-
-/// Whether the value can be computed where the source did not compute it: no effect, trap, overflow or stray read.
-pub fn is_speculable(term: &Term) -> bool {
-    let is_signed = term.ty().as_int().is_some_and(|int| int.signed);
-    let is_safe = match term.kind() {
-        _ if term.constant_value().is_some() => return true,
-        Kind::Float(_) | Kind::SizeOf(_) | Kind::Var(_) | Kind::Field(..) | Kind::Conditional(..) => true,
-        Kind::Get(place) => !(place.ty().qualifiers.volatile || place.ty().qualifiers.atomic),
-        Kind::Cast(operand) => term.ty().as_int().is_none() || operand.ty().as_int().is_some(),
-        Kind::Unary(op, _) => *op != UnOp::Neg || !is_signed,
-        Kind::Binary(..) if term.ty().as_float().is_some() => true,
-        Kind::Binary(BinOp::Div | BinOp::Rem | BinOp::FloorDiv, _, divisor) => {
-            divisor.constant_value().is_some_and(|d| d > 0)
-        }
-        Kind::Binary(BinOp::Shr, _, count) => count.constant_value().is_some_and(|count| (0..32).contains(&count)),
-        Kind::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul, ..) if is_signed => {
-            bits_needed(term) < term.ty().as_int().map_or(0, |int| int.bits.into())
-        }
-        Kind::Binary(op, ..) => *op != BinOp::Shl && !term.ty().is_pointer(),
-        _ => false,
-    };
-    is_safe && term.children().into_iter().all(is_speculable)
-}
-
-/// A number of bits that holds the magnitude of an integer expression.
-pub fn bits_needed(term: &Term) -> u32 {
-    let of_type = term.ty().as_int().map_or(128, |int| u32::from(int.bits));
-    match term.kind() {
-        _ if let Some(value) = term.constant_value() => 128 - value.unsigned_abs().leading_zeros(),
-        _ if !term.ty().as_int().is_some_and(|int| int.signed) => of_type,
-        Kind::Cast(operand) => bits_needed(operand).min(of_type),
-        Kind::Binary(BinOp::Add | BinOp::Sub, left, right) => bits_needed(left).max(bits_needed(right)) + 1,
-        Kind::Binary(BinOp::Mul, left, right) => bits_needed(left) + bits_needed(right),
-        Kind::Binary(BinOp::Min | BinOp::Max | BinOp::FloorDiv, left, right) => {
-            bits_needed(left).max(bits_needed(right))
-        }
-        _ => of_type,
-    }
 }

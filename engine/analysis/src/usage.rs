@@ -19,7 +19,8 @@ impl Proof {
     /// What the proof leaves to the guard, and which reductions it reorders.
     pub fn explanations(&self) -> Vec<String> {
         let name = |footprint: &Footprint| Location::whole(footprint.base.clone()).to_string();
-        let tested = self.assumptions.iter().map(|assumption| match assumption {
+        let (assumptions, accesses) = (self.assumptions(), self.reordered());
+        let tested = assumptions.iter().map(|assumption| match assumption {
             Assumption::Never(_) | Assumption::Size(..) => "the guard tests the lengths of rows and ranges".into(),
             Assumption::Fits { value, .. } => format!("the guard tests that `{value}` does not wrap around"),
             Assumption::Disjoint(a, b) => {
@@ -29,8 +30,7 @@ impl Proof {
             }
             Assumption::Test(_) => "the guard tests the values that the step relies on".into(),
         });
-        let reordered =
-            self.reordered.iter().map(|access| format!("the reduction into {} may be reordered", access.name()));
+        let reordered = accesses.iter().map(|access| format!("the reduction into {} may be reordered", access.name()));
         distinct(tested.chain(reordered))
     }
 }

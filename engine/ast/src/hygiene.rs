@@ -1,6 +1,6 @@
 //! Makes an edited function printable: every name means its variable, and every term has its own identity.
 
-use crate::{Diagnostic, Kind, NodeId, Result, Storage, Term, Var};
+use crate::{Diagnostic, Directive, Kind, NodeId, Result, Storage, Term, Var};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// `stem`, or else the first of `stem2`, `stem3`... that is not taken.
@@ -26,23 +26,16 @@ pub fn has_word(text: &str, word: &str) -> bool {
     words(text).any(|found| found == word)
 }
 
-impl Term {
-    /// Whether a pragma that governs this very statement names the variable.
-    pub fn has_pragma_naming(&self, var: &Var) -> bool {
-        self.notes().pragmas.iter().any(|pragma| has_word(pragma, var.name()))
-    }
-}
-
 /// Renames the locals of `function` that clash with or hide a variable in use, and refuses a variable out of scope.
 pub fn restore_hygiene(function: &Term, is_reserved: &dyn Fn(&str) -> bool) -> Result<Term> {
     let mut function = distinct_ids(function, &mut HashSet::new());
     loop {
         let mut scopes = Scopes::default();
-        scopes.check(&function)?;
+        scopes.check(&function).map_err(|(var, user)| out_of_scope(&var, &user, &function))?;
         if scopes.clashing.is_empty() {
             return Ok(function);
         }
-        let vars = function.descendants().flat_map(|term| [term.named(), term.declared().to_vec()].concat());
+        let vars = function.descendants().flat_map(|term| term.named().into_iter().chain(term.bound().cloned()));
         let mut taken: HashSet<String> = vars.map(|var| var.name().to_owned()).collect();
         let mut renamed = BTreeMap::new();
         for var in scopes.clashing {
@@ -60,7 +53,11 @@ pub fn restore_hygiene(function: &Term, is_reserved: &dyn Fn(&str) -> bool) -> R
                 .help("give the variable another name"));
         }
         for term in function.descendants() {
-            if let Some(var) = renamed.keys().find(|var| term.has_pragma_naming(var) && term.mentions(var)) {
+            if let Some(copy) = term.copies().find(|copy| renamed.contains_key(&copy.own)) {
+                return Err(other_copy(&copy.own, term));
+            }
+            if let Some(var) = term.directives().iter().flat_map(Directive::names).find(|var| renamed.contains_key(var))
+            {
                 return Err(Diagnostic::refused(format!("a pragma names `{var}`, which would hide another variable"))
                     .at(term, "the pragma governs this")
                     .help("give the variable another name"));
@@ -68,6 +65,26 @@ pub fn restore_hygiene(function: &Term, is_reserved: &dyn Fn(&str) -> bool) -> R
         }
         function = function.replace_vars(&renamed, &BTreeMap::new());
     }
+}
+
+fn other_copy(var: &Var, governed: &Term) -> Diagnostic {
+    Diagnostic::refused(format!("under the pragma, each thread has a `{var}` of its own"))
+        .at(governed, "the pragma governs this")
+        .help("keep the code that uses it on one side of the pragma")
+}
+
+fn out_of_scope(var: &Var, user: &Term, function: &Term) -> Diagnostic {
+    if let Some(governed) = function.descendants().find(|term| term.copies().any(|copy| copy.own == *var)) {
+        return other_copy(var, governed);
+    }
+    let reason = match user.kind() {
+        _ if user.directives().iter().flat_map(Directive::names).any(|named| named == var) => {
+            format!("a pragma names `{var}`, and cannot be rewritten")
+        }
+        Kind::Opaque(opaque) => format!("{} uses `{var}`, and cannot be rewritten", opaque.what),
+        _ => format!("`{var}` would be used outside its scope"),
+    };
+    Diagnostic::refused(reason).at(user, "used here")
 }
 
 fn distinct_ids(term: &Term, seen: &mut HashSet<NodeId>) -> Term {
@@ -84,9 +101,23 @@ struct Scopes {
     clashing: BTreeSet<Var>,
 }
 
+/// Fails with a variable that is out of scope, and its user.
+type Checked = std::result::Result<(), (Var, Term)>;
+
 impl Scopes {
-    fn check(&mut self, term: &Term) -> Result<()> {
-        for var in term.named() {
+    fn check(&mut self, term: &Term) -> Checked {
+        self.check_under(term.directives(), term)
+    }
+
+    fn check_under(&mut self, directives: &[Directive], term: &Term) -> Checked {
+        if let Some((first, inner)) = directives.split_first() {
+            first.names().try_for_each(|var| self.resolve(var, term))?;
+            if first.copies.is_empty() {
+                return self.check_under(inner, term);
+            }
+            return self.scope(first.copies.iter().map(|copy| &copy.own), |scopes| scopes.check_under(inner, term));
+        }
+        for var in term.named_in_code() {
             self.resolve(&var, term)?;
         }
         match term.kind() {
@@ -103,10 +134,18 @@ impl Scopes {
         }
     }
 
-    fn block<'a>(&mut self, declared: &[Var], terms: impl IntoIterator<Item = &'a Term>) -> Result<()> {
+    fn block<'a>(&mut self, declared: &[Var], terms: impl IntoIterator<Item = &'a Term>) -> Checked {
+        self.scope(declared, |scopes| terms.into_iter().try_for_each(|term| scopes.check(term)))
+    }
+
+    fn scope<'a>(
+        &mut self,
+        declared: impl IntoIterator<Item = &'a Var>,
+        check: impl FnOnce(&mut Self) -> Checked,
+    ) -> Checked {
         self.blocks.push(vec![]);
-        declared.iter().for_each(|var| self.declare(var));
-        terms.into_iter().try_for_each(|term| self.check(term))?;
+        declared.into_iter().for_each(|var| self.declare(var));
+        check(self)?;
         for var in self.blocks.pop().unwrap_or_default() {
             self.visible.entry(var.name().to_owned()).or_default().pop();
         }
@@ -125,15 +164,11 @@ impl Scopes {
         }
     }
 
-    fn resolve(&mut self, var: &Var, user: &Term) -> Result<()> {
+    fn resolve(&mut self, var: &Var, user: &Term) -> Checked {
         let same_name = self.visible.get(var.name()).map_or(&[][..], Vec::as_slice);
         let position = same_name.iter().rposition(|(other, _)| other == var);
         if position.is_none() && var.is_automatic() {
-            let reason = match user.kind() {
-                Kind::Opaque(opaque) => format!("{} uses `{var}`, and cannot be rewritten", opaque.what),
-                _ => format!("`{var}` would be used outside its scope"),
-            };
-            return Err(Diagnostic::refused(reason).at(user, "used here"));
+            return Err((var.clone(), user.clone()));
         }
         let hiding = same_name[position.map_or(0, |position| position + 1)..].iter().map(|(other, _)| other);
         // A block-scope declaration of a function or an `extern` object names the same thing as the outer one.

@@ -1,6 +1,6 @@
 //! Terms: expressions, statements and whole files in one tree.
 
-use crate::{Name, Span, Type, Var};
+use crate::{Directive, Jump, Name, Span, Type, Var};
 use std::{
     fmt,
     sync::{
@@ -87,7 +87,7 @@ pub struct Parallel {
     pub schedule: Option<Name>,
 }
 
-/// How steps asked for a loop to be run. The user's own pragmas are in [`Notes`].
+/// How steps asked for a loop to be run. It is proved to change no result, unlike a [`Directive`] of the user's.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LoopMode {
     pub parallel: Option<Parallel>,
@@ -100,8 +100,8 @@ pub struct LoopMode {
     pub trusted: bool,
     /// The last pass asks for this many lanes in a `simd` loop that keeps its pragma.
     pub lanes: Option<usize>,
-    /// The last pass limits a parallel loop to this many threads, as C text.
-    pub team: Option<Name>,
+    /// The last pass limits a parallel loop to this many threads.
+    pub team: Option<Var>,
 }
 
 /// `for (index = start; index comparison stop; index += step) body`, with exactly C's meaning.
@@ -141,19 +141,33 @@ pub struct Repeat {
     pub tests_first: bool,
 }
 
+/// What kind of C an [`Opaque`] term is, where that matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Declaration,
+    /// A statement with a label or a `case`.
+    Labelled,
+    /// A directive that is a statement, such as a barrier.
+    Directive,
+    /// An expression that may need parentheses.
+    LooseExpression,
+    Other,
+}
+
 /// A construct that the calculus lacks. It is printed from its source, so its variables cannot be replaced.
 #[derive(Clone, Debug)]
 pub struct Opaque {
     /// For messages: "a `switch`", "inline assembly".
     pub what: &'static str,
+    pub form: Form,
     /// The variables and functions from outside that it names.
     pub mentions: Vec<Var>,
     /// The variables that it declares for the rest of the block.
     pub declares: Vec<Var>,
     /// It has no effect and reads no variable: a string, `sizeof` of a record, a local `typedef`.
     pub inert: bool,
-    /// It may leave other than by its end: it holds a `goto`, `return`, or an outer loop's `break` or `continue`.
-    pub exits: bool,
+    /// The jumps by which it may leave.
+    pub jumps: Vec<Jump>,
     /// It holds a label or a `goto`, so it must not be copied and control may enter in the middle.
     pub has_labels: bool,
     /// Its C with the macros expanded, for where the source's bytes cannot be copied.
@@ -171,7 +185,7 @@ impl Opaque {
             Some(((before, _), (_, after))) if !has(&self.text, "enum") => has(before, "typedef") && has(after, name),
             _ => has(&self.text, name) && (has(&self.text, "enum") || has(&self.text, "typedef")),
         };
-        self.what == "a declaration"
+        self.form == Form::Declaration
             && is_defined()
             && self.mentions.iter().chain(&self.declares).all(|var| var.name() != name)
     }
@@ -248,7 +262,7 @@ pub enum Kind {
     Opaque(Opaque),
 }
 
-/// What is attached to a term without changing its meaning to the calculus. It moves with the term.
+/// What stands round a term in the source, and moves with it.
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
     pub marks: Vec<Name>,
@@ -256,8 +270,8 @@ pub struct Notes {
     pub before: Vec<Span>,
     /// Comments after a statement on its line; for a block, what stands after its last statement.
     pub after: Vec<Span>,
-    /// The pragmas that govern a statement, without `#pragma`: `omp parallel for`, `GCC ivdep`.
-    pub pragmas: Vec<Name>,
+    /// The pragmas that govern a statement, outermost first. Unlike the other notes, they are a part of its meaning.
+    pub directives: Vec<Directive>,
 }
 
 /// The identity of a term, which it keeps while its parts are edited. Unique within a program.
@@ -265,7 +279,7 @@ pub struct Notes {
 pub struct NodeId(u64);
 
 impl NodeId {
-    fn fresh() -> Self {
+    pub(crate) fn fresh() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         Self(NEXT.fetch_add(1, Relaxed))
     }
@@ -342,7 +356,7 @@ impl Term {
     }
 
     pub fn notes(&self) -> &Notes {
-        static NONE: Notes = Notes { marks: vec![], before: vec![], after: vec![], pragmas: vec![] };
+        static NONE: Notes = Notes { marks: vec![], before: vec![], after: vec![], directives: vec![] };
         self.0.notes.as_deref().unwrap_or(&NONE)
     }
 

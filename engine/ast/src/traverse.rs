@@ -1,6 +1,6 @@
 //! Walking, comparing and rewriting terms.
 
-use crate::{Function, Kind, Loop, Repeat, Term, Var};
+use crate::{Directive, Function, Kind, Loop, Repeat, Term, Var};
 use std::collections::{BTreeMap, BTreeSet};
 
 impl Term {
@@ -102,8 +102,33 @@ impl Term {
         }
     }
 
-    /// The variables that this very node names, also in array lengths, other than to declare them.
+    /// The variables that this very node declares, and the private copies that its directives make.
+    pub fn bound(&self) -> impl Iterator<Item = &Var> {
+        self.declared().iter().chain(self.copies().map(|copy| &copy.own))
+    }
+
+    /// The variables that this very node names, also in array lengths and pragmas, other than to declare them.
     pub fn named(&self) -> Vec<Var> {
+        let mut vars = self.named_in_code();
+        vars.extend(self.named_in_pragmas().cloned());
+        vars
+    }
+
+    fn named_in_pragmas(&self) -> impl Iterator<Item = &Var> {
+        let mode = self.as_loop().map(|header| &header.mode).into_iter();
+        let asked = mode.flat_map(|mode| mode.reductions.iter().map(|(_, var)| var).chain(&mode.team));
+        self.directives().iter().flat_map(Directive::names).chain(asked)
+    }
+
+    /// The first part that uses `var` in a way that no step can rewrite or follow: opaque code, or a pragma.
+    pub fn fixed_use_of(&self, var: &Var) -> Option<&Term> {
+        self.descendants().find(|part| {
+            matches!(part.kind(), Kind::Opaque(opaque) if opaque.mentions.contains(var))
+                || part.named_in_pragmas().any(|named| named == var)
+        })
+    }
+
+    pub(crate) fn named_in_code(&self) -> Vec<Var> {
         let in_lengths = |ty: &crate::Type| ty.lengths().into_iter().flat_map(Term::free_vars).collect();
         match self.kind() {
             Kind::Var(var) => vec![var.clone()],
@@ -118,7 +143,7 @@ impl Term {
     /// The variables that the term names and does not declare.
     pub fn free_vars(&self) -> BTreeSet<Var> {
         let mut vars: BTreeSet<Var> = self.descendants().flat_map(Term::named).collect();
-        for var in self.descendants().flat_map(Term::declared) {
+        for var in self.descendants().flat_map(Term::bound) {
             vars.remove(var);
         }
         vars
@@ -132,6 +157,7 @@ impl Term {
     /// Whether this is a function such as `min`, which touches no memory and calls nothing.
     pub fn is_formula(&self) -> bool {
         let is_plain = |part: &Term| match part.kind() {
+            _ if !part.directives().is_empty() => false,
             Kind::Let(var, _) => var.is_automatic(),
             kind => !matches!(kind, Kind::Index(..) | Kind::Deref(_) | Kind::Opaque(_) | Kind::Call(..)),
         };
@@ -169,7 +195,7 @@ impl Term {
         let (ours, theirs) = (self.children(), other.children());
         same_head
             && self.ty().same_as(other.ty())
-            && self.notes().pragmas == other.notes().pragmas
+            && self.directives().iter().map(|it| &it.text).eq(other.directives().iter().map(|it| &it.text))
             && ours.len() == theirs.len()
             && ours.iter().zip(theirs).all(|(a, b)| a.same_as(b))
     }
@@ -186,7 +212,7 @@ impl Term {
 
     /// Renames variables and substitutes for reads, all at once.
     ///
-    /// An opaque term keeps a variable that it could not spell, which [`crate::restore_hygiene`] then refuses.
+    /// An opaque term or a directive keeps a variable that it could not spell, which [`crate::restore_hygiene`] then refuses.
     pub fn replace_vars(&self, renamed: &BTreeMap<Var, Var>, values: &BTreeMap<Var, Term>) -> Term {
         Replacer { renamed: renamed.clone(), values, respelled: 0 }.term(self)
     }
@@ -196,7 +222,7 @@ impl Term {
         fn renumber(term: &Term) -> Term {
             term.map_children(renumber).spelled_as(term).with_fresh_id()
         }
-        let locals = self.descendants().flat_map(Term::declared).filter(|var| var.is_automatic());
+        let locals = self.descendants().flat_map(Term::bound).filter(|var| var.is_automatic());
         let renamed = locals.map(|var| (var.clone(), var.renamed(var.name()))).collect();
         renumber(&self.replace_vars(&renamed, &BTreeMap::new()))
     }
@@ -231,6 +257,7 @@ impl Replacer<'_> {
             return value.duplicate();
         }
         let respelled_before = self.respelled;
+        let term = &self.directives(term);
         let head = match term.kind() {
             Kind::Var(var) if self.renamed.contains_key(var) => {
                 let new = self.var(var);
@@ -242,7 +269,8 @@ impl Replacer<'_> {
             },
             Kind::For(old) if self.touches(old) => term.with_loop(|header| {
                 header.index = self.var(&old.index);
-                header.mode.reductions.iter_mut().for_each(|(_, var)| *var = self.var(var));
+                let reduced = header.mode.reductions.iter_mut().map(|(_, var)| var);
+                reduced.chain(&mut header.mode.team).for_each(|var| *var = self.var(var));
             }),
             Kind::Function(old) if old.params.iter().any(|param| self.renamed.contains_key(param)) => {
                 let params = old.params.iter().map(|param| self.declaration(param)).collect();
@@ -250,9 +278,7 @@ impl Replacer<'_> {
             }
             Kind::Opaque(old) if old.mentions.iter().chain(&old.declares).any(|var| self.renamed.contains_key(var)) => {
                 let mut new = old.clone();
-                for var in new.mentions.iter_mut().chain(&mut new.declares) {
-                    *var = self.renamed.get(var).filter(|new| new.name() == var.name()).unwrap_or(var).clone();
-                }
+                new.mentions.iter_mut().chain(&mut new.declares).for_each(|var| self.keep_spelling(var));
                 term.with_kind(Kind::Opaque(new))
             }
             _ => term.clone(),
@@ -264,8 +290,18 @@ impl Replacer<'_> {
         if !new.is(term) && self.respelled == respelled_before { new.spelled_as(term) } else { new }
     }
 
+    fn keep_spelling(&self, var: &mut Var) {
+        *var = self.renamed.get(var).filter(|new| new.name() == var.name()).unwrap_or(var).clone();
+    }
+
+    fn directives(&self, term: &Term) -> Term {
+        let mut directives = term.directives().to_vec();
+        directives.iter_mut().flat_map(Directive::vars_mut).for_each(|var| self.keep_spelling(var));
+        if directives == term.directives() { term.clone() } else { term.with_directives(directives) }
+    }
+
     fn touches(&self, header: &Loop) -> bool {
         let reduced = header.mode.reductions.iter().map(|(_, var)| var);
-        reduced.chain([&header.index]).any(|var| self.renamed.contains_key(var))
+        reduced.chain(&header.mode.team).chain([&header.index]).any(|var| self.renamed.contains_key(var))
     }
 }

@@ -9,7 +9,7 @@ use crate::{
         syntax::{self, attributes},
     },
 };
-use optitrust_ast::{Diagnostic, Kind, Result, SourceFile, Span, Term, TypeDef, Var};
+use optitrust_ast::{Diagnostic, Directive, Kind, Result, SourceFile, Span, Term, TypeDef, Var};
 use std::{mem::discriminant, ops::Range, sync::Arc};
 
 /// Attributes by which a definition takes effect without being called, or under another name.
@@ -121,7 +121,8 @@ impl Unit {
         if let Some(term) = terms.first_mut() {
             *term = term.with_notes(|notes| {
                 notes.before = self.stream.file_of(tokens.start).map_or(vec![], comments);
-                notes.pragmas = self.stream.pragmas.get(&tokens.start).cloned().unwrap_or_default();
+                let pragmas = self.stream.pragmas.get(&tokens.start).into_iter().flatten();
+                notes.directives = pragmas.map(|pragma| Directive::plain(pragma)).collect();
             });
         }
         terms

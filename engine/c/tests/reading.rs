@@ -76,7 +76,7 @@ fn opaque_terms_say_what_they_may_do() {
         try_load("void f(int a, int b) { while (a) { switch (a) { case 1: b++; default: break; } goto out; } out:; }")
             .unwrap();
     let described = body(&unit, "f").iter().flat_map(Term::descendants).filter_map(|term| match term.kind() {
-        Kind::Opaque(it) => Some((it.what, it.mentions.len(), it.exits, it.has_labels)),
+        Kind::Opaque(it) => Some((it.what, it.mentions.len(), !it.jumps.is_empty(), it.has_labels)),
         _ => None,
     });
     assert_eq!(

@@ -68,7 +68,7 @@ fn terms_print_without_their_source() {
 #[test]
 fn renamed_variables_print_inside_macros() {
     check(|function| {
-        let is_fixed = |term: &&Term| matches!(term.kind(), Kind::Opaque(_)) || !term.notes().pragmas.is_empty();
+        let is_fixed = |term: &&Term| matches!(term.kind(), Kind::Opaque(_)) || !term.directives().is_empty();
         let fixed = function.descendants().filter(is_fixed).flat_map(Term::descendants);
         let fixed: Vec<_> = fixed.flat_map(|term| [term.named(), term.declared().to_vec()].concat()).collect();
         let locals =
@@ -85,7 +85,7 @@ fn substituted_operands_get_their_parentheses() {
             Some(var) if var.ty().same_as(&Type::int()) => {
                 Term::binary(optitrust_ast::BinOp::Sub, term.clone(), Term::int(0))
             }
-            _ if !term.notes().pragmas.is_empty() => term.clone(),
+            _ if !term.directives().is_empty() => term.clone(),
             _ => term.map_children(padded),
         }
     }
@@ -95,7 +95,7 @@ fn substituted_operands_get_their_parentheses() {
 #[test]
 fn moved_statements_keep_their_notes() {
     fn sunk(term: &Term) -> Term {
-        let term = term.map_children(|part| if part.notes().pragmas.is_empty() { sunk(part) } else { part.clone() });
+        let term = term.map_children(|part| if part.directives().is_empty() { sunk(part) } else { part.clone() });
         let Kind::Seq(statements) = term.kind() else { return term };
         let sink = |it: &Term| {
             if it.as_loop().is_some() { Term::branch(Term::int(1), vec![it.clone()], vec![]) } else { it.clone() }

@@ -1,14 +1,10 @@
 //! What stops code from being copied, moved or respelled, whatever it computes.
 
-use optitrust_ast::{Diagnostic, Kind, Result, Term, Var};
-
-pub fn has_labels(term: &Term) -> bool {
-    term.descendants().any(|part| matches!(part.kind(), Kind::Opaque(opaque) if opaque.has_labels))
-}
+use optitrust_ast::{Diagnostic, Form, Kind, Result, Term, Var};
 
 /// A jump could arrive in the middle of this code, or leave it.
 pub fn refuse_labels(term: &Term) -> Result<()> {
-    match term.descendants().find(|part| matches!(part.kind(), Kind::Opaque(_)) && has_labels(part)) {
+    match term.first_label() {
         None => Ok(()),
         Some(label) => Err(Diagnostic::refused("code with a `goto` or a label is beyond this step")
             .at(label, "control may enter or leave here")
@@ -52,34 +48,11 @@ pub fn mentions(term: &Term, var: &Var) -> usize {
     term.descendants().filter(|part| part.named().contains(var)).count()
 }
 
-/// The statement in `term` whose pragma names `var`, if any.
-pub fn pragma_naming<'a>(term: &'a Term, var: &Var) -> Option<&'a Term> {
-    term.descendants().find(|part| part.has_pragma_naming(var))
-}
-
-/// Refuses a step that would leave a pragma in `term` with a wrong idea of `var`.
-pub fn refuse_pragma_naming(term: &Term, var: &Var) -> Result<()> {
-    pragma_naming(term, var).map_or(Ok(()), |governed| {
-        Err(Diagnostic::refused(format!("a pragma names `{var}`, and cannot be rewritten"))
-            .at(governed, "the pragma governs this")
-            .help("remove the pragma, and ask for it with `Omp.parallel_for` or `Omp.simd` as the last steps"))
-    })
-}
-
-/// Refuses a step that would change what the pragma of this very statement governs.
-pub fn refuse_own_pragma(statement: &Term) -> Result<()> {
-    statement.notes().pragmas.first().map_or(Ok(()), |pragma| {
-        Err(Diagnostic::refused(format!("the step would change what `#pragma {pragma}` governs"))
-            .at(statement, "the pragma stands before this")
-            .help("remove the pragma, or put braces round the statement"))
-    })
-}
-
 /// Whether the statement declares something that must keep a block of its own: a local type, a `restrict` pointer,
 /// whose promise lasts to the end of the block, or an array of variable length, whose memory does.
 pub fn needs_its_block(statement: &Term) -> bool {
     match statement.kind() {
-        Kind::Opaque(opaque) => opaque.what == "a declaration",
+        Kind::Opaque(opaque) => opaque.form == Form::Declaration,
         Kind::Let(var, _) => {
             let varies = |length: Option<&Term>| length.is_some_and(|length| length.constant_value().is_none());
             let is_on_stack = var.storage() == optitrust_ast::Storage::Local;
@@ -92,17 +65,11 @@ pub fn needs_its_block(statement: &Term) -> bool {
 /// The statements of a block, to stand in the block around it, with the comments that end it.
 /// It keeps its braces if they matter, or if one of its variables could not be renamed.
 pub fn unbraced(block: &Term) -> Vec<Term> {
-    let cannot_be_renamed = |var: &Var| {
-        let is_opaque_use = |part: &Term| matches!(part.kind(), Kind::Opaque(_)) && part.mentions(var);
-        pragma_naming(block, var).is_some() || block.descendants().any(is_opaque_use)
-    };
     let is_bound = |statement: &Term| {
-        needs_its_block(statement) || matches!(statement.kind(), Kind::Let(var, _) if cannot_be_renamed(var))
+        needs_its_block(statement) || matches!(statement.kind(), Kind::Let(var, _) if block.fixed_use_of(var).is_some())
     };
     let (mut statements, ending) = (block.statements().to_vec(), &block.notes().after);
-    if statements.iter().any(is_bound)
-        || !block.notes().pragmas.is_empty()
-        || statements.is_empty() && !ending.is_empty()
+    if statements.iter().any(is_bound) || !block.directives().is_empty() || statements.is_empty() && !ending.is_empty()
     {
         return vec![block.clone()];
     }

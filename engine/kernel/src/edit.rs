@@ -2,10 +2,12 @@
 
 use crate::{
     Program,
-    checks::{settling::settled, wrapping::wrap_sums},
+    checks::{atomics, directives, settling::settled, wrapping::wrap_sums},
+    program::Place,
+    threads::refuse_split_team,
 };
-use optitrust_analysis::{Access, Proof, Region};
-use optitrust_ast::{Diagnostic, NodeId, Result, Term, restore_hygiene};
+use optitrust_analysis::{Proof, Region};
+use optitrust_ast::{Diagnostic, NodeId, Result, Term, Var, restore_hygiene};
 use std::{
     collections::HashMap,
     ops::{Deref, DerefMut},
@@ -26,8 +28,9 @@ pub struct Edit {
     program: Program,
     is_trusted: bool,
     account: Account,
-    /// The accumulations that the step reorders.
-    reordered: Vec<Access>,
+    proofs: Vec<(Proof, Place)>,
+    /// The directives that the step has proved needless.
+    released: Vec<NodeId>,
 }
 
 impl Edit {
@@ -39,35 +42,64 @@ impl Edit {
         allows_trust: bool,
         run: impl FnOnce(&mut Self) -> Result<T>,
     ) -> (Result<(Program, T)>, Account) {
-        let mut edit = Self { program: before.clone(), is_trusted, account: Account::default(), reordered: vec![] };
+        let mut edit =
+            Self { program: before.clone(), is_trusted, account: Account::default(), proofs: vec![], released: vec![] };
         let result = crate::within_allowance(|| {
-            run(&mut edit).and_then(|value| wrap_sums(&mut edit.program, &edit.reordered).map(|()| value))
+            let value = run(&mut edit)?;
+            let reordered = Vec::from_iter(edit.proofs.iter().flat_map(|(proof, _)| proof.reordered()));
+            wrap_sums(&mut edit, &reordered).map(|()| value)
         });
-        let Self { mut program, account, .. } = edit;
-        let checked = result.and_then(|value| {
+        let Self { mut program, mut account, proofs, released, .. } = edit;
+        account.reasons.extend(proofs.iter().flat_map(|(proof, _)| proof.explanations()));
+        let outcome = result.and_then(|value| {
             if is_trusted || program.root.statements().len() > before.root.statements().len() {
                 program.settings = Default::default();
             }
-            program.root = hygienic(&program, &before.root)?;
+            program.root = checked(&program, &before.root, is_trusted, &released)?;
             program.require_valid_contracts(&before.root, allows_trust)?;
             program.note_change(step, before);
             Ok((program, value))
         });
-        (checked, account)
+        (outcome, account)
     }
 
     /// Runs the proof that the step keeps the program's meaning; `None` if the user gave `trust=` instead.
     ///
     /// Checks that the edit itself relies on, such as the shape of the target, belong outside.
     pub fn prove<T>(&mut self, proof: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
-        if self.is_trusted { Ok(None) } else { proof(self).map(Some) }
+        self.record_assumptions();
+        let outcome = if self.is_trusted { Ok(None) } else { proof(self).map(Some) };
+        self.record_assumptions();
+        outcome
     }
 
-    /// Records what a proof about the code at `near` assumes. Signed sums that it reorders are made to wrap afterwards.
-    pub fn rely_on(&mut self, proof: Proof, near: NodeId) -> Result<()> {
-        self.account.reasons.extend(proof.explanations());
-        self.reordered.extend(proof.reordered);
-        self.program.assume(proof.assumptions, near)
+    /// A proof about the code at `near`. What it assumes goes to the guard, and signed sums that it reorders are made to
+    /// wrap.
+    pub fn proof(&mut self, near: NodeId) -> Result<Proof> {
+        self.record_assumptions();
+        let proof = Proof::detached();
+        self.proofs.push((proof.share(), self.program.place_of(near)?));
+        Ok(proof)
+    }
+
+    /// A copy of the program to try things on. It knows what the step has assumed so far.
+    pub fn trial(&mut self) -> Program {
+        self.record_assumptions();
+        self.program.clone()
+    }
+
+    fn record_assumptions(&mut self) {
+        for (proof, place) in &self.proofs {
+            self.program.assume_at(proof.assumptions(), place);
+        }
+    }
+
+    /// Takes the directives off the statement `id`, which then works on the originals of their copies. The step proves
+    /// that this changes nothing.
+    pub fn release(&mut self, id: NodeId) -> Result<()> {
+        let statement = self.term(id)?;
+        self.released.extend(statement.directives().iter().map(|directive| directive.id));
+        self.program.replace(id, statement.sequential())
     }
 
     /// Tells the trace what the region reads and writes.
@@ -96,26 +128,34 @@ impl Deref for Edit {
 
 impl DerefMut for Edit {
     fn deref_mut(&mut self) -> &mut Program {
+        self.record_assumptions();
         &mut self.program
     }
 }
 
-fn hygienic(program: &Program, old_root: &Term) -> Result<Term> {
+/// The root with each function that the step has changed checked, and mended where that is possible.
+fn checked(program: &Program, old_root: &Term, is_trusted: bool, released: &[NodeId]) -> Result<Term> {
     let old: HashMap<_, _> = old_root.statements().iter().map(|item| (item.id(), item)).collect();
+    let check = |item: &Term, old: Option<&Term>, name: &Var| {
+        if item.descendants().nth(MOST_TERMS_IN_A_FUNCTION).is_some() {
+            return Err(Diagnostic::refused(format!("`{name}` would have over {MOST_TERMS_IN_A_FUNCTION} terms")));
+        }
+        let is_reserved = |name: &str| program.unit.is_name_taken(name);
+        let Some(old) = old else { return restore_hygiene(item, &is_reserved) };
+        atomics::require_kept(old, item)?;
+        let new = restore_hygiene(&settled(program, item, old)?, &is_reserved)?;
+        directives::require_respected(program, old, &new, released)?;
+        if !is_trusted {
+            refuse_split_team(old, &new)?;
+        }
+        Ok(new)
+    };
     let mut failure = None;
     let root = program.root.map_children(|item| {
-        let is_unchanged = item.is_verbatim() || old.get(&item.id()).is_some_and(|old| old.is(item));
+        let old = old.get(&item.id()).copied();
+        let is_unchanged = item.is_verbatim() || old.is_some_and(|old| old.is(item));
         let Some(function) = item.as_function().filter(|_| !is_unchanged) else { return item.clone() };
-        let restored = if item.descendants().nth(MOST_TERMS_IN_A_FUNCTION).is_some() {
-            Err(Diagnostic::refused(format!("`{}` would have over {MOST_TERMS_IN_A_FUNCTION} terms", function.var)))
-        } else {
-            let checked = |old: &&Term| {
-                crate::checks::atomics::require_kept(old, item).and_then(|()| settled(program, item, old))
-            };
-            let item = old.get(&item.id()).map_or_else(|| Ok(item.clone()), checked);
-            item.and_then(|item| restore_hygiene(&item, &|name| program.unit.is_name_taken(name)))
-        };
-        restored.unwrap_or_else(|error| {
+        check(item, old, &function.var).unwrap_or_else(|error| {
             failure.get_or_insert(error);
             item.clone()
         })

@@ -2,7 +2,7 @@
 
 use crate::Program;
 use optitrust_analysis::{Variables, is_pure_function, owner};
-use optitrust_ast::{Kind, Storage, Term, Var};
+use optitrust_ast::{Directive, Kind, Storage, Term, Var};
 use std::collections::BTreeSet;
 
 /// Memory is all but the variables that only their names can reach.
@@ -33,15 +33,15 @@ impl Effects {
 
     fn add(&mut self, program: &Program, variables: &Variables, term: &Term, seen: &mut BTreeSet<Var>) {
         let is_fixed = |var: &Var| variables.is_private(var) || var.ty().cell().qualifiers.constant;
-        let is_watched = |place: &Term| place.ty().qualifiers.volatile || place.ty().qualifiers.atomic;
         for part in term.descendants() {
+            self.writes_memory |= part.directives().iter().any(Directive::synchronises);
             match part.kind() {
                 Kind::Get(place) => {
                     self.reads_memory |= !owner(place).is_some_and(is_fixed);
-                    self.writes_memory |= is_watched(place);
+                    self.writes_memory |= place.ty().is_watched();
                 }
                 Kind::Set { place, .. } | Kind::Increment { place, .. } => {
-                    self.writes_memory |= is_watched(place) || !owner(place).is_some_and(is_fixed);
+                    self.writes_memory |= place.ty().is_watched() || !owner(place).is_some_and(is_fixed);
                 }
                 Kind::For(header) => self.writes_memory |= !is_fixed(&header.index),
                 Kind::Opaque(opaque) => self.writes_memory |= !opaque.inert,

@@ -9,6 +9,7 @@ mod edit;
 pub mod effects;
 pub mod helpers;
 mod program;
+pub mod threads;
 
 pub use contracts::Contracts;
 pub use edit::{Account, Edit};

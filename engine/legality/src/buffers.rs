@@ -21,11 +21,10 @@ impl Buffer {
         let Kind::Let(var, _) = declaration.kind() else {
             return Err(Diagnostic::unusable("the target is not a declaration").at(&declaration, "it matches this"));
         };
-        if !var.is_automatic() || var.ty().cell().qualifiers.volatile {
+        if !var.is_automatic() || var.ty().is_watched() {
             return Err(Diagnostic::refused(format!("`{var}` is not a temporary: other code may look at it"))
                 .at(&declaration, "declared here"));
         }
-        optitrust_kernel::copying::refuse_pragma_naming(&block, var)?;
         let end = block.statements().iter().rposition(|statement| statement.mentions(var)).unwrap_or(first) + 1;
         let region = program.region_from(id, end - first)?;
         Ok(Self { var: var.clone(), block, lifetime: first..end, region })
@@ -152,4 +151,16 @@ pub fn subscript_term(value: &Affine, domain: &Condition) -> Option<Term> {
     let is_small = value.terms().all(|(_, coefficient)| coefficient.abs() < 1 << 12)
         && outside(atoms().collect(), -(1 << 48), 1 << 48);
     affine_term(value, &Type::long()).filter(|_| is_small)
+}
+
+/// Refuses to change how `var` is stored if some use of it in `scope` would go on as it is.
+pub fn refuse_fixed_use(scope: &Term, var: &Var) -> Result<()> {
+    let Some(user) = scope.fixed_use_of(var) else { return Ok(()) };
+    Err(match user.kind() {
+        Kind::Opaque(opaque) => Diagnostic::refused(format!("`{var}` escapes: {} uses it", opaque.what))
+            .at(user, "here")
+            .help("write that code with `if` and loops"),
+        _ => Diagnostic::refused(format!("a pragma names `{var}`, and cannot be rewritten"))
+            .at(user, "the pragma governs this"),
+    })
 }

@@ -6,9 +6,9 @@ use optitrust_ast::{BinOp, Diagnostic, Kind, LoopMode, NodeId, Result, Storage, 
 use optitrust_kernel::Program;
 
 /// Proves that the iterations of the loop, with those that it collapses, may run at once. Gives the reduction clauses.
-pub fn check_independent(program: &Program, id: NodeId) -> Result<(Proof, Vec<(BinOp, Var)>)> {
+pub fn check_independent(program: &Program, id: NodeId, proof: &mut Proof) -> Result<Vec<(BinOp, Var)>> {
     check_shape(program, id)?;
-    independent(program, &program.region(id)?, &program.for_loop(id)?.0)
+    independent(program, &program.region(id)?, &program.for_loop(id)?.0, proof)
 }
 
 fn collapsed(term: &Term) -> Vec<&Term> {
@@ -33,7 +33,7 @@ pub fn check_shape(program: &Program, id: NodeId) -> Result<()> {
         let is_rectangular =
             inner.children().into_iter().take(3).all(|bound| !bound.free_vars().iter().any(uses_outer));
         is_rectangular
-            && inner.notes().pragmas.is_empty()
+            && inner.directives().is_empty()
             && inner.as_loop().is_some_and(|header| header.mode == LoopMode::default())
     };
     if nest.len() < count || !nest[1..].iter().all(is_plain) {
@@ -42,15 +42,8 @@ pub fn check_shape(program: &Program, id: NodeId) -> Result<()> {
         ))
         .at(&term, "from this loop"));
     }
-    let has_pragma = |term: &Term, word: &str| {
-        term.notes().pragmas.iter().any(|pragma| pragma.starts_with("omp") && pragma.contains(word))
-    };
-    let is_simd = |term: &Term| term.as_loop().is_some_and(|header| header.mode.simd) || has_pragma(term, "simd");
-    let is_parallel = |term: &Term| {
-        term.as_loop().is_some_and(|header| header.mode.parallel.is_some()) || has_pragma(term, "parallel")
-    };
-    let outside = program.ancestors(id)?.into_iter().find(is_simd).filter(|_| header.mode.parallel.is_some());
-    let inside = header.body.descendants().find(|inner| header.mode.simd && is_parallel(inner)).cloned();
+    let outside = program.ancestors(id)?.into_iter().find(Term::has_lanes).filter(|_| header.mode.parallel.is_some());
+    let inside = header.body.descendants().find(|inner| header.mode.simd && inner.starts_threads()).cloned();
     outside.or(inside).map_or(Ok(()), |other| {
         Err(Diagnostic::refused("OpenMP allows no parallel loop inside a simd loop")
             .at(&term, "this loop")
@@ -58,15 +51,21 @@ pub fn check_shape(program: &Program, id: NodeId) -> Result<()> {
     })
 }
 
-pub fn independent(program: &Program, region: &Region, term: &Term) -> Result<(Proof, Vec<(BinOp, Var)>)> {
+/// [`check_independent`] for a loop of the right shape, in its region.
+pub fn independent(program: &Program, region: &Region, term: &Term, proof: &mut Proof) -> Result<Vec<(BinOp, Var)>> {
+    proof.attempt(|proof| reductions(program, region, term, proof))
+}
+
+/// `proof` is about this loop alone, so the sums that it reorders are the loop's.
+fn reductions(program: &Program, region: &Region, term: &Term, proof: &mut Proof) -> Result<Vec<(BinOp, Var)>> {
     let has_lanes = term.as_loop().is_some_and(|header| header.mode.simd);
     let (plain, atomics) = optitrust_kernel::checks::atomics::with_plain_updates(program, term)?;
     let without_atomics = (!atomics.is_empty() && !has_lanes).then(|| plain.region(term.id())).transpose()?;
     let region = without_atomics.as_ref().unwrap_or(region);
-    let (nest, mut proof) = (collapsed(term), Proof::default());
+    let nest = collapsed(term);
     for (position, term) in nest.iter().enumerate() {
-        let range = region.range(term, &mut proof)?;
-        headers::require_fixed_header(region, term, &mut proof)?;
+        let range = region.range(term, proof)?;
+        headers::require_fixed_header(region, term, proof)?;
         // OpenMP counts the iterations in the index's type, also where an outer loop has none.
         let (header, Some(int)) = (headers::plain_header(term)?, range.index.ty().as_int()) else { continue };
         let ends = range.bounds.iter().map(|bound| bound.without(&range.index) * -bound.coefficient(&range.index));
@@ -99,11 +98,12 @@ pub fn independent(program: &Program, region: &Region, term: &Term) -> Result<(P
     let consequence =
         format!("run iterations of the loop over `{}` at the same time", term.declared().first().map_or("", Var::name));
     region
-        .forbid(accesses, accesses, 0, &|pair| pair.is_later_in(0..nest.len()), &mut proof)
+        .forbid(accesses, accesses, 0, &|pair| pair.is_later_in(0..nest.len()), proof)
         .map_err(|found| found.refusal(&consequence))?;
     let mut reductions = vec![];
-    for access in &proof.reordered {
-        let alike = || proof.reordered.iter().filter(|other| other.location.base == access.location.base);
+    let reordered = proof.reordered();
+    for access in &reordered {
+        let alike = || reordered.iter().filter(|other| other.location.base == access.location.base);
         let own_cells = |access: &Access| thread_strides(program, access, nest.len()).filter(|_| !has_lanes);
         if alike().all(|other| atomics.contains(&other.statement.id()) && other.term.is_place())
             || own_cells(access).is_some() && alike().all(|other| own_cells(other) == own_cells(access))
@@ -126,12 +126,12 @@ pub fn independent(program: &Program, region: &Region, term: &Term) -> Result<(P
         })?;
         reductions.extend((!reductions.contains(&clause)).then_some(clause));
     }
-    Ok((proof, reductions))
+    Ok(reductions)
 }
 
 /// How the thread's number moves the access, if it is the choice among the copies of `Matrix.delocalize`.
 fn thread_strides(program: &Program, access: &Access, depth: usize) -> Option<Vec<Poly>> {
-    access.location.base.var().filter(|var| program.delocalized.contains_key(var) && access.term.is_place())?;
+    access.location.base.var().filter(|var| program.delocalized().contains_key(var) && access.term.is_place())?;
     let thread = access.location.symbols().into_iter().find(|symbol| symbol.is_thread_number(depth))?;
     let subscripts = crate::buffers::subscripts(access).or(access.location.offset().map(std::slice::from_ref))?;
     let strides: Vec<Poly> = subscripts.iter().map(|subscript| subscript.divide(&thread.clone().into()).0).collect();

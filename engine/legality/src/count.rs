@@ -7,10 +7,7 @@ use crate::{
 };
 use optitrust_analysis::{Affine, Proof, Range, Region, defined};
 use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, NodeId, Result, Term, Type, Var};
-use optitrust_kernel::{
-    Edit, Position, Program,
-    copying::{refuse_own_pragma, refuse_pragma_naming},
-};
+use optitrust_kernel::{Edit, Position, Program};
 
 /// Amounts stay within this, so that a few of them can be added in `long`.
 const LARGEST: i128 = 1 << 60;
@@ -28,14 +25,7 @@ pub struct Count {
 pub fn restructurable(program: &Program, id: NodeId) -> Result<(Term, Loop)> {
     let (term, header) = program.for_loop(id)?;
     plain_header(&term)?;
-    refuse_collapsed(program, id)?;
-    refuse_pragma_naming(&header.body, &header.index)?;
     Ok((term, header))
-}
-
-/// Refuses a loop that a pragma further out may count as a part of its nest.
-pub fn refuse_collapsed(program: &Program, id: NodeId) -> Result<()> {
-    optitrust_kernel::checks::threads::collapsing_loops(program, id)?.iter().try_for_each(refuse_own_pragma)
 }
 
 impl Count {
@@ -46,13 +36,12 @@ impl Count {
     }
 
     pub fn within(edit: &mut Edit, region: &Region, id: NodeId) -> Result<Self> {
-        let ((term, header), mut proof) = (restructurable(edit, id)?, Proof::default());
+        let ((term, header), mut proof) = (restructurable(edit, id)?, edit.proof(id)?);
         let range = region.range(&term, &mut proof)?.clone();
         check_invariant(region, &header.start, &mut proof)?;
         refuse_effects(region, &header.stop)?;
         bounds::require_small(region, &term, &mut proof)?;
         edit.note_usage(region);
-        edit.rely_on(proof, id)?;
         let beyond = if bounds::is_inclusive(header.comparison) { range.step.signum() } else { 0 };
         let (start, end) =
             (signed(&bounds::start_of(&header)), bounds::plus(signed(&bounds::stop_of(&header)), beyond));
@@ -106,7 +95,7 @@ impl Count {
             None => old.name().to_owned(),
         };
         let with_type = |ty: Type| build(&old.derive(&name, ty, old.storage()));
-        let (wide, mut trial) = (with_type(Type::long()), Program::clone(edit));
+        let (wide, mut trial) = (with_type(Type::long()), edit.trial());
         trial.replace(id, wide.clone())?;
         let region = trial.region(wide.id())?;
         let fits = |(range, int): (&Range, optitrust_ast::IntType)| {
@@ -168,19 +157,17 @@ pub fn amount(edit: &mut Edit, text: &str, id: NodeId) -> Result<Term> {
         index.is_some_and(|index| value.mentions(index) && index.ty().as_int().is_some_and(|int| int.bits == 64))
     };
     for outer in edit.loops_around(id)?.into_iter().filter(has_wide_index) {
-        let mut proof = Proof::default();
-        if edit.region(outer.id()).and_then(|region| bounds::require_small(&region, &outer, &mut proof)).is_ok() {
-            edit.rely_on(proof, id)?;
-        }
+        // Without this, the amount may still be proved small.
+        let _ = edit.proof(id)?.attempt(|proof| bounds::require_small(&edit.region(outer.id())?, &outer, proof));
     }
     edit.prove(|edit| {
         let probe = Term::binary(BinOp::Mul, value.duplicate(), Term::long((1 << 63) / LARGEST));
-        let (mut trial, mut proof) = (Program::clone(edit), Proof::default());
+        let (mut trial, mut proof) = (edit.trial(), edit.proof(id)?);
         trial.insert(Position::Before(id), vec![probe.clone()])?;
         let region = trial.region_from(probe.id(), 2)?;
         check_invariant(&region, probe.child(0), &mut proof)?;
         check_defined(&trial, &region, &probe, &[], &mut proof)?;
-        edit.rely_on(proof, id)
+        Ok(())
     })?;
     Ok(value)
 }

@@ -2,7 +2,7 @@
 
 use optitrust_analysis::{Condition, Proof};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Term, Type, UnOp, Var};
-use optitrust_kernel::{Edit, Program, copying::refuse_own_pragma};
+use optitrust_kernel::{Edit, Program};
 
 /// The terms from the statement around `id` down to `id`.
 pub fn way_to(program: &Program, id: NodeId) -> Result<Vec<Term>> {
@@ -34,18 +34,15 @@ pub fn unsequenced(way: &[Term]) -> Vec<&Term> {
 
 /// Refuses to fix an order between operands if the result surely depends on it: the compiler may have another.
 pub fn refuse_unspecified_order(program: &Program, first: &Term, others: &[&Term]) -> Result<()> {
-    let acts = |term: &Term| {
-        term.descendants().any(|part| matches!(part.kind(), Kind::Call(..) | Kind::Set { .. } | Kind::Increment { .. }))
-    };
     let is_trivial = |term: &&Term| term.children().is_empty();
-    if others.iter().all(is_trivial) || !(acts(first) || others.iter().any(|other| acts(other))) {
+    if others.iter().all(is_trivial) || !(first.has_effects() || others.iter().any(|other| other.has_effects())) {
         return Ok(());
     }
     // Any order is one that C allows, so code that cannot be analysed passes.
     let Ok(region) = program.region(first.id()) else { return Ok(()) };
     let accesses = |term: &Term| if region.contains(term) { region.accesses_in(term) } else { &[] };
     let others = others.iter().flat_map(|other| accesses(other));
-    match region.forbid(accesses(first), others, 0, &|_| Condition::TRUE, &mut Proof::default()) {
+    match region.forbid(accesses(first), others, 0, &|_| Condition::TRUE, &mut Proof::detached()) {
         Err(found) if !found.is_by_overlap && found.first.location.base == found.second.location.base => {
             Err(Diagnostic::refused(format!("C leaves open the order of two uses of {} here", found.first.name()))
                 .at(&found.first.term, "one is here")
@@ -61,7 +58,6 @@ pub fn refuse_unspecified_order(program: &Program, first: &Term, others: &[&Term
 pub fn bring_to_front(edit: &mut Edit, id: NodeId) -> Result<()> {
     loop {
         let way = way_to(edit, id)?;
-        refuse_own_pragma(&way[0])?;
         if let Ok(owner) = edit.parent(edit.parent(way[0].id())?.id())
             && matches!(owner.kind(), Kind::Repeat(repeat) if repeat.init.path_to(id).is_some())
         {
@@ -149,7 +145,7 @@ pub fn negated(test: &Term) -> Term {
 /// The value as an assignment to a `ty` would convert it. A plain literal needs no cast.
 pub fn assigned(value: &Term, ty: &Type) -> Term {
     let is_plain = value.nearest_span().is_none_or(|span| span.bytes().first().is_some_and(u8::is_ascii_digit));
-    let is_watched = |ty: &Type| ty.element().is_some_and(|cell| cell.cell().qualifiers.volatile);
+    let is_watched = |ty: &Type| ty.element().is_some_and(|cell| cell.is_watched());
     match (value.kind(), ty.as_int(), ty.as_float()) {
         _ if value.is_value_of(ty) && is_watched(value.ty()) == is_watched(ty) && !is_bit_field(value) => value.clone(),
         (&Kind::Int(number), Some(int), _) if is_plain && (32..=64).contains(&int.bits) && int.holds(number) => {

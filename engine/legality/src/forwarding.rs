@@ -22,7 +22,7 @@ pub fn writes_before<'a>(region: &'a Region, statements: &[Term], readers: &[Nod
     let (term, mut found) = (&statements[last], Vec::from_iter(statements[..last].iter().flat_map(all)));
     let inside = |part: &Term| writes_before(region, part.statements(), readers);
     match term.kind() {
-        Kind::For(_) | Kind::Repeat(_) => found.extend(all(term)),
+        _ if term.loop_body().is_some() || term.is_concurrent() => found.extend(all(term)),
         Kind::Seq(_) => found.extend(inside(term)),
         Kind::If(test, yes, no) => found.extend([all(test), inside(yes), inside(no)].concat()),
         // An assignment, declaration or call acts after all its operands are computed.

@@ -1,20 +1,14 @@
 //! The conditions on a loop's header.
 
-use optitrust_analysis::{Base, Proof, Region};
+use optitrust_analysis::{Access, Base, Proof, Region};
 use optitrust_ast::{Diagnostic, Kind, Loop, Notes, Result, Term};
 
 /// The header of a loop that can be restructured: it declares its index, and has no pragma that could become false.
 pub fn plain_header(term: &Term) -> Result<&Loop> {
     let header =
         term.as_loop().ok_or_else(|| Diagnostic::unusable("the target is not a loop").at(term, "it is this"))?;
-    let is_hint = |pragma: &str| {
-        matches!(
-            pragma.split([' ', '(']).collect::<Vec<_>>()[..],
-            ["unroll" | "nounroll", ..] | ["GCC", "unroll" | "novector", ..]
-        )
-    };
-    if let Some(pragma) = term.notes().pragmas.iter().find(|pragma| !is_hint(pragma)) {
-        return Err(Diagnostic::refused(format!("`#pragma {pragma}` might not hold for the changed loop"))
+    if let Some(directive) = term.directives().iter().find(|directive| !directive.is_hint()) {
+        return Err(Diagnostic::refused(format!("`{directive}` might not hold for the changed loop"))
             .at(term, "it governs this loop")
             .help("remove the pragma; `parallel` and `simd` are proved, and put it back"));
     }
@@ -28,18 +22,17 @@ pub fn plain_header(term: &Term) -> Result<&Loop> {
 
 /// Whether `term` has no effect and the same value wherever it is repeated in its iteration.
 pub fn is_repeatable(region: &Region, term: &Term, proof: &mut Proof) -> bool {
-    let mut needs = Proof::default();
-    let holds = region.accesses_in(term).iter().all(|access| match &access.location.base {
-        _ if access.mode.writes() => false,
-        Base::Object { var, .. } if region.variables().is_register(var) => !region.writes().vars.contains(var),
-        _ => region.is_unchanged(access, true, &mut needs),
-    });
-    let allocates = |part: &Term| matches!(part.kind(), Kind::Call(..)) && part.ty().is_pointer();
-    let holds = holds && !term.descendants().any(allocates);
-    if holds {
-        proof.assume(needs.assumptions.into_iter().chain(region.premises().iter().cloned()));
-    }
-    holds
+    proof.holds(|proof| {
+        let is_steady = |access: &Access| match &access.location.base {
+            _ if access.mode.writes() => false,
+            Base::Object { var, .. } if region.variables().is_register(var) => !region.writes().vars.contains(var),
+            _ => region.is_unchanged(access, true, proof),
+        };
+        let allocates = |part: &Term| matches!(part.kind(), Kind::Call(..)) && part.ty().is_pointer();
+        let holds = region.accesses_in(term).iter().all(is_steady) && !term.descendants().any(allocates);
+        proof.assume(region.premises().iter().cloned());
+        holds
+    })
 }
 
 /// Whether the statement declares a number or pointer that keeps its value, and could be computed again later.
@@ -47,7 +40,7 @@ pub fn is_recomputable(region: &Region, statement: &Term, proof: &mut Proof) -> 
     let Kind::Let(var, Some(init)) = statement.kind() else { return false };
     region.variables().is_register(var)
         && !region.writes().vars.contains(var)
-        && statement.notes().pragmas.is_empty()
+        && statement.directives().is_empty()
         && is_repeatable(region, init, proof)
 }
 

@@ -1,8 +1,6 @@
 //! The conditions for running code at another time than the source does.
 
-use optitrust_analysis::{
-    Access, Base, Condition, Mode, Proof, Region, Variables, defined, is_pure_function, is_speculable,
-};
+use optitrust_analysis::{Access, Base, Condition, Known, Mode, Proof, Region, Variables, defined, hazard};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Term, Type, UnOp, Var};
 use optitrust_kernel::Program;
 use optitrust_rules::arith::{Reach, Scope, tidy};
@@ -16,7 +14,7 @@ pub fn keep_apart<'a>(
     consequence: &str,
     proof: &mut Proof,
 ) -> Result<()> {
-    let (firsts, seconds, mut own) = (Vec::from_iter(firsts), Vec::from_iter(seconds), Proof::default());
+    let (firsts, seconds, mut own) = (Vec::from_iter(firsts), Vec::from_iter(seconds), Proof::detached());
     if firsts.is_empty() || seconds.is_empty() {
         return Ok(());
     }
@@ -26,13 +24,13 @@ pub fn keep_apart<'a>(
             return Err(found.refusal(consequence));
         }
         Err(found) => Some(found.first),
-        Ok(()) => own.reordered.pop(),
+        Ok(()) => own.reordered().pop(),
     };
     if let Some(sum) = sum {
         let reason = format!("there is a dependence through {}, and the step would {consequence}", sum.name());
         return Err(Diagnostic::refused(reason).at(&sum.statement, "each run of this updates it"));
     }
-    proof.assume(own.assumptions);
+    proof.assume(own.assumptions());
     Ok(())
 }
 
@@ -111,27 +109,13 @@ pub fn may_not_finish(region: &Region, term: &Term) -> bool {
 
 /// Whether the value can be computed anywhere: it has no effect, and cannot trap, overflow or read out of bounds.
 pub fn is_safe(program: &Program, value: &Term) -> bool {
-    is_speculable(value)
-        || is_safe_operation(program, value) && value.children().into_iter().all(|part| is_safe(program, part))
+    hazard(value, &mut |part| if is_total_call(program, part) { Known::Operation } else { Known::Nothing }).is_none()
 }
 
-/// [`is_safe`] for the outermost operation, whatever its operands are.
-fn is_safe_operation(program: &Program, value: &Term) -> bool {
-    let stand_in = |part: &Term| match part.is_place() || part.constant_value().is_some() {
-        true => part.clone(),
-        false => Term::read(&Var::local("operand", part.ty().clone())),
-    };
-    match value.kind() {
-        Kind::Call(callee, _) => callee.as_var().is_some_and(|function| {
-            value.ty().as_float().is_some() && program.unit.is_library(function) && is_pure_function(function.name())
-        }),
-        Kind::Aggregate(members) => {
-            let fields = value.ty().as_record().map_or(&[][..], |record| record.fields()).iter().map(|field| &field.ty);
-            let mut pairs = fields.chain(value.ty().element().into_iter().cycle()).zip(members);
-            pairs.all(|(ty, member)| !ty.is_arithmetic() || is_speculable(&stand_in(member).converted(ty)))
-        }
-        _ => is_speculable(&value.map_children(stand_in)),
-    }
+/// Whether this is a call of a mathematical function, which takes any arguments.
+fn is_total_call(program: &Program, value: &Term) -> bool {
+    let Kind::Call(callee, _) = value.kind() else { return false };
+    value.ty().as_float().is_some() && callee.as_var().is_some_and(|function| program.is_pure_function(function))
 }
 
 /// Whether the statement is a declaration that can run anywhere.
@@ -140,7 +124,7 @@ pub fn is_harmless(program: &Program, statement: &Term) -> bool {
     let converts_safely = |init: &Term| {
         is_safe(program, &init.clone().converted(var.ty())) || var.ty().is_array() && is_safe(program, init)
     };
-    !var.ty().qualifiers.volatile
+    !var.ty().is_watched()
         && init.iter().all(converts_safely)
         && var.ty().lengths().iter().all(|length| is_safe(program, length))
 }
@@ -154,24 +138,22 @@ pub fn check_defined(
     known: &[&Term],
     proof: &mut Proof,
 ) -> Result<()> {
-    if is_safe(program, value) || known.iter().any(|other| other.same_as(value)) {
-        return Ok(());
-    }
-    let is_defined =
-        is_safe_operation(program, value) || region.contains(value) && stays_in_range(region, value, proof);
-    if !is_defined {
-        let what = match value.kind() {
-            Kind::Get(_) => "read outside an array",
-            Kind::Call(..) | Kind::Set { .. } | Kind::Increment { .. } | Kind::Opaque(_) => "have an effect",
-            _ => "overflow or trap",
-        };
-        let reason = format!(
-            "`{}` would be computed where the source does not compute it, and might {what}",
-            optitrust_c::show(value)
-        );
-        return Err(Diagnostic::refused(reason).at(value, "here"));
-    }
-    value.children().into_iter().try_for_each(|part| check_defined(program, region, part, known, proof))
+    let risky = hazard(value, &mut |part| match () {
+        () if known.iter().any(|other| other.same_as(part)) => Known::Whole,
+        () if is_total_call(program, part) || region.contains(part) && stays_in_range(region, part, proof) => {
+            Known::Operation
+        }
+        () => Known::Nothing,
+    });
+    let Some(risky) = risky else { return Ok(()) };
+    let what = match risky.kind() {
+        _ if risky.acts(&|_| false) => "have an effect",
+        Kind::Get(_) | Kind::Index(..) | Kind::Deref(_) => "read outside an array",
+        _ => "overflow or trap",
+    };
+    let shown = optitrust_c::show(risky);
+    let reason = format!("`{shown}` would be computed where the source does not compute it, and might {what}");
+    Err(Diagnostic::refused(reason).at(risky, "here"))
 }
 
 fn stays_in_range(region: &Region, value: &Term, proof: &mut Proof) -> bool {
@@ -222,6 +204,6 @@ pub fn in_long(op: BinOp, left: Term, right: Term) -> Term {
 pub fn tidied(program: &Program, id: NodeId, statements: Vec<Term>) -> Result<Vec<Term>> {
     let (block, mut trial) = (Term::seq(statements), program.clone());
     trial.replace(id, block.clone())?;
-    let scope = Scope::at(&trial.root, &program.path(id)?);
+    let scope = Scope::at(trial.root(), &program.path(id)?);
     Ok(tidy(&block, &scope, &|_| false, Reach::Generated).statements().to_vec())
 }

@@ -3,7 +3,9 @@
 //! isl's hull proposes the bounds. They are accepted only if they give exactly the same iterations, and cannot trap.
 
 use crate::bounds;
-use optitrust_analysis::{Affine, Condition, Level, Proof, Range, Region, Symbol, affine_term, defined, is_speculable};
+use optitrust_analysis::{
+    Affine, Condition, Known, Level, Proof, Range, Region, Symbol, affine_term, defined, hazard, is_speculable,
+};
 use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, Result, Term, Type};
 use optitrust_isl::Constraint;
 use std::sync::Arc;
@@ -93,20 +95,20 @@ impl Nest<'_> {
 
     /// Whether a bound of the source can be computed wherever `context` holds.
     fn is_safe(&self, term: &Term, context: &Condition) -> bool {
-        let fits = || {
-            let value = self.region.value(term).zip(term.ty().as_int());
+        let fits = |part: &Term| {
+            let value = self.region.value(part).zip(part.ty().as_int());
             value.is_some_and(|(value, int)| {
                 defined(!value.affine().between(int.min(), int.max()) & context, []).is_impossible()
             })
         };
-        let parts_are_safe = || term.children().into_iter().all(|part| self.is_safe(part, context));
-        match term.kind() {
-            _ if is_speculable(&self.inlined(term)) => true,
-            Kind::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul, ..) => parts_are_safe() && fits(),
-            Kind::Binary(BinOp::Min | BinOp::Max | BinOp::FloorDiv, ..) => parts_are_safe(),
-            Kind::Cast(operand) => operand.ty().as_int().is_some() && parts_are_safe(),
-            _ => false,
-        }
+        // A variable of the nest stands for its initialiser, which must be safe too.
+        let is_plain = |part: &Term| part.as_read().is_none() || is_speculable(&self.inlined(part));
+        let mut known = |part: &Term| match part.kind() {
+            Kind::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul, ..) if fits(part) => Known::Operation,
+            Kind::Binary(BinOp::FloorDiv, ..) => Known::Operation,
+            _ => Known::Nothing,
+        };
+        term.descendants().all(is_plain) && hazard(term, &mut known).is_none()
     }
 
     /// Proves or assumes that a header which the source did not reach at these points neither traps nor overflows.

@@ -43,8 +43,7 @@ fn with_teams(term: &Term, function: &Term, helpers: &Helpers) -> Term {
     let Some(team) = counts.into_iter().reduce(least) else { return term.replace_at(&path, body) };
     let declaration = Term::declare(&number, Some(helpers.call(Helper::ThreadNumber, vec![])));
     let body = body.with_statements([&[declaration], body.statements()].concat());
-    let limited =
-        |team: &Var| term.replace_at(&path, body).with_loop(|header| header.mode.team = Some(team.name().into()));
+    let limited = |team: &Var| term.replace_at(&path, body).with_loop(|header| header.mode.team = Some(team.clone()));
     match team.as_read() {
         Some(team) => limited(team),
         None => {

@@ -28,15 +28,15 @@ pub struct Output {
 
 /// Prints `root`, whose functions have no clauses, with those of the source.
 pub fn print(program: &Program, root: &Term, prelude: &Prelude) -> Result<Output> {
-    let sources = program.unit.root.statements().iter().zip(program.source().statements());
+    let sources = program.unit().root.statements().iter().zip(program.source().statements());
     // A changed function gets the clauses of its prototype too, which may no longer fit its parameters.
     let is_changed =
         |plain: &Term| root.statements().iter().any(|new| new.id() == plain.id() && !is_unchanged(plain, new));
     let with_prototype = |source: &Term, plain: &Term| {
         let function = source
             .as_function()
-            .filter(|it| program.unit.prototype_contract(&it.var).is_some() && is_changed(plain))?;
-        program.contracts.annotated(&function.var)
+            .filter(|it| program.unit().prototype_contract(&it.var).is_some() && is_changed(plain))?;
+        program.contracts().annotated(&function.var)
     };
     let sources =
         Vec::from_iter(sources.map(|(source, plain)| (with_prototype(source, plain).unwrap_or(source.clone()), plain)));
@@ -56,11 +56,11 @@ pub fn print(program: &Program, root: &Term, prelude: &Prelude) -> Result<Output
                 }
                 None => item.clone(),
             });
-        let code = program.unit.print(&restored, prelude)?;
+        let code = program.unit().print(&restored, prelude)?;
         rewritten.retain(|(number, _)| kept[*number] != Kept::Nothing);
         let mut failures = vec![];
         if !rewritten.is_empty() {
-            let output = Arc::new(program.unit.reload(&code)?);
+            let output = Arc::new(program.unit().reload(&code)?);
             let contracts = Contracts::new(output.clone());
             failures.extend(rewritten.into_iter().filter_map(|(number, function)| {
                 let failure = contracts.check(output.global(function.name())?).err()?;
@@ -77,7 +77,7 @@ pub fn print(program: &Program, root: &Term, prelude: &Prelude) -> Result<Output
                 && old.declared().iter().zip(new).all(|(old, new)| old.ty().same_as(new.ty()));
             let is_readable = failure.severity == Severity::Refused;
             let has_loop_clauses =
-                program.contracts.written(&function)?.is_some_and(|contract| !contract.loops.is_empty());
+                program.contracts().written(&function)?.is_some_and(|contract| !contract.loops.is_empty());
             kept[number] = match kept[number] {
                 Kept::All if has_loop_clauses => Kept::FunctionClauses,
                 Kept::All | Kept::FunctionClauses if has_same_types && is_readable => Kept::Admitted,
@@ -102,7 +102,7 @@ fn with_clauses(program: &Program, source: &Term, plain: &Term, new: &Term, kept
         .map(|clause| with_renamed_clauses(clause, source.declared(), new.declared()))
         .collect();
     if let Some(admitted) =
-        program.unit.global("__admitted").filter(|_| kept == Kept::Admitted && !statements.is_empty())
+        program.unit().global("__admitted").filter(|_| kept == Kept::Admitted && !statements.is_empty())
     {
         let comment =
             SourceFile::new("a comment", "/* The contract was proved before the rewriting, which keeps it true. */");

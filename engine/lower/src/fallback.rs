@@ -20,7 +20,7 @@ struct Work<'a> {
 pub fn guarded(program: &Program, function: &Term, source: &Term, helpers: &Helpers) -> Result<Term> {
     let (function, on_heap) = scratch::fill_stack(program, function)?;
     let mut assumptions: Vec<&Assumed> = vec![];
-    for assumed in program.assumptions.iter().filter(|assumed| assumed.function == function.id()) {
+    for assumed in program.assumptions().iter().filter(|assumed| assumed.function == function.id()) {
         assumptions.extend(assumptions.iter().all(|known| known.assumption != assumed.assumption).then_some(assumed));
     }
     // The other tests are shorter once the sizes' limits are known.
@@ -32,7 +32,7 @@ pub fn guarded(program: &Program, function: &Term, source: &Term, helpers: &Help
     // The original is the best fallback. A later version has the values that earlier steps brought into scope.
     let is_unguarded = |change: &&Change| {
         let old = change.before.statements().iter().find(|old| old.id() == function.id());
-        program.assumptions[..change.assumed_before].iter().all(|assumed| assumed.function != function.id())
+        program.assumptions()[..change.assumed_before].iter().all(|assumed| assumed.function != function.id())
             && old.is_some_and(|old| old.descendants().all(|term| scratch::scratch_declared(term).is_none()))
     };
     work.against(source, &function).or_else(|error| match program.changes().find(is_unguarded) {
@@ -44,7 +44,7 @@ pub fn guarded(program: &Program, function: &Term, source: &Term, helpers: &Help
 impl Work<'_> {
     /// Guards the function, with a fallback from the program `root`.
     fn against(&self, root: &Term, new: &Term) -> Result<Term> {
-        let baseline = Program { root: root.clone(), ..self.program.clone() };
+        let baseline = self.program.with_root(root.clone());
         let old = root.statements().iter().find(|item| item.id() == new.id());
         let old =
             old.filter(|old| old.declared() == new.declared() && self.keeps_globals(root, old)).ok_or_else(|| {
@@ -71,7 +71,7 @@ impl Work<'_> {
 
     /// Whether what the old function uses at the top of the file is still declared as it was.
     fn keeps_globals(&self, root: &Term, old: &Term) -> bool {
-        let (used, items) = (old.free_vars(), site::items_by_id(&self.program.root));
+        let (used, items) = (old.free_vars(), site::items_by_id(self.program.root()));
         root.statements().iter().all(|item| {
             let now = items.get(&item.id()).copied();
             match item.kind() {

@@ -19,7 +19,8 @@ pub struct Helpers<'a> {
 
 impl<'a> Helpers<'a> {
     pub fn new(program: &'a Program) -> Self {
-        let terms = changed(program, &program.root).flat_map(Term::descendants).chain(program.unit.root.descendants());
+        let terms =
+            changed(program, program.root()).flat_map(Term::descendants).chain(program.unit().root.descendants());
         let declared = terms.flat_map(|term| term.declared().iter().chain(term.as_function().map(|found| &found.var)));
         let mut helpers =
             Self { program, locals: declared.map(|var| var.name().to_owned()).collect(), vars: BTreeMap::new() };
@@ -32,7 +33,7 @@ impl<'a> Helpers<'a> {
 
     /// A name that nothing in the file has.
     pub fn fresh_name(&self, stem: &str) -> String {
-        fresh_name(stem, |name| self.locals.contains(name) || self.program.unit.is_name_taken(name))
+        fresh_name(stem, |name| self.locals.contains(name) || self.program.unit().is_name_taken(name))
     }
 
     pub fn call(&self, helper: Helper, arguments: Vec<Term>) -> Term {
@@ -55,7 +56,7 @@ impl<'a> Helpers<'a> {
             for piece in pieces {
                 let end = piece.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
                 let (word, rest) = piece.split_at(end.unwrap_or(piece.len()));
-                let is_taken = |name: &str| self.program.unit.is_name_taken(name);
+                let is_taken = |name: &str| self.program.unit().is_name_taken(name);
                 code += &if word == stem { var.name().to_owned() } else { fresh_name(word, is_taken) };
                 code += rest;
             }

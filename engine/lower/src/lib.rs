@@ -16,6 +16,7 @@ mod site;
 mod tiles;
 
 use crate::helpers::Helpers;
+use optitrust_analysis::Proof;
 use optitrust_ast::{NodeId, Path, Result, Term, restore_hygiene};
 use optitrust_kernel::{Program, within_allowance};
 use optitrust_legality::concurrency;
@@ -27,9 +28,9 @@ pub(crate) use scratch::scratch_declared;
 
 pub fn finish(program: &Program) -> Result<Output> {
     let helpers = Helpers::new(program);
-    let mut root = program.root.clone();
+    let mut root = program.root().clone();
     let source = site::items_by_id(program.source());
-    for (position, function) in program.root.statements().iter().enumerate() {
+    for (position, function) in program.root().statements().iter().enumerate() {
         let old = source.get(&function.id()).copied();
         if function.as_function().is_none() || old.is_some_and(|old| old.same_as(function)) {
             continue;
@@ -38,15 +39,15 @@ pub fn finish(program: &Program) -> Result<Output> {
         let finished = whole.or_else(|error| {
             let parts = old.and_then(|old| parts::split(program, old, function)).ok_or(error)?;
             parts.iter().try_fold(function.clone(), |function, part| {
-                let with = |function| program.root.replace_at(&Path(vec![position]), function);
+                let with = |function| program.root().replace_at(&Path(vec![position]), function);
                 let source = with(part.site.replace(&function, part.site.new_end, part.old.clone()));
                 let (root, assumptions) = (with(function.clone()), part.assumptions.clone());
-                let program = Program { root, assumptions, history: None, ..program.clone() };
+                let program = program.in_isolation(root, assumptions);
                 within_allowance(|| finished(&program, &function, &source, &helpers))
             })
         })?;
         let finished = roots::without_errno(&choices::lowered(&finished, &helpers), program);
-        root = root.replace_at(&Path(vec![position]), lanes::with_lanes(&finished, program.options.vector_bytes));
+        root = root.replace_at(&Path(vec![position]), lanes::with_lanes(&finished, program.options().vector_bytes));
     }
     contracts::print(program, &root, &helpers.prelude(&root))
 }
@@ -58,12 +59,12 @@ fn finished(program: &Program, function: &Term, source: &Term, helpers: &Helpers
     let program = with_loops_proved(program, site.changed(function))?;
     let function = program.term(function.id())?;
     let completed = |program: &Program, function: &Term| {
-        let hygienic = |function: &Term| restore_hygiene(function, &|name| program.unit.is_name_taken(name));
+        let hygienic = |function: &Term| restore_hygiene(function, &|name| program.unit().is_name_taken(name));
         hygienic(&tidied(&fallback::guarded(program, &hygienic(&tidied(function))?, source, helpers)?))
     };
     let lowered = tiles::lower(&program, &function, site).and_then(|(lowered, proof)| {
         let mut program = program.clone();
-        program.assume(proof.assumptions, function.id())?;
+        program.assume(proof.assumptions(), function.id())?;
         completed(&program, &lowered)
     });
     // Lowering is optional, and may need more of the guard than the steps did.
@@ -86,9 +87,10 @@ fn with_loops_proved(program: &Program, statements: &[Term]) -> Result<Program> 
             concurrency::check_shape(&program, id).map_err(context)?;
             continue;
         }
-        let (proof, mut reductions) = concurrency::check_independent(&program, id).map_err(context)?;
+        let mut proof = Proof::detached();
+        let mut reductions = concurrency::check_independent(&program, id, &mut proof).map_err(context)?;
         reductions.sort();
-        program.assume(proof.assumptions, id)?;
+        program.assume(proof.assumptions(), id)?;
         if reductions != header.mode.reductions {
             program.replace(id, term.with_loop(|header| header.mode.reductions = reductions))?;
         }

@@ -46,9 +46,9 @@ pub fn split(program: &Program, old: &Term, new: &Term) -> Option<Vec<Part>> {
 
     let shared = program.size_limits(new.id()).map(|(.., assumed)| assumed.clone());
     let mut assumptions = vec![Vec::from_iter(shared); kept.len() + 1];
-    let (mut after, mut assumed) = (&program.root, program.assumptions.len());
+    let (mut after, mut assumed) = (program.root(), program.assumptions().len());
     for Change { step, before, assumed_before, .. } in program.changes() {
-        let own = program.assumptions[*assumed_before..assumed].iter().filter(|one| one.function == new.id());
+        let own = program.assumptions()[*assumed_before..assumed].iter().filter(|one| one.function == new.id());
         let (earlier, later) = (pieces(statements(before)?)?, pieces(statements(after)?)?);
         let changed: Vec<usize> = (0..=kept.len()).filter(|at| !is_same(&earlier[*at], &later[*at])).collect();
         match changed[..] {

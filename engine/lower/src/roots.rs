@@ -8,7 +8,7 @@ const ROOTS: [(&str, &str, &str); 2] = [("sqrt", "__builtin_sqrt", "double"), ("
 
 pub fn without_errno(function: &Term, program: &Program) -> Term {
     let mut built_in = |term: &Term| {
-        let var = term.as_var().filter(|var| program.unit.is_library(var))?;
+        let var = term.as_var().filter(|var| program.unit().is_library(var))?;
         let (_, name, _) = ROOTS.iter().find(|root| root.0 == var.name())?;
         Some(Term::var(&Var::new(name, var.ty().clone(), Storage::Function, None)))
     };

@@ -155,17 +155,16 @@ pub fn plan(
 fn is_in_team(around: &[&Term]) -> std::result::Result<bool, &'static str> {
     let mut teams = 0;
     for term in around {
-        teams += usize::from(term.as_loop().is_some_and(|header| header.mode.parallel.is_some()));
-        if term.as_loop().is_some_and(|header| header.mode.simd) {
+        teams += usize::from(term.starts_threads());
+        if term.has_lanes() {
             return Err("each lane of the `simd` loop around it would need its own");
         }
-        for pragma in
-            term.notes().pragmas.iter().filter(|pragma| pragma.starts_with("omp") || pragma.starts_with("acc"))
+        if term
+            .directives()
+            .iter()
+            .any(|directive| directive.is_deferred() || directive.clause("num_threads").is_some())
         {
-            if ["num_threads", "task", "teams", "target", "simd", "acc "].iter().any(|word| pragma.contains(word)) {
-                return Err("the pragma around it hides how many copies it needs");
-            }
-            teams += usize::from(pragma.contains("parallel"));
+            return Err("the pragma around it hides how many copies it needs");
         }
     }
     if teams > 1 { Err("it lies in nested parallel loops") } else { Ok(teams == 1) }
@@ -206,7 +205,7 @@ impl Memory {
 /// The statements, with `cleanup` at their end and before each jump out of them.
 pub fn with_cleanup(statements: &[Term], cleanup: &[Term], result: &Var) -> Result<Vec<Term>> {
     let mut all = before_jumps(statements, cleanup, result, false)?;
-    if !matches!(statements.last().map(Term::kind), Some(Kind::Return(_) | Kind::Break | Kind::Continue)) {
+    if !statements.last().is_some_and(Term::ends_in_jump) {
         all.extend(cleanup.iter().map(Term::duplicate));
     }
     Ok(all)
@@ -227,7 +226,7 @@ fn before_jumps(statements: &[Term], cleanup: &[Term], result: &Var, is_in_loop:
                 all.extend(cleaned.chain([statement.with_kind(Kind::Return(Some(Term::read(&result))))]));
             }
             Kind::Return(_) | Kind::Break | Kind::Continue => all.extend(cleaned.chain([statement.clone()])),
-            Kind::Opaque(opaque) if opaque.exits => {
+            Kind::Opaque(opaque) if !opaque.jumps.is_empty() => {
                 return Err(Diagnostic::refused(format!("{} may jump out before the buffers are freed", opaque.what))
                     .at(statement, "this may leave the rewritten code"));
             }

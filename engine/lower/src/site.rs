@@ -1,6 +1,6 @@
 //! Which statements of a function the steps changed.
 
-use optitrust_ast::{Diagnostic, Kind, Path, Result, Storage, Term, Var};
+use optitrust_ast::{Construct, Diagnostic, Kind, Path, Result, Storage, Term, Var};
 use std::collections::BTreeSet;
 
 /// Neighbouring statements of the old function, and those that stand in their place in the new one.
@@ -82,7 +82,7 @@ pub fn sites(old: &Term, new: &Term) -> Vec<Site> {
             Kind::Opaque(opaque) => opaque.inert,
             _ => true,
         };
-        if !statement.notes().pragmas.is_empty() || !statement.descendants().all(is_plain) {
+        if !statement.directives().is_empty() || !statement.descendants().all(is_plain) {
             outer.clear();
         } else if statement.as_loop().is_some() {
             outer.push(site);
@@ -92,11 +92,8 @@ pub fn sites(old: &Term, new: &Term) -> Vec<Site> {
 
 /// The way to the one block of a statement that holds all its changes.
 fn changed_block(old: &Term, new: &Term) -> Option<Vec<usize>> {
-    let governs_inner_loops = |pragma: &optitrust_ast::Name| pragma.contains("collapse") || pragma.contains("simd");
-    if old.id() != new.id() || old.notes().pragmas != new.notes().pragmas {
-        return None;
-    }
-    if old.notes().pragmas.iter().any(governs_inner_loops) {
+    let is_one_piece = old.directives().iter().any(|it| it.depth() > 1 || it.has(Construct::Simd));
+    if old.id() != new.id() || old.directives() != new.directives() || is_one_piece {
         return None;
     }
     let bodies: &[usize] = match (old.kind(), new.kind()) {

@@ -200,7 +200,7 @@ fn with_program<T>(target: Value, eval: &Evaluator, look: impl FnOnce(&Target, &
 }
 
 fn matched(program: &Program, id: NodeId) -> Result<TermValue> {
-    Ok(TermValue(Matched { term: program.term(id)?, root: program.root.clone() }))
+    Ok(TermValue(Matched { term: program.term(id)?, root: program.root().clone() }))
 }
 
 /// `text` as a value of the type of `default`. The items of a list are separated by commas.
@@ -238,7 +238,7 @@ fn set_options(call: &Call, context: &Context) -> Result<()> {
         return Err(Diagnostic::unusable("`vector_bytes` must be 0, or a power of two from 8 to 256"));
     }
     context.with_session(|session| {
-        let mut options = session.program().options.clone();
+        let mut options = session.program().options().clone();
         options.relaxed = context.settings.relaxed.or(relaxed).unwrap_or(options.relaxed);
         options.vector_bytes = context.settings.vector_bytes.or(vector_bytes).unwrap_or(options.vector_bytes);
         options.assume_no_alias = args.get::<Option<bool>>("assume_no_alias")?.unwrap_or(options.assume_no_alias);

@@ -7,7 +7,7 @@ use optitrust_steps::{Call, Session, StepKind, StepRecord, catalog};
 pub fn script_of(session: &Session) -> String {
     let mut writer = Writer { lines: vec![], options: None };
     session.records().iter().for_each(|record| writer.write(record));
-    writer.switch_to(&session.program().options);
+    writer.switch_to(session.program().options());
     writer.lines.iter().map(|line| format!("{line}\n")).collect()
 }
 
@@ -22,11 +22,11 @@ impl Writer {
             return;
         }
         if record.kind != StepKind::Search && catalog::find(&record.call.name).is_ok() {
-            self.switch_to(&record.before.options);
+            self.switch_to(record.before().options());
             return self.lines.push(record.line());
         }
         if record.kind == StepKind::Big {
-            self.switch_to(&record.before.options);
+            self.switch_to(record.before().options());
             self.lines.extend([String::new(), record.call.to_string()]);
         }
         record.children.iter().for_each(|child| self.write(child));

@@ -7,6 +7,7 @@ mod args;
 pub mod basic;
 mod call;
 pub mod catalog;
+#[expect(clippy::disallowed_methods, reason = "these steps only propose: the basic ones prove")]
 pub mod combined;
 mod layout;
 mod matching;

@@ -127,7 +127,7 @@ impl<'a> Matching<'a> {
             }
             let (declaration, others) = body.split_first().ok_or_else(differs)?;
             let Kind::Let(var, Some(value)) = declaration.kind() else { return Err(declaration.clone()) };
-            if !var.is_automatic() || !declaration.notes().pragmas.is_empty() {
+            if !var.is_automatic() {
                 return Err(declaration.clone());
             }
             self.unify(argument, value)?;

@@ -22,7 +22,7 @@ pub fn declare(text: &str, program: &Program, at: NodeId) -> Result<Vec<Var>> {
 
 /// An expression over `variables` and what is in scope at `at`.
 pub fn parse(text: &str, variables: &[Var], program: &Program, at: NodeId) -> Result<Term> {
-    program.unit.parse_snippet_in(&program.root, text, &[program.visible_at(at)?, variables.to_vec()].concat())
+    program.unit().parse_snippet_in(program.root(), text, &[program.visible_at(at)?, variables.to_vec()].concat())
 }
 
 /// The values of the variables that make `pattern` the same as `term`.

@@ -19,8 +19,8 @@ pub enum StepKind {
 pub struct StepRecord {
     pub call: Call,
     pub kind: StepKind,
-    pub before: Program,
-    pub after: Program,
+    pub(crate) before: Program,
+    pub(crate) after: Program,
     /// Why the step is correct.
     pub reasons: Vec<String>,
     /// The user's argument, if the step was applied without proof.
@@ -64,6 +64,14 @@ pub struct Candidate {
 }
 
 impl StepRecord {
+    pub fn before(&self) -> &Program {
+        &self.before
+    }
+
+    pub fn after(&self) -> &Program {
+        &self.after
+    }
+
     pub(crate) fn new(call: Call, kind: StepKind, program: &Program) -> Self {
         Self {
             call,

@@ -49,7 +49,7 @@ impl Session {
     }
 
     pub fn set_options(&mut self, options: Options) {
-        self.program.options = options;
+        self.program = self.program.with_options(options);
     }
 
     /// `--no-trust`.
@@ -153,8 +153,8 @@ impl Session {
     pub fn repeat(&mut self, call: &Call, earlier: &StepRecord) -> bool {
         let is_same = earlier.call == *call
             && earlier.refusal.is_none()
-            && earlier.before.root.is(&self.program.root)
-            && earlier.before.options == self.program.options
+            && earlier.before.root().is(self.program.root())
+            && earlier.before.options() == self.program.options()
             && self.count_step().is_ok();
         if is_same {
             self.program = earlier.after.clone();

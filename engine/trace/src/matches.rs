@@ -16,11 +16,12 @@ pub fn highlighted(record: &StepRecord) -> (String, Vec<Range<usize>>) {
         root.path_to(id).map_or(root.clone(), |path| root.replace_at(&path, new(root.at(&path))))
     };
     // The code around a stand-in is laid out afresh, so it must be in the text compared with, too.
-    let root =
-        shown.iter().fold(record.before.root.clone(), |root, &id| replaced(&root, id, &|term| term.with_notes(|_| ())));
-    let text = record.before.unit.preview(&root);
+    let root = shown
+        .iter()
+        .fold(record.before().root().clone(), |root, &id| replaced(&root, id, &|term| term.with_notes(|_| ())));
+    let text = record.before().unit().preview(&root);
     let ranges =
-        shown.iter().map(|&id| difference(&text, &record.before.unit.preview(&replaced(&root, id, &stand_in))));
+        shown.iter().map(|&id| difference(&text, &record.before().unit().preview(&replaced(&root, id, &stand_in))));
     (text.clone(), ranges.collect())
 }
 

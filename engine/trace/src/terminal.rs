@@ -23,7 +23,7 @@ pub fn step_diff(record: &StepRecord) -> String {
         }
     }
     text.extend(record.trusted.iter().map(|argument| painted(MATCH, &format!("trusted: {argument}"))));
-    let [before, after] = [&record.before, &record.after].map(|program| program.unit.preview(&program.root));
+    let [before, after] = [record.before(), record.after()].map(|program| program.unit().preview(program.root()));
     if before == after {
         return text + "the code does not change\n";
     }

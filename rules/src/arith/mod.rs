@@ -32,5 +32,5 @@ pub use extract::Shape;
 pub use problem::Problem;
 pub use rule::{Rule, RuleSet};
 pub use scope::Scope;
-pub use terms::{IsPure, is_pure};
+pub use terms::is_rewritable;
 pub use tidy::{Reach, map_expressions, tidy};

@@ -6,9 +6,9 @@ use super::{
     poly::Poly,
     scope::Scope,
     syntax,
-    terms::{Atoms, IsPure, is_pure},
+    terms::{Atoms, is_rewritable},
 };
-use optitrust_ast::{Diagnostic, Result, Term};
+use optitrust_ast::{Diagnostic, IsPure, Result, Term};
 
 /// Larger expressions are not taken whole, which bounds the time and the stack that one may need.
 pub(super) const MAX_NODES: usize = 1000;
@@ -25,7 +25,7 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(term: &Term, scope: &Scope, is_pure_function: IsPure, relaxed: bool) -> Result<Self> {
-        if !is_pure(term, is_pure_function) {
+        if !is_rewritable(term, is_pure_function) {
             return Err(Diagnostic::refused("the expression has a side effect, or reads a `volatile` or a bit-field")
                 .at(term, "its operands cannot be reordered, repeated or dropped")
                 .help("bind that operand to a variable first"));

@@ -3,9 +3,9 @@
 use super::{
     expr::{Expr, Ty},
     range::Range,
-    terms::{Atoms, is_pure, operation},
+    terms::{Atoms, is_rewritable, operation},
 };
-use optitrust_ast::{BinOp, Kind, Loop, Path, Term, UnOp, Var, gcd, words};
+use optitrust_ast::{BinOp, Kind, Loop, Path, Term, UnOp, Var, gcd};
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
@@ -65,12 +65,17 @@ impl Scope {
 
     fn of_function(function: &Term) -> Self {
         let (mut assigned, mut escaped, mut has_labels) = (BTreeSet::new(), BTreeSet::new(), false);
-        // A clause such as `reduction` or `linear` gives a variable other values.
-        let in_pragmas: BTreeSet<&str> =
-            function.descendants().flat_map(|term| &term.notes().pragmas).flat_map(|pragma| words(pragma)).collect();
         for term in function.descendants() {
             assigned.extend(assigns(term).cloned());
-            assigned.extend(term.as_var().filter(|var| in_pragmas.contains(var.name())).cloned());
+            // A clause such as `reduction` or `linear` gives a variable other values.
+            assigned.extend(term.copies().flat_map(|copy| [copy.original.clone(), copy.own.clone()]));
+            for directive in term.directives() {
+                let shared =
+                    directive.synchronises().then(|| term.descendants().filter_map(assigns)).into_iter().flatten();
+                escaped.extend(
+                    directive.exposed.iter().chain(shared.filter(|var| term.free_vars().contains(var))).cloned(),
+                );
+            }
             match term.kind() {
                 Kind::AddressOf(place) => escaped.extend(place.as_var().cloned()),
                 Kind::Opaque(opaque) if !opaque.inert => {
@@ -95,7 +100,7 @@ impl Scope {
     }
 
     fn is_visibly_changed(&self, var: &Var) -> bool {
-        var.is_automatic() && !var.ty().qualifiers.volatile && !self.escaped.contains(var) && !self.has_labels
+        var.is_automatic() && !var.ty().is_watched() && !self.escaped.contains(var) && !self.has_labels
     }
 
     fn declare(&mut self, var: &Var, init: Option<&Term>) {
@@ -214,7 +219,7 @@ impl Scope {
     pub fn is_invariant(&self, term: &Term) -> bool {
         match (term.as_read(), term.kind()) {
             (Some(var), _) if var.is_automatic() => self.stable.contains_key(var),
-            (Some(var), _) => var.ty().qualifiers.constant && !var.ty().qualifiers.volatile,
+            (Some(var), _) => var.ty().qualifiers.constant && !var.ty().is_watched(),
             (_, Kind::Int(_) | Kind::Float(_) | Kind::SizeOf(_)) => true,
             (_, Kind::Unary(..) | Kind::Binary(..) | Kind::Cast(_) | Kind::Conditional(..)) => {
                 term.children().into_iter().all(|operand| self.is_invariant(operand))
@@ -236,7 +241,7 @@ impl Scope {
     /// The values that an integer term can take without overflowing.
     fn range_of(&self, term: &Term) -> Option<Range> {
         let int = Ty::of(term.ty())?.as_int()?;
-        let expr = is_pure(term, &|_| false).then(|| Atoms::default().lower(term, self)).flatten();
+        let expr = is_rewritable(term, &|_| false).then(|| Atoms::default().lower(term, self)).flatten();
         Some(expr.as_ref().map_or(Range::of(int), Expr::range).clamped(int.min(), int.max()))
     }
 

@@ -5,23 +5,18 @@ use super::{
     scope::Scope,
     syntax::Names,
 };
-use optitrust_ast::{BinOp, Kind, Term, Type, UnOp, Var, fresh_name};
+use optitrust_ast::{BinOp, IsPure, Kind, Term, Type, UnOp, Var, fresh_name};
 use std::collections::HashMap;
 
-/// Says whether a function's result depends only on its arguments, and that it does nothing else.
-pub type IsPure<'a> = &'a dyn Fn(&Var) -> bool;
-
-/// Whether evaluating the term more often, less often or later, with no store in between, goes unnoticed.
-pub fn is_pure(term: &Term, is_pure_function: IsPure) -> bool {
-    term.descendants().all(|part| is_pure_node(part, is_pure_function))
+/// Whether the term is an expression without effects, whose parts are promoted as their types say.
+pub fn is_rewritable(term: &Term, is_pure_function: IsPure) -> bool {
+    term.descendants().all(|part| is_rewritable_node(part, is_pure_function))
 }
 
-pub(super) fn is_pure_node(term: &Term, is_pure_function: IsPure) -> bool {
+pub(super) fn is_rewritable_node(term: &Term, is_pure_function: IsPure) -> bool {
     match term.kind() {
-        Kind::Get(place) => !place.ty().qualifiers.volatile && !place.ty().qualifiers.atomic,
-        Kind::Call(callee, _) => callee.as_var().is_some_and(is_pure_function),
-        Kind::Opaque(opaque) => opaque.inert,
-        Kind::Set { .. } | Kind::Increment { .. } => false,
+        _ if term.acts(is_pure_function) => false,
+        Kind::Call(..) | Kind::Opaque(_) => true,
         // A bit-field is not promoted as its declared type is.
         Kind::Field(record, name) => {
             !record.ty().as_record().and_then(|record| record.field(name)).is_some_and(|field| field.is_bit_field)

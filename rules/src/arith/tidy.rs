@@ -5,9 +5,9 @@ use super::{
     problem::{MAX_NODES, Problem},
     scope::Scope,
     simplify::length,
-    terms::{IsPure, is_pure, is_pure_node, operation},
+    terms::{is_rewritable, is_rewritable_node, operation},
 };
-use optitrust_ast::{BinOp, Kind, Term};
+use optitrust_ast::{BinOp, IsPure, Kind, Term};
 
 /// Which terms a pass may change.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -110,7 +110,7 @@ impl Walk<'_> {
                 .descendants()
                 .take(MAX_NODES + 1)
                 .enumerate()
-                .all(|(seen, part)| seen < MAX_NODES && is_pure_node(part, self.is_pure_function))
+                .all(|(seen, part)| seen < MAX_NODES && is_rewritable_node(part, self.is_pure_function))
     }
 
     /// Visits the operands of an expression that arithmetic does not look into.
@@ -169,9 +169,7 @@ fn decide(term: &Term) -> Option<Term> {
     match term.kind() {
         Kind::If(test, yes, no) => {
             let (taken, dropped) = if truth(test)? { (yes, no) } else { (no, yes) };
-            let has_label =
-                dropped.descendants().any(|part| matches!(part.kind(), Kind::Opaque(opaque) if opaque.has_labels));
-            (!has_label && term.notes().pragmas.is_empty()).then(|| term.with_kind(taken.kind().clone()))
+            (!dropped.has_labels() && term.directives().is_empty()).then(|| term.with_kind(taken.kind().clone()))
         }
         Kind::Conditional(test, yes, no) if term.ty().is_arithmetic() => {
             Some(if truth(test)? { yes } else { no }.clone().converted(term.ty()))
@@ -181,7 +179,7 @@ fn decide(term: &Term) -> Option<Term> {
             match (truth(a), truth(b)) {
                 (Some(a), Some(b)) => Some(Term::int(if absorbing { a || b } else { a && b }.into())),
                 (Some(value), _) if value == absorbing => Some(Term::int(value.into())),
-                (_, Some(value)) if value == absorbing => is_pure(a, &|_| false).then(|| Term::int(value.into())),
+                (_, Some(value)) if value == absorbing => is_rewritable(a, &|_| false).then(|| Term::int(value.into())),
                 (Some(_), _) => is_test(b).then(|| b.clone()),
                 (_, Some(_)) => is_test(a).then(|| a.clone()),
                 _ => None,

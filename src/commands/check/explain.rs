@@ -1,7 +1,7 @@
 //! `--explain`: each loop's usage and dependences, and whether it can be parallel.
 
 use crate::{render, report::Report};
-use optitrust_analysis::{Access, Region, usage};
+use optitrust_analysis::{Access, Proof, Region, usage};
 use optitrust_ast::{Diagnostic, Kind, Parallel, Result, Span, Term};
 use optitrust_legality::concurrency;
 use optitrust_steps::{
@@ -98,5 +98,7 @@ fn usage_and_dependences(region: &Region, term: &Term, lines: &mut Vec<String>) 
 fn parallel(session: &Session, term: &Term) -> std::result::Result<Vec<String>, Diagnostic> {
     let mut trial = session.clone();
     omp_for::parallel_for(&mut trial, term.id(), Parallel::default())?;
-    Ok(concurrency::check_independent(trial.program(), term.id())?.0.explanations())
+    let mut proof = Proof::detached();
+    concurrency::check_independent(trial.program(), term.id(), &mut proof)?;
+    Ok(proof.explanations())
 }

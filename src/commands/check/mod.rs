@@ -34,7 +34,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
     let input = Input::load(&args.input, &args.compiler)?;
     let session = args.steps.session(&input)?;
     let (program, unit) = (session.program(), &input.unit);
-    let contracts = &program.contracts;
+    let contracts = program.contracts();
     let functions = chosen(unit, contracts, args.function.as_deref())?;
     let (mut reported, mut failures) = (vec![], vec![]);
     for function in &functions {

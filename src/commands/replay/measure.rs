@@ -87,7 +87,7 @@ impl MeasureOptions {
 
     fn verify(&self, input: &Input, runner: &Runner, all: &[Stage], report: &mut Report) -> Result<()> {
         let check = |stage: &Stage| -> Result<Option<Fault>> {
-            let tolerance = self.data.tolerance(stage.record.after.options.relaxed || self.data.has_tolerance());
+            let tolerance = self.data.tolerance(stage.record.after().options().relaxed || self.data.has_tolerance());
             let checked = match runner {
                 Runner::Program(program) => program.check(stage.file.path(), tolerance),
                 Runner::Function(setup) => {
@@ -138,7 +138,7 @@ fn bench(input: &Input, runner: &Runner, stages: &[Stage], report: &mut Report) 
 
 fn stages<'a>(records: &'a [StepRecord]) -> Result<Vec<Stage<'a>>> {
     let stage = |record: &'a StepRecord| {
-        let code = finish(&record.after).map_err(|error| located(error, record, "after this"))?.code;
+        let code = finish(record.after()).map_err(|error| located(error, record, "after this"))?.code;
         let file = optitrust_process::temporary(|| NamedTempFile::with_suffix(".c"))
             .and_then(|mut file| file.write_all(&code).map(|()| file));
         Ok(Stage {
@@ -146,7 +146,7 @@ fn stages<'a>(records: &'a [StepRecord]) -> Result<Vec<Stage<'a>>> {
             file: file.map_err(|error| Diagnostic::unusable(format!("cannot write a temporary file: {error}")))?,
         })
     };
-    records.iter().filter(|record| !record.before.root.is(&record.after.root)).map(stage).collect()
+    records.iter().filter(|record| !record.before().root().is(record.after().root())).map(stage).collect()
 }
 
 fn name(record: &StepRecord) -> String {

@@ -158,7 +158,7 @@ impl<'a> Checker<'a> {
     /// What the checker does not follow may hide a `return`.
     fn hides_exit(&self, entry: &Entry) -> bool {
         let (Some(contract), Kind::Opaque(opaque)) = (self.contract, entry.term.kind()) else { return false };
-        entry.call.is_none() && opaque.exits && !contract.clauses.ensures.is_empty()
+        entry.call.is_none() && !opaque.jumps.is_empty() && !contract.clauses.ensures.is_empty()
     }
 
     fn entry(&self, position: usize) -> Result<()> {

@@ -7,22 +7,12 @@ use super::{
     journal::{Action, Entry, Event},
 };
 use crate::{Affine, Base, Condition, Level};
-use optitrust_ast::{Kind, Term};
+use optitrust_ast::{Jump, Kind};
 use std::sync::Arc;
-
-/// Whether a `break` in `body` leaves the loop whose body it is.
-fn breaks(body: &Term) -> bool {
-    match body.kind() {
-        Kind::Break => true,
-        Kind::Opaque(opaque) => opaque.exits,
-        Kind::Seq(_) | Kind::If(..) => body.children().into_iter().any(breaks),
-        _ => false,
-    }
-}
 
 /// Whether the loop runs each iteration of its range, unless the function returns.
 pub(super) fn is_complete(level: &Level) -> bool {
-    level.range.is_ok() && !breaks(level.term.child(3))
+    level.range.is_ok() && !level.term.child(3).may_leave_by(&[Jump::Break, Jump::Goto])
 }
 
 pub(super) fn common_loops(a: &Entry, b: &Entry) -> usize {

@@ -182,12 +182,9 @@ impl Walker<'_> {
 
     /// The result is known if the only `return` is the last statement.
     fn run_body(&mut self, body: &Term, ty: &Type) -> Value {
-        let may_return = |part: &Term| {
-            matches!(part.kind(), Kind::Return(_)) || matches!(part.kind(), Kind::Opaque(opaque) if opaque.exits)
-        };
         if let Some((last, others)) = body.statements().split_last()
             && let Kind::Return(Some(result)) = last.kind()
-            && !others.iter().flat_map(Term::descendants).any(may_return)
+            && !others.iter().any(|other| other.first_jump_out().is_some())
         {
             self.block(others);
             let value = self.value(result);

@@ -70,7 +70,7 @@ impl Walker<'_> {
                     self.record(self.object(var), Mode::Update, &Type::void(), term);
                 }
                 self.touch_everything(term);
-                if opaque.exits {
+                if !opaque.jumps.is_empty() {
                     self.leave(term);
                 }
                 self.unknown(term.ty())
@@ -281,9 +281,8 @@ impl Walker<'_> {
 
     /// The number with conversions left out where they are proved, or can be guarded, to change nothing.
     pub(super) fn settle(&mut self, number: &Poly) -> Poly {
-        let mut proof = std::mem::take(&mut self.proof);
+        let mut proof = self.proof.share();
         let settled = self.settle_with(number, &mut proof);
-        self.proof = proof;
         settled
     }
 
@@ -292,7 +291,7 @@ impl Walker<'_> {
     }
 
     fn settle_by_proof(&self, number: &Poly) -> Poly {
-        self.unwrap(number, &mut Proof::default(), false)
+        self.unwrap(number, &mut Proof::detached(), false)
     }
 
     fn unwrap(&self, number: &Poly, proof: &mut Proof, may_assume: bool) -> Poly {
@@ -301,7 +300,7 @@ impl Walker<'_> {
         }
         let unwrapped = number.map(&mut |symbol| {
             let Meaning::Wrapped(exact, low, high) = symbol.meaning() else { return symbol.clone().into() };
-            let mut attempt = Proof::default();
+            let mut attempt = Proof::detached();
             let exact = self.unwrap(exact, &mut attempt, may_assume);
             let fits = exact.is_small()
                 && exact.terms().all(|(_, coefficient)| coefficient.abs() < 1 << 20 || number.degree() == 1)
@@ -316,10 +315,10 @@ impl Walker<'_> {
             }
             let size = self.sizes.iter().find(|size| exact.as_symbol() == Some(&Symbol::size(size)));
             let fits_if_natural = |size: &&Var| size.ty().as_int().is_some_and(|int| *low == 0 && int.max() <= *high);
-            if let Some(size) = size.filter(fits_if_natural).filter(|_| !attempt.assumptions.is_empty()) {
+            if let Some(size) = size.filter(fits_if_natural).filter(|_| !attempt.assumptions().is_empty()) {
                 proof.assume([Assumption::Size(size.clone(), Limit::Natural)]);
             }
-            proof.assume(attempt.assumptions);
+            proof.assume(attempt.assumptions());
             exact
         });
         if unwrapped.is_small() { unwrapped } else { number.clone() }

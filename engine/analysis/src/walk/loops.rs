@@ -2,7 +2,7 @@
 
 use super::{Value, Walker};
 use crate::{Affine, Condition, Level, Meaning, Mode, Poly, Proof, Range, Symbol, Writes};
-use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, Result, Term, Type, Var};
+use optitrust_ast::{BinOp, Diagnostic, Jump, Kind, Loop, Result, Term, Type, Var};
 use std::sync::Arc;
 
 impl Walker<'_> {
@@ -11,11 +11,7 @@ impl Walker<'_> {
             self.statement(&repeat.init);
         }
         let (loops, was_skipped, exits) = (self.loops.clone(), self.may_be_skipped, self.exits.len());
-        let leaves = |part: &Term| match part.kind() {
-            Kind::Break | Kind::Return(_) => true,
-            Kind::Opaque(opaque) => opaque.exits,
-            _ => false,
-        };
+        let leaves = |part: &Term| part.own_jumps().iter().any(|jump| *jump != Jump::Continue);
         self.provided(Condition::TRUE, |walker| {
             let start = walker.before_loop(term);
             let level = walker.enter_loop(term);
@@ -177,7 +173,7 @@ impl Walker<'_> {
                 .help("if the bound is fixed, read it into a local variable before the loop"));
         }
 
-        let mut proof = Proof::default();
+        let mut proof = Proof::detached();
         let outer = self.loops[..depth.saturating_sub(1)].to_vec();
         let (start, stop) = (self.settle_with(start, &mut proof), self.settle_with(&stop, &mut proof));
         let symbol = if self.frame.call.is_some() {
@@ -211,15 +207,15 @@ impl Walker<'_> {
         }
         let level = Level { term: term.clone(), index: range.index.clone(), time: 0.into(), range: Ok(range.clone()) };
         let busy = || Level::busy(&range.domain(), &[outer, vec![Arc::new(level)]].concat());
-        if !proof.rule_out(violation & &range.context, busy) || !self.is_in_region && !proof.assumptions.is_empty() {
+        if !proof.rule_out(violation & &range.context, busy) || !self.is_in_region && !proof.assumptions().is_empty() {
             return Err(
                 refuse(format!("`{var}` may wrap around"), term).help("use a signed index, and compare it with `<`")
             );
         }
-        self.proof.assume(proof.assumptions.iter().cloned());
+        self.proof.assume(proof.assumptions());
         let inherited =
             self.loops.iter().filter_map(|level| level.range.as_ref().ok()).flat_map(|outer| outer.premises.clone());
-        range.premises = inherited.chain(proof.assumptions).collect();
+        range.premises = inherited.chain(proof.assumptions()).collect();
         Ok(range)
     }
 }

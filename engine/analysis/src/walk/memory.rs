@@ -232,7 +232,7 @@ impl Walker<'_> {
         let (changing, variables) = (&self.frame.changing, &self.frame.variables);
         let is_shared = |selector: &Selector| matches!(selector, Selector::Field { shares: true, .. });
         let is_safe_from_pointers = !changing.has_calls && changing.types.iter().all(|stored| types_differ(stored, ty));
-        let is_plain = !(ty.qualifiers.volatile || ty.qualifiers.atomic || location.path.iter().any(is_shared));
+        let is_plain = !(ty.is_watched() || location.path.iter().any(is_shared));
         is_plain
             && match &location.base {
                 Base::Object { var, .. } => {

@@ -3,6 +3,7 @@
 pub(crate) mod calls;
 mod checking;
 mod contracts;
+mod directives;
 mod helpers;
 mod integers;
 mod library;
@@ -118,7 +119,7 @@ impl<'a> Walker<'a> {
             points: HashMap::new(),
             levels: HashMap::new(),
             loads: vec![],
-            proof: Proof::default(),
+            proof: Proof::detached(),
         };
         walker.sizes = walker.sizes_of(function);
         walker.assume(Condition::all(walker.sizes.iter().map(environment.limits)));
@@ -148,7 +149,7 @@ impl<'a> Walker<'a> {
             exits,
             points,
             levels,
-            premises: proof.assumptions,
+            premises: proof.assumptions(),
             load_premises: vec![],
             used: BTreeSet::new(),
             aliases: Aliases { variables: frame.variables, restricted, separate, fresh, settings },
@@ -220,12 +221,12 @@ impl<'a> Walker<'a> {
         let writes = Writes::of([statement]);
         match statement.kind() {
             _ if writes.has_labels => self.lose_track(),
-            Kind::If(test, yes, no) if statements::always_leaves(yes) && no.statements().is_empty() => {
+            Kind::If(test, yes, no) if yes.ends_in_jump() && no.statements().is_empty() => {
                 let test = self.test(test);
                 self.assume(!test);
                 self.forget_all(&writes);
             }
-            Kind::Let(..) | Kind::Set { .. } => self.statement(statement),
+            Kind::Let(..) | Kind::Set { .. } if statement.directives().is_empty() => self.statement(statement),
             _ => self.forget_all(&writes),
         }
     }
@@ -333,7 +334,7 @@ impl<'a> Walker<'a> {
         if !self.is_listed(&location) {
             return;
         }
-        if ty.qualifiers.volatile || ty.qualifiers.atomic {
+        if ty.is_watched() {
             self.record_access(Location::whole(Base::World), Mode::Update, &Type::void(), term);
         }
         if !Arc::ptr_eq(&self.domains.0, &self.context) {

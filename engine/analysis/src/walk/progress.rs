@@ -2,7 +2,7 @@
 
 use super::{Value, Walker};
 use crate::{Level, Poly, Writes, contracts::as_polynomial};
-use optitrust_ast::{BinOp, Kind, Term, Var};
+use optitrust_ast::{BinOp, Jump, Kind, Term, Var};
 
 /// A variable that a loop changes only by adding constants.
 pub(super) struct Counter {
@@ -37,11 +37,6 @@ fn step_of(term: &Term, var: &Var) -> Option<Option<i128>> {
     }
 }
 
-fn is_repeatable(term: &Term) -> bool {
-    let writes = Writes::of([term]);
-    writes.vars.is_empty() && writes.types.is_empty() && !writes.has_calls
-}
-
 impl Walker<'_> {
     pub(super) fn before_loop(&mut self, term: &Term) -> Start {
         if !self.is_checking() {
@@ -64,9 +59,7 @@ impl Walker<'_> {
                     | Kind::Binary(BinOp::And | BinOp::Or, ..)
             )
         };
-        let may_skip = body.descendants().any(|part| {
-            matches!(part.kind(), Kind::Continue | Kind::Opaque(optitrust_ast::Opaque { exits: true, .. }))
-        });
+        let may_skip = body.may_leave_by(&[Jump::Continue, Jump::Goto]);
         let counter = |var: &Var| {
             let parts = repeated.iter().flat_map(|part| part.descendants());
             let steps: Vec<i128> = parts.filter_map(|part| step_of(part, var)).collect::<Option<_>>()?;
@@ -78,7 +71,7 @@ impl Walker<'_> {
         };
         let counters = writes.vars.iter().filter(is_exact).filter_map(counter).collect();
         let header =
-            term.as_loop().filter(|header| !writes.vars.contains(&header.index) && is_repeatable(&header.start));
+            term.as_loop().filter(|header| !writes.vars.contains(&header.index) && !header.start.has_effects());
         let index = header.filter(|header| header.step.constant_value().is_none()).and_then(|header| {
             let start = self.value(&header.start);
             if let Value::Number(start) = self.convert(start, &header.start, header.index.ty(), None) {
@@ -117,7 +110,7 @@ impl Walker<'_> {
             }
         }
         let Some(header) = level.term.as_loop().filter(|_| self.is_checking() && level.range.is_err()) else { return };
-        if !is_repeatable(&header.stop) || !self.frame.variables.is_register(&header.index) {
+        if !!header.stop.has_effects() || !self.frame.variables.is_register(&header.index) {
             return;
         }
         let goes_on = self.test(&Term::binary(header.comparison, Term::read(&header.index), header.stop.clone()));

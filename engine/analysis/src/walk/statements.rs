@@ -4,10 +4,6 @@ use super::{Value, Walker, memory};
 use crate::{Base, Condition, Exit, Location, Mode, Symbol, Writes};
 use optitrust_ast::{Kind, Term, Type, Var};
 
-pub(super) fn always_leaves(block: &Term) -> bool {
-    block.statements().last().is_some_and(|last| matches!(last.kind(), Kind::Return(_) | Kind::Break | Kind::Continue))
-}
-
 impl Walker<'_> {
     pub(super) fn block(&mut self, statements: &[Term]) {
         statements.iter().for_each(|statement| self.statement(statement));
@@ -18,21 +14,14 @@ impl Walker<'_> {
             return;
         }
         let outer = self.is_recording().then(|| std::mem::replace(&mut self.statement, term.clone()));
-        self.at_point(term, |walker| (walker.run_statement(term), None));
+        let run = if term.directives().is_empty() { Self::run_statement } else { Self::run_governed };
+        self.at_point(term, |walker| (run(walker, term), None));
         if let Some(outer) = outer {
             self.statement = outer;
         }
     }
 
-    fn run_statement(&mut self, term: &Term) {
-        // Sharing out a loop changes no result. Any other OpenMP directive synchronises, or depends on the thread.
-        let is_synchronising = |pragma: &str| {
-            let words: Vec<&str> = optitrust_ast::words(pragma).collect();
-            matches!(words[..], ["omp", ..]) && !matches!(words[1..], ["parallel", "for", ..] | ["simd", ..])
-        };
-        if !self.is_checking() && term.notes().pragmas.iter().any(|pragma| is_synchronising(pragma)) {
-            self.touch_everything(term);
-        }
+    pub(super) fn run_statement(&mut self, term: &Term) {
         let is_test = self
             .loops
             .last()
@@ -132,7 +121,7 @@ impl Walker<'_> {
         });
         self.forget_all(&Writes::of([term]));
         self.may_be_skipped = skips[0] || skips[1];
-        if always_leaves(yes) {
+        if yes.ends_in_jump() {
             self.assume(!test);
         }
     }

@@ -1,6 +1,9 @@
 //! Blocks, and the comments, pragmas and other lines between their statements.
 
-use super::Lowerer;
+use super::{
+    Lowerer,
+    directives::{has_meaning, is_statement},
+};
 use crate::{
     layout::{Key, Run},
     read::{lex::Class, stream::File},
@@ -9,44 +12,8 @@ use lang_c::{
     ast::{BlockItem, Statement},
     span::Node,
 };
-use optitrust_ast::{Kind, Name, Opaque, Span, Term};
+use optitrust_ast::{Kind, Name, Span, Term};
 use std::ops::Range;
-
-/// Whether a pragma says how the next statement runs, or is itself a statement.
-fn has_meaning(pragma: &str) -> bool {
-    let words: Vec<&str> = pragma.split([' ', '(']).collect();
-    match words[..] {
-        ["GCC", second, ..] => ["ivdep", "unroll", "novector"].contains(&second),
-        ["clang", second, ..] => second == "loop",
-        [first, ..] => ["omp", "acc", "unroll", "nounroll", "unroll_and_jam", "ivdep", "simd", "vector", "novector"]
-            .contains(&first),
-        [] => false,
-    }
-}
-
-fn is_statement(pragma: &str) -> bool {
-    let words: Vec<&str> = pragma.split([' ', '(']).collect();
-    let alone = [
-        "barrier",
-        "taskwait",
-        "taskyield",
-        "flush",
-        "cancel",
-        "cancellation",
-        "scan",
-        "threadprivate",
-        "update",
-        "wait",
-        "enter",
-        "exit",
-    ];
-    match words[..] {
-        ["omp", "target", third, ..] => alone.contains(&third),
-        ["omp", "ordered", third, ..] => third == "depend",
-        ["omp" | "acc", second, ..] => alone.contains(&second),
-        _ => false,
-    }
-}
 
 /// The statements of a block so far.
 #[derive(Default)]
@@ -113,8 +80,12 @@ impl Lowerer<'_> {
             *first = counted;
             block.counted.push(block.statements.len());
         }
-        if !before.is_empty() || !pragmas.is_empty() {
-            *first = first.with_notes(|notes| (notes.before, notes.pragmas) = (before, pragmas));
+        if !before.is_empty() {
+            *first = first.with_notes(|notes| notes.before = before);
+        }
+        // A statement has its directives already, but a declaration does not.
+        if !pragmas.is_empty() && first.directives().is_empty() {
+            *first = first.with_directives(pragmas.iter().map(|pragma| self.directive(pragma, tokens.start)).collect());
         }
         let (start, position, lead) = block.open.take().unwrap_or((tokens.start, block.statements.len(), lead));
         block.statements.append(&mut terms);
@@ -149,12 +120,13 @@ impl Lowerer<'_> {
 
     /// Hands out what stands between the last statement and `token`. Returns the notes and pragmas of what starts
     /// there, and the bytes in between if they hold nothing else.
-    fn cross_gap(&self, block: &mut Block, token: usize) -> (Vec<Span>, Vec<Name>, Option<Span>) {
+    fn cross_gap(&mut self, block: &mut Block, token: usize) -> (Vec<Span>, Vec<Name>, Option<Span>) {
         let Some(previous) = block.previous else { return Default::default() };
-        let pragmas = self.stream.pragmas.range(previous + 1..=token).flat_map(|(_, pragmas)| pragmas);
+        let stream = self.stream;
+        let pragmas = stream.pragmas.range(previous + 1..=token).flat_map(|(_, pragmas)| pragmas);
         let (alone, pragmas): (Vec<Name>, Vec<Name>) =
             pragmas.filter(|it| has_meaning(it)).cloned().partition(|it| is_statement(it));
-        let gap = self.stream.file_of(token).zip(self.stream.gap(previous, token));
+        let gap = stream.file_of(token).zip(stream.gap(previous, token));
         if block.statements.is_empty() {
             block.opening = gap.as_ref().map(|(_, gap)| gap.start);
         }
@@ -177,9 +149,7 @@ impl Lowerer<'_> {
             .filter(|(file, gap)| alone.is_empty() && file.definitions_in(gap).is_empty())
             .map(|(file, gap)| file.span(gap));
         for pragma in alone {
-            let text = format!("#pragma {pragma}").into();
-            let opaque = Opaque { text, ..self.describe("an OpenMP directive", &(token..token)) };
-            block.statements.push(Term::statement(Kind::Opaque(opaque)));
+            block.statements.push(self.standalone(&pragma, token));
         }
         (notes, pragmas, lead)
     }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::read::syntax::attributes;
 use lang_c::{ast::*, span::Node};
-use optitrust_ast::{Function, Kind, Lowering, Name, Opaque, Storage, Term, Type, TypeDef, TypeKind, Var};
+use optitrust_ast::{Form, Function, Kind, Lowering, Name, Opaque, Storage, Term, Type, TypeDef, TypeKind, Var};
 use std::ops::Range;
 
 /// The most zeros that are spelled out to put designated initialisers in order.
@@ -121,7 +121,7 @@ impl Lowerer<'_> {
     fn opaque_declaration(&self, terms: &[Term], tokens: &Range<usize>) -> Term {
         let is_own = |var: &Var| var.is_automatic() || !self.linker.is_linked(var) && !self.at_file_scope();
         let declares: Vec<Var> = terms.iter().flat_map(Term::declared).filter(|var| is_own(var)).cloned().collect();
-        let mut opaque = self.describe("a declaration", tokens);
+        let mut opaque = Opaque { form: Form::Declaration, ..self.describe("a declaration", tokens) };
         opaque.mentions.retain(|var| var.is_automatic() || !declares.is_empty());
         opaque.mentions.retain(|var| !declares.contains(var));
         let inert = declares.is_empty() && opaque.mentions.is_empty();

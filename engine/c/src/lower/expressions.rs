@@ -6,7 +6,9 @@ use crate::read::{
     syntax::{is_unusual_float, unescape},
 };
 use lang_c::{ast::*, span::Node};
-use optitrust_ast::{BinOp, FloatType, IntType, Kind, Opaque, Signature, Storage, Term, Type, TypeKind, UnOp, Var};
+use optitrust_ast::{
+    BinOp, FloatType, Form, IntType, Kind, Opaque, Signature, Storage, Term, Type, TypeKind, UnOp, Var,
+};
 use std::ops::Range;
 
 fn size_type() -> Type {
@@ -120,7 +122,9 @@ impl Lowerer<'_> {
             ),
             _ => None,
         };
-        lowered.unwrap_or_else(|| self.opaque("an expression beyond the tool", tokens, Type::unknown()))
+        lowered.unwrap_or_else(|| {
+            self.opaque_as(Form::LooseExpression, "an expression beyond the tool", tokens, Type::unknown())
+        })
     }
 
     fn identifier(&mut self, tokens: &Range<usize>) -> Term {

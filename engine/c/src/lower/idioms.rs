@@ -1,15 +1,11 @@
 //! Constructs that the calculus lacks but can say in another way. Untouched, they still print as the user wrote them.
 
-use super::{
-    Lowerer,
-    blocks::Block,
-    loops::{counted, has_effects},
-};
+use super::{Lowerer, blocks::Block, loops::counted};
 use lang_c::{
     ast::{BlockItem, Label, Statement, SwitchStatement},
     span::Node,
 };
-use optitrust_ast::{BinOp, Kind, Loop, Repeat, Term, Type, Var};
+use optitrust_ast::{BinOp, Form, Jump, Kind, Loop, Repeat, Term, Type, Var};
 
 /// The most terms that writing out a statement expression's variables may make.
 const MAX_SUBSTITUTED_TERMS: usize = 500;
@@ -17,17 +13,6 @@ const MAX_SUBSTITUTED_TERMS: usize = 500;
 fn reads_only(term: &Term, var: &Var) -> bool {
     let count = |holds: &dyn Fn(&Term) -> bool| term.descendants().filter(|part| holds(part)).count();
     count(&|part| part.named().contains(var)) == count(&|part| part.as_read() == Some(var))
-}
-
-/// Whether the statement holds a `break` or `continue` that would leave it.
-fn escapes(term: &Term, is_jump: fn(&Kind) -> bool) -> bool {
-    match term.kind() {
-        Kind::Opaque(opaque) => opaque.exits || opaque.has_labels,
-        Kind::For(_) | Kind::Repeat(_) => {
-            term.descendants().any(|part| matches!(part.kind(), Kind::Opaque(it) if it.has_labels))
-        }
-        kind => is_jump(kind) || term.children().into_iter().any(|part| escapes(part, is_jump)),
-    }
 }
 
 /// The variable that a statement sets, and its value.
@@ -51,13 +36,13 @@ pub fn with_several_initialisations(repeat: &Repeat) -> Option<(Vec<Term>, Loop)
         let header = counted(&Repeat { init: Term::seq(vec![parts[position].clone()]), ..repeat.clone() })?;
         let commutes = |later: &Term| {
             let is_apart = |(var, value): (&Var, &Term)| {
-                var.is_automatic() && !header.start.mentions(var) && !has_effects(value) && is_local(value)
+                var.is_automatic() && !header.start.mentions(var) && !value.has_effects() && is_local(value)
             };
             !later.mentions(&header.index) && initialisation(later).is_some_and(is_apart)
         };
         // With a declared index, or no access through a pointer, names alone tell what is read.
         let can_move =
-            !has_effects(&header.start) && is_local(&header.start) && parts[position + 1..].iter().all(commutes);
+            !header.start.has_effects() && is_local(&header.start) && parts[position + 1..].iter().all(commutes);
         let all_declare = parts[position + 1..]
             .iter()
             .all(|later| matches!(later.kind(), Kind::Let(..)) && !later.mentions(&header.index));
@@ -85,7 +70,7 @@ pub fn counting_down(repeat: &Repeat) -> Option<Loop> {
     let int = index
         .ty()
         .as_int()
-        .filter(|int| int.bits >= 32 && place.as_var() == Some(index) && !has_effects(&Term::read(index)))?;
+        .filter(|int| int.bits >= 32 && place.as_var() == Some(index) && !Term::read(index).has_effects())?;
     let declares = matches!(init.kind(), Kind::Let(..));
     let less_one = |term: Term| Term::binary(BinOp::Sub, term, Term::int(1));
     let (start, comparison, body) = match (int.signed, postfix, comparison) {
@@ -94,7 +79,7 @@ pub fn counting_down(repeat: &Repeat) -> Option<Loop> {
         }
         // An unsigned index cannot stop below zero, so it stays one above the source's.
         (false, true, BinOp::Gt | BinOp::Ne) if declares && reads_only(&repeat.body, index) => {
-            let has_pragmas = repeat.body.descendants().any(|part| !part.notes().pragmas.is_empty());
+            let has_pragmas = repeat.body.descendants().any(|part| !part.directives().is_empty());
             (
                 start.clone(),
                 BinOp::Gt,
@@ -109,9 +94,9 @@ pub fn counting_down(repeat: &Repeat) -> Option<Loop> {
 /// `i = 0; while (i < n) { ...; i++; }`, and the same with `for (; i < n; i++)`. The loop sets its start once more.
 pub fn counted_after(previous: &Term, statement: &Term) -> Option<Term> {
     let Kind::Repeat(repeat @ Repeat { tests_first: true, .. }) = statement.kind() else { return None };
-    let (index, start) = initialisation(previous)
-        .filter(|_| repeat.init.statements().is_empty() && previous.notes().pragmas.is_empty())?;
-    if has_effects(start) || start.mentions(index) || !is_local(start) {
+    let (index, start) =
+        initialisation(previous).filter(|_| repeat.init.statements().is_empty() && previous.directives().is_empty())?;
+    if start.has_effects() || start.mentions(index) || !is_local(start) {
         return None;
     }
     let init = Term::seq(vec![Term::var(index).set(start.duplicate())]);
@@ -120,9 +105,9 @@ pub fn counted_after(previous: &Term, statement: &Term) -> Option<Term> {
         let (advance, rest) = repeat.body.statements().split_last()?;
         let names_local = rest.iter().flat_map(Term::declared).any(|local| advance.mentions(local));
         let has_plain_notes = advance.notes().before.is_empty()
-            && advance.notes().pragmas.is_empty()
+            && advance.directives().is_empty()
             && advance.notes().after.iter().all(|it| it.bytes().starts_with(b"/"));
-        if names_local || !has_plain_notes || escapes(&repeat.body, |kind| matches!(kind, Kind::Continue)) {
+        if names_local || !has_plain_notes || repeat.body.may_leave_by(&[Jump::Continue]) || repeat.body.has_labels() {
             return None;
         }
         let body = repeat
@@ -139,7 +124,7 @@ impl Lowerer<'_> {
     pub(super) fn switch(&mut self, node: &SwitchStatement) -> Option<Term> {
         let Statement::Compound(items) = &node.statement.node else { return None };
         let subject = self.value(&node.expression);
-        let int = subject.ty().promoted().as_int().filter(|_| !has_effects(&subject))?;
+        let int = subject.ty().promoted().as_int().filter(|_| !subject.has_effects())?;
         // For each case, its tests, or none for `default`.
         let mut cases: Vec<(Option<Vec<Term>>, Block)> = vec![];
         for item in items {
@@ -189,11 +174,11 @@ impl Lowerer<'_> {
         }
         let ends_in_value =
             matches!(&items.last()?.node, BlockItem::Statement(Node { node: Statement::Expression(Some(_)), .. }));
-        let mut value = Some(last.clone()).filter(|last| ends_in_value && !has_effects(last))?;
+        let mut value = Some(last.clone()).filter(|last| ends_in_value && !last.has_effects())?;
         for declaration in declarations.iter().rev() {
             let (var, init) = initialisation(declaration).filter(|_| matches!(declaration.kind(), Kind::Let(..)))?;
             let is_plain =
-                var.ty().is_arithmetic() && !has_effects(init) && !init.mentions(var) && reads_only(&value, var);
+                var.ty().is_arithmetic() && !init.has_effects() && !init.mentions(var) && reads_only(&value, var);
             value = is_plain.then(|| value.substitute(var, &init.clone().converted(var.ty())))?;
             value.descendants().nth(MAX_SUBSTITUTED_TERMS).is_none().then_some(())?;
         }
@@ -205,15 +190,15 @@ impl Lowerer<'_> {
 fn without_break(mut statements: Vec<Term>, is_last: bool) -> Option<Vec<Term>> {
     match statements.pop() {
         Some(last) if matches!(last.kind(), Kind::Break) => {}
-        Some(last) if matches!(last.kind(), Kind::Seq(_)) && last.notes().pragmas.is_empty() => {
+        Some(last) if matches!(last.kind(), Kind::Seq(_)) && last.directives().is_empty() => {
             statements.push(last.with_statements(without_break(last.statements().to_vec(), is_last)?));
         }
         Some(last) if is_last || matches!(last.kind(), Kind::Return(_) | Kind::Continue) => statements.push(last),
         None if is_last => {}
         _ => return None,
     }
-    let is_label = |term: &Term| matches!(term.kind(), Kind::Opaque(it) if it.what == "a label");
+    let is_label = |term: &Term| matches!(term.kind(), Kind::Opaque(it) if it.form == Form::Labelled);
     let is_tangled =
-        |term: &Term| escapes(term, |kind| matches!(kind, Kind::Break)) || term.descendants().any(is_label);
+        |term: &Term| term.may_leave_by(&[Jump::Break]) || term.has_labels() || term.descendants().any(is_label);
     (!statements.iter().any(is_tangled)).then_some(statements)
 }

@@ -10,7 +10,7 @@ use crate::{
     },
 };
 use lang_c::{ast::*, span::Node};
-use optitrust_ast::{Diagnostic, Function, Kind, Name, Record, Storage, Term, Type, TypeKind, Var};
+use optitrust_ast::{Diagnostic, Form, Function, Kind, Name, Record, Storage, Term, Type, TypeKind, Var};
 use std::{
     collections::{HashMap, HashSet},
     ops::Range,
@@ -148,9 +148,14 @@ impl Lowerer<'_> {
                 _ => None,
             },
         };
-        let what = if item.body.is_some() { "a function beyond the tool" } else { "a declaration" };
+        let (form, what) = if item.body.is_some() {
+            (Form::Other, "a function beyond the tool")
+        } else {
+            (Form::Declaration, "a declaration")
+        };
         let is_users = self.stream.file_of(item.tokens.start).is_some();
-        let opaque = || is_users.then(|| self.placed(self.opaque(what, &item.tokens, Type::void()), &item.tokens));
+        let opaque =
+            || is_users.then(|| self.placed(self.opaque_as(form, what, &item.tokens, Type::void()), &item.tokens));
         term.or_else(opaque).into_iter().collect()
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Lowerer, idioms};
 use lang_c::ast::{DoWhileStatement, ForInitializer, ForStatement, WhileStatement};
-use optitrust_ast::{BinOp, Kind, Loop, Repeat, Term, Type, UnOp, Var};
+use optitrust_ast::{BinOp, Jump, Kind, Loop, Repeat, Term, Type, UnOp, Var};
 use std::ops::Range;
 
 /// A constant start and an offset below this cannot wrap around together.
@@ -43,12 +43,8 @@ impl Lowerer<'_> {
 
     pub(super) fn do_loop(&mut self, node: &DoWhileStatement) -> Term {
         let (body, condition) = (self.body(&node.statement), self.value(&node.expression));
-        let leaves = |term: &Term| match term.kind() {
-            Kind::Opaque(opaque) => opaque.exits,
-            kind => matches!(kind, Kind::Break | Kind::Continue),
-        };
         // `do { ... } while (0)` is how a macro makes a block into a statement.
-        if condition.constant_value() == Some(0) && !body.descendants().any(leaves) {
+        if condition.constant_value() == Some(0) && !body.may_leave_by(&[Jump::Break, Jump::Continue, Jump::Goto]) {
             return body;
         }
         Term::statement(Kind::Repeat(Repeat {
@@ -61,15 +57,6 @@ impl Lowerer<'_> {
     }
 }
 
-pub fn has_effects(term: &Term) -> bool {
-    term.descendants().any(|part| match part.kind() {
-        Kind::Set { .. } | Kind::Increment { .. } | Kind::Call(..) => true,
-        Kind::Opaque(opaque) => !opaque.inert,
-        Kind::Get(place) => place.ty().qualifiers.volatile || place.ty().qualifiers.atomic,
-        _ => false,
-    })
-}
-
 pub fn counted(repeat: &Repeat) -> Option<Loop> {
     let [init] = repeat.init.statements() else { return None };
     let (index, start, declares) = match init.kind() {
@@ -77,15 +64,14 @@ pub fn counted(repeat: &Repeat) -> Option<Loop> {
         Kind::Set { place, op: None, value } => (place.as_var()?, value, false),
         _ => return None,
     };
-    let qualifiers = index.ty().qualifiers;
-    index.ty().as_int().filter(|int| int.bits > 1 && !qualifiers.volatile && !qualifiers.atomic)?;
+    index.ty().as_int().filter(|int| int.bits > 1 && !index.ty().is_watched())?;
     let step = step(&repeat.advance, index)?;
     let first = start.constant_value().filter(|first| (0..LARGEST_OFFSET).contains(first));
     let first = first.filter(|_| step.constant_value() == Some(1));
     let (comparison, stop) =
         bound(&repeat.condition, index).or_else(|| clamped_bound(repeat, index, first?, declares))?;
     let is_plain =
-        !stop.mentions(index) && !step.mentions(index) && !has_effects(&step) && step.ty().as_int().is_some();
+        !stop.mentions(index) && !step.mentions(index) && !step.has_effects() && step.ty().as_int().is_some();
     let counting = Loop::counting(index, start.clone(), stop, vec![]);
     is_plain.then(|| Loop { declares, comparison, step, body: repeat.body.clone(), ..counting })
 }
@@ -128,11 +114,11 @@ fn clamped_bound(repeat: &Repeat, index: &Var, first: i128, declares: bool) -> O
     };
     let is_plain = own.as_read() == Some(index)
         && (offset.constant_value().is_some_and(|offset| (0..LARGEST_OFFSET).contains(&offset))
-            || offset.as_read().is_some_and(is_steady) && !has_effects(offset))
+            || offset.as_read().is_some_and(is_steady) && !offset.has_effects())
         && counter.ty().same_as(&ty)
         && stop.ty().as_int().is_some()
         && ty.common(stop.ty()).same_as(&ty)
-        && !has_effects(stop)
+        && !stop.has_effects()
         && keeps(&repeat.body, index, declares);
     let stop = stop.clone().converted(&ty);
     let is_above = Term::binary(BinOp::Gt, stop.duplicate(), offset.duplicate());

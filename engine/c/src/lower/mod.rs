@@ -3,6 +3,7 @@
 mod alignment;
 mod blocks;
 mod declarations;
+mod directives;
 mod expressions;
 mod idioms;
 mod items;
@@ -13,7 +14,6 @@ mod types;
 
 pub use blocks::trailing_notes;
 pub use items::{Globals, Linker, lower_file, lower_items};
-pub use loops::has_effects;
 
 use crate::{
     layout::Layout,
@@ -28,7 +28,7 @@ use lang_c::{
     ast::{BlockItem, Expression, ExternalDeclaration, Initializer, Statement},
     span::Node,
 };
-use optitrust_ast::{Diagnostic, Kind, Name, Opaque, Result, Span, Term, Type, Var};
+use optitrust_ast::{Diagnostic, Form, Jump, Kind, Name, Opaque, Result, Span, Term, Type, Var};
 use std::{collections::HashMap, ops::Range};
 
 #[derive(Clone)]
@@ -195,12 +195,16 @@ impl<'a> Lowerer<'a> {
             is_name && starts_statement && self.stream.is(at + 1, ":")
         };
         let own_break = self.stream.is(tokens.start, "switch");
+        let jumps =
+            [("break", Jump::Break), ("continue", Jump::Continue), ("return", Jump::Return), ("goto", Jump::Goto)];
+        let jumps = jumps.into_iter().filter(|(word, jump)| has(word) && !(own_break && *jump == Jump::Break));
         Opaque {
             what,
+            form: Form::Other,
             mentions,
             declares: vec![],
             inert: false,
-            exits: has("goto") || has("return") || has("continue") || has("break") && !own_break,
+            jumps: jumps.map(|(_, jump)| jump).collect(),
             // A copy of a `static` variable would be another variable.
             has_labels: has("goto") || has("static") || tokens.clone().any(is_label),
             text: self.text_with_pragmas(tokens).into(),
@@ -219,11 +223,15 @@ impl<'a> Lowerer<'a> {
     }
 
     fn opaque(&self, what: &'static str, tokens: &Range<usize>, ty: Type) -> Term {
-        Term::new(Kind::Opaque(self.describe(what, tokens)), ty)
+        self.opaque_as(Form::Other, what, tokens, ty)
+    }
+
+    fn opaque_as(&self, form: Form, what: &'static str, tokens: &Range<usize>, ty: Type) -> Term {
+        Term::new(Kind::Opaque(Opaque { form, ..self.describe(what, tokens) }), ty)
     }
 
     fn inert(&self, what: &'static str, tokens: &Range<usize>, ty: Type) -> Term {
-        let opaque = Opaque { inert: true, exits: false, has_labels: false, ..self.describe(what, tokens) };
+        let opaque = Opaque { inert: true, jumps: vec![], has_labels: false, ..self.describe(what, tokens) };
         Term::new(Kind::Opaque(opaque), ty)
     }
 

@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use lang_c::{ast::*, span::Node};
-use optitrust_ast::{Kind, Term, Type};
+use optitrust_ast::{Form, Kind, Term, Type};
 use std::ops::Range;
 
 impl Lowerer<'_> {
@@ -50,7 +50,10 @@ impl Lowerer<'_> {
             return Some(term.with_notes(|notes| notes.marks.insert(0, name)));
         }
         let tokens = self.statement_tokens(node);
+        self.governed(&tokens, |this| this.bare_statement(node, tokens.clone()))
+    }
 
+    fn bare_statement(&mut self, node: &Node<Statement>, tokens: Range<usize>) -> Option<Term> {
         let term = match &node.node {
             Statement::Expression(expression) => return expression.as_ref().map(|expression| self.value(expression)),
             Statement::Compound(items) => return Some(self.scoped(|this| this.braced(items, &this.tokens(node)))),
@@ -61,7 +64,7 @@ impl Lowerer<'_> {
             Statement::Break => Term::statement(Kind::Break),
             Statement::Continue => Term::statement(Kind::Continue),
             Statement::Return(value) => Term::statement(Kind::Return(value.as_ref().map(|value| self.value(value)))),
-            Statement::Labeled(_) => self.opaque("a label", &tokens, Type::void()),
+            Statement::Labeled(_) => self.opaque_as(Form::Labelled, "a label", &tokens, Type::void()),
             Statement::Switch(switch) => {
                 self.switch(&switch.node).unwrap_or_else(|| self.opaque("a `switch`", &tokens, Type::void()))
             }

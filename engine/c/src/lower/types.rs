@@ -399,7 +399,7 @@ impl Lowerer<'_> {
                 arguments.iter().any(|argument| self.has_effects(argument))
             }
             Kind::Binary(..) | Kind::Cast(_) => length.children().into_iter().any(|part| self.has_effects(part)),
-            _ => super::loops::has_effects(length),
+            _ => length.has_effects(),
         }
     }
 

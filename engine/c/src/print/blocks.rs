@@ -45,7 +45,7 @@ fn follows(previous: Option<&Span>, next: &Span) -> bool {
 fn flattened(block: &Term) -> Vec<&Term> {
     let is_idle = |term: &Term| {
         let has_notes =
-            !(term.notes().before.is_empty() && term.notes().after.is_empty() && term.notes().pragmas.is_empty());
+            !(term.notes().before.is_empty() && term.notes().after.is_empty() && term.directives().is_empty());
         let declares = |statement: &Term| statement.as_loop().is_none() && !statement.declared().is_empty();
         matches!(term.kind(), Kind::Seq(_))
             && term.span().is_none()
@@ -295,7 +295,7 @@ impl<'a> Printer<'a> {
             let start = run.map(|run| {
                 run.lead
                     .as_ref()
-                    .filter(|_| !term.notes().pragmas.is_empty())
+                    .filter(|_| !term.directives().is_empty())
                     .map_or(run.span.start, |lead| lead.end - lead.bytes().trim_ascii_start().len())
             });
             let has_blank_line =
@@ -304,8 +304,8 @@ impl<'a> Printer<'a> {
                 self.out.line(b"");
             }
             self.out.line(&frame.indent);
-            for pragma in &term.notes().pragmas {
-                self.pragma(pragma);
+            for directive in term.directives() {
+                self.pragma(&directive.text);
             }
         }
         if let Some(pragma) = mode_pragma(term) {

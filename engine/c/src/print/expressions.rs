@@ -1,7 +1,7 @@
 //! Expressions, with the parentheses that C needs and those that compilers ask for.
 
 use super::Printer;
-use optitrust_ast::{BinOp, FloatType, IntType, Kind, Term, TypeKind, UnOp};
+use optitrust_ast::{BinOp, FloatType, Form, IntType, Kind, Term, TypeKind, UnOp};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Level {
@@ -49,7 +49,7 @@ fn level(term: &Term) -> Level {
         Kind::Binary(op, ..) => operator_level(*op),
         Kind::Deref(_) | Kind::AddressOf(_) | Kind::Unary(..) | Kind::Cast(_) | Kind::SizeOf(_) => Level::Prefix,
         Kind::Increment { postfix: false, .. } => Level::Prefix,
-        Kind::Opaque(opaque) if opaque.what == "an expression beyond the tool" => Level::Assignment,
+        Kind::Opaque(opaque) if opaque.form == Form::LooseExpression => Level::Assignment,
         Kind::Opaque(opaque) if opaque.text.starts_with("sizeof") => Level::Prefix,
         _ => Level::Postfix,
     }

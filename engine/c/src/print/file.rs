@@ -245,7 +245,7 @@ impl Printer<'_> {
     /// What stands before an item that a step has added.
     fn introduction(&mut self, item: &Term, root: &Term) {
         let comments = item.notes().before.iter().map(|comment| comment.text().into_owned());
-        let pragmas = item.notes().pragmas.iter().map(|pragma| format!("#pragma {pragma}"));
+        let pragmas = item.directives().iter().map(ToString::to_string);
         let is_added = |span: &optitrust_ast::Span| {
             self.unit.is_some_and(|unit| !std::sync::Arc::ptr_eq(&unit.source, &span.file))
         };

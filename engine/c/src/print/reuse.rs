@@ -70,7 +70,8 @@ pub fn result(function: &Var) -> Type {
 }
 
 pub fn same_leading_notes(new: &Term, old: &Term) -> bool {
-    new.notes().before == old.notes().before && new.notes().pragmas == old.notes().pragmas
+    new.notes().before == old.notes().before
+        && new.directives().iter().map(|it| &it.text).eq(old.directives().iter().map(|it| &it.text))
 }
 
 /// Whether the terms are written alike, leaving aside what stands before and after them.

@@ -48,7 +48,7 @@ pub fn mode_pragma(term: &Term) -> Option<String> {
             let count =
                 || stop.constant_value()?.checked_sub(start.constant_value()?)?.checked_div(step.constant_value()?);
             // A loop can have only one hint.
-            let has_hint = term.notes().pragmas.iter().any(|pragma| pragma.contains("unroll"));
+            let has_hint = term.directives().iter().any(|directive| directive.text.contains("unroll"));
             return (mode.unroll && !has_hint)
                 .then(|| format!("GCC unroll {}", count().unwrap_or((*by).max(8).into()).clamp(1, 1024)));
         }
@@ -261,7 +261,7 @@ impl Printer<'_> {
         let Kind::If(_, yes, no) = term.kind() else { return };
         let heading = self.heading(term, indent);
         let chained = match no.statements() {
-            [only] if !self.was_braced(no) && only.notes().before.is_empty() && only.notes().pragmas.is_empty() => {
+            [only] if !self.was_braced(no) && only.notes().before.is_empty() && only.directives().is_empty() => {
                 Some(only)
             }
             _ => None,

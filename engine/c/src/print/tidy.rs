@@ -1,12 +1,8 @@
 //! Makes a rewritten function fit its place in the file: no captured name, no missing declaration, no new warning.
 
 use super::{Printer, reuse::is_within};
-use crate::{
-    Unit,
-    layout::Key,
-    lower::{Binding, has_effects},
-};
-use optitrust_ast::{Diagnostic, Kind, Result, Span, Storage, Term, Type, Var, fresh_name, has_word};
+use crate::{Unit, layout::Key, lower::Binding};
+use optitrust_ast::{Diagnostic, Form, Kind, Result, Span, Storage, Term, Type, Var, fresh_name, has_word};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn locals(item: &Term) -> Vec<Var> {
@@ -79,7 +75,7 @@ pub fn without_new_warnings(function: &Term, old: &Term, root: &Term, unit: &Uni
         }
         Storage::Static => {
             unit.linker.internals.contains(var)
-                && !has_effects(&Term::read(var))
+                && !Term::read(var).has_effects()
                 && root.statements().iter().any(|item| item.declared().contains(var))
                 && !root.statements().iter().any(|item| item.mentions(var))
         }
@@ -101,8 +97,8 @@ pub fn without_new_warnings(function: &Term, old: &Term, root: &Term, unit: &Uni
 /// The variable that a statement declares or assigns, if the statement does nothing else.
 fn target(statement: &Term) -> Option<&Var> {
     match statement.kind() {
-        Kind::Let(var, value) if !value.as_ref().is_some_and(has_effects) => Some(var),
-        Kind::Set { place, op: None, value } if !has_effects(value) && statement.notes().pragmas.is_empty() => {
+        Kind::Let(var, value) if !value.as_ref().is_some_and(Term::has_effects) => Some(var),
+        Kind::Set { place, op: None, value } if !value.has_effects() && statement.directives().is_empty() => {
             place.as_var()
         }
         _ => None,
@@ -116,7 +112,7 @@ fn idle_locals(function: &Term) -> BTreeSet<Var> {
     for (statement, var) in blocks.flat_map(Term::statements).filter_map(|it| Some((it, target(it)?))) {
         if statement.declared().is_empty() {
             places.insert(statement.child(0).id());
-        } else if var.is_automatic() && !has_effects(&Term::read(var)) {
+        } else if var.is_automatic() && !Term::read(var).has_effects() {
             idle.insert(var.clone());
         }
     }
@@ -129,14 +125,13 @@ fn idle_locals(function: &Term) -> BTreeSet<Var> {
 fn without_dead_locals(function: &Term, old: &Term, unit: &Unit) -> Term {
     let (was_idle, measured) = (idle_locals(old), unit.layout.measured.values());
     let kept: BTreeSet<Key> = was_idle.iter().chain(measured).filter_map(Var::span).map(Key::from).collect();
-    let pragmas: Vec<_> = function.descendants().flat_map(|term| &term.notes().pragmas).collect();
     let mut function = function.clone();
     loop {
         let mut dead = idle_locals(&function);
         dead.retain(|var| {
             // A variable that a step made stays, as does one that the user had left unused.
             let is_users = |span: &Span| span.bytes() == var.source_name().as_bytes() && !kept.contains(&span.into());
-            var.span().is_some_and(is_users) && !pragmas.iter().any(|pragma| has_word(pragma, var.name()))
+            var.span().is_some_and(is_users)
         });
         if dead.is_empty() {
             return function;
@@ -194,7 +189,7 @@ impl Printer<'_> {
         let earlier = root.statements().iter().take_while(|item| item.id() != function.id());
         for var in function.free_vars().iter().filter(|var| unit.linker.is_linked(var) && Some(*var) != own) {
             let is_ours = unit.global(var.name()) == Some(var);
-            let is_declared_inside = |term: &Term| matches!(term.kind(), Kind::Opaque(it) if it.what == "a declaration" && has_word(&it.text, var.name()));
+            let is_declared_inside = |term: &Term| matches!(term.kind(), Kind::Opaque(it) if it.form == Form::Declaration && has_word(&it.text, var.name()));
             if is_ours && unit.declares_before(var.name(), self.site.token)
                 || function.descendants().any(is_declared_inside)
                 || earlier.clone().any(|item| matches!(item.kind(), Kind::Let(declared, _) if declared == var))

@@ -1,45 +1,29 @@
 //! The forms that OpenMP allows for an atomic statement.
 
 use crate::Program;
-use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Term, words};
+use optitrust_ast::{Atomic, BinOp, Diagnostic, Directive, Kind, NodeId, Result, Term};
 use std::collections::BTreeSet;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Clause {
-    Update,
-    Read,
-    Write,
-    Capture,
+/// The kind of the statement's `omp atomic`, if it has one.
+fn kind_of(statement: &Term) -> Option<Atomic> {
+    statement.directives().iter().find_map(Directive::atomic)
 }
 
-impl Clause {
-    pub const WORDS: [(Self, &'static str); 3] =
-        [(Self::Read, "read"), (Self::Write, "write"), (Self::Capture, "capture")];
-
-    /// The clause of the statement's `omp atomic`, if it has one.
-    pub fn of(statement: &Term) -> Option<Self> {
-        let is_atomic = |pragma: &&optitrust_ast::Name| pragma.split_whitespace().take(2).eq(["omp", "atomic"]);
-        let pragma = statement.notes().pragmas.iter().find(is_atomic)?;
-        let named = Self::WORDS.into_iter().find(|(_, clause)| words(pragma).any(|word| word == *clause));
-        Some(named.map_or(Self::Update, |(clause, _)| clause))
-    }
-
-    /// The cell that is accessed atomically, if the statement has a form that OpenMP allows with this clause.
-    pub fn cell(self, statement: &Term) -> Option<&Term> {
-        let (cell, others) = match (self, statement.kind()) {
-            (Self::Update, _) => updated(statement)?,
-            (Self::Write, Kind::Set { place, op: None, value }) => (place, vec![value]),
-            (Self::Read, Kind::Set { place, op: None, value }) if matches!(value.kind(), Kind::Get(_)) => {
-                (value.child(0), vec![place])
-            }
-            (Self::Capture, Kind::Set { place, op: None, value }) => {
-                updated(value).map(|(cell, others)| (cell, [others, vec![place]].concat()))?
-            }
-            _ => return None,
-        };
-        let is_separate = !others.into_iter().flat_map(Term::descendants).any(|part| part.same_as(cell));
-        is_separate.then_some(cell)
-    }
+/// The cell that is accessed atomically, if the statement has a form that OpenMP allows for this kind.
+pub fn atomic_cell(kind: Atomic, statement: &Term) -> Option<&Term> {
+    let (cell, others) = match (kind, statement.kind()) {
+        (Atomic::Update, _) => updated(statement)?,
+        (Atomic::Write, Kind::Set { place, op: None, value }) => (place, vec![value]),
+        (Atomic::Read, Kind::Set { place, op: None, value }) if matches!(value.kind(), Kind::Get(_)) => {
+            (value.child(0), vec![place])
+        }
+        (Atomic::Capture, Kind::Set { place, op: None, value }) => {
+            updated(value).map(|(cell, others)| (cell, [others, vec![place]].concat()))?
+        }
+        _ => return None,
+    };
+    let is_separate = !others.into_iter().flat_map(Term::descendants).any(|part| part.same_as(cell));
+    is_separate.then_some(cell)
 }
 
 /// The cell that an expression updates, and the other operand.
@@ -62,20 +46,16 @@ fn updated(term: &Term) -> Option<(&Term, Vec<&Term>)> {
 /// The atomic updates in the loop that order nothing else, and the program in which they are plain statements.
 pub fn with_plain_updates(program: &Program, term: &Term) -> Result<(Program, BTreeSet<NodeId>)> {
     let synchronises = |statement: &Term| {
-        let is_ordered = |term: &Term| {
-            let mut words = term.notes().pragmas.iter().flat_map(|pragma| words(pragma));
-            words.any(|word| ["seq_cst", "acq_rel", "release", "acquire"].contains(&word))
-        };
+        let is_ordered = |term: &Term| term.directives().iter().any(Directive::is_fence);
         // The order that a script asks for is one that the source did without.
         is_ordered(statement)
             && program.source().descendants().any(|old| old.span() == statement.span() && is_ordered(old))
     };
-    let is_update = |part: &&Term| {
-        Clause::of(part) == Some(Clause::Update) && part.notes().pragmas.len() == 1 && !synchronises(part)
-    };
+    let is_update =
+        |part: &&Term| kind_of(part) == Some(Atomic::Update) && part.directives().len() == 1 && !synchronises(part);
     let (mut plain, mut updates) = (program.clone(), BTreeSet::new());
     for statement in term.descendants().filter(is_update) {
-        plain.replace(statement.id(), statement.with_notes(|notes| notes.pragmas.clear()))?;
+        plain.replace(statement.id(), statement.with_directives(vec![]))?;
         updates.insert(statement.id());
     }
     Ok((plain, updates))
@@ -83,7 +63,7 @@ pub fn with_plain_updates(program: &Program, term: &Term) -> Result<(Program, BT
 
 /// Refuses a step that leaves an atomic statement of `old` in a form that OpenMP forbids, or without its pragma.
 pub fn require_kept(old: &Term, new: &Term) -> Result<()> {
-    let is_atomic = |statement: &Term| Clause::of(statement).is_some_and(|clause| clause.cell(statement).is_some());
+    let is_atomic = |statement: &Term| kind_of(statement).is_some_and(|kind| atomic_cell(kind, statement).is_some());
     for atomic in old.descendants().filter(|part| is_atomic(part)) {
         let is_heir = |part: &&Term| {
             let is_copy = atomic.span().is_some() && part.span() == atomic.span() && !part.ty().is_void();
@@ -101,5 +81,5 @@ pub fn require_kept(old: &Term, new: &Term) -> Result<()> {
 }
 
 fn atomics(term: &Term) -> usize {
-    term.descendants().filter_map(Clause::of).count()
+    term.descendants().filter_map(kind_of).count()
 }

@@ -1,9 +1,8 @@
 //! What any basic step could break in a function that it has changed, mended or refused in one place.
 
-use super::threads::lists;
 use super::{lengths, new_types, restricted};
 use crate::{Program, copying::mentions};
-use optitrust_ast::{Diagnostic, Kind, Repeat, Result, Storage, Term, Type, Var, words};
+use optitrust_ast::{Diagnostic, Kind, Repeat, Result, Term, Type, Var};
 
 /// `old` is the function before the step.
 pub fn settled(program: &Program, function: &Term, old: &Term) -> Result<Term> {
@@ -12,7 +11,6 @@ pub fn settled(program: &Program, function: &Term, old: &Term) -> Result<Term> {
     let function = &restricted::without_broken_promises(function, old);
     let mut is_crowded = false;
     for term in function.descendants() {
-        refuse_unlisted(term, old)?;
         refuse_short_lived_literal(term, function, old)?;
         is_crowded |= has_crowded_header(term);
     }
@@ -40,26 +38,6 @@ fn refuse_short_lived_literal(block: &Term, function: &Term, old: &Term) -> Resu
         }
     }
     Ok(())
-}
-
-/// Under `default(none)`, or a default that makes copies, no variable from outside can be new to the code.
-fn refuse_unlisted(term: &Term, old: &Term) -> Result<()> {
-    let pragmas = &term.notes().pragmas;
-    let is_closed = |pragma: &str| ["none", "private", "firstprivate"].iter().any(|it| lists(pragma, &["default"], it));
-    let Some(path) = pragmas.iter().any(|pragma| is_closed(pragma)).then(|| old.path_to(term.id())).flatten() else {
-        return Ok(());
-    };
-    let known = old.at(&path).free_vars();
-    let is_new = |var: &&Var| {
-        !matches!(var.storage(), Storage::Function | Storage::ThreadLocal)
-            && known.iter().all(|other| other.name() != var.name())
-            && !pragmas.iter().any(|pragma| words(pragma).any(|word| word == var.name()))
-    };
-    term.free_vars().iter().find(is_new).map_or(Ok(()), |var| {
-        Err(Diagnostic::refused(format!("the pragma has a `default` clause, and would have to list `{var}`"))
-            .at(term, "the pragma governs this")
-            .help("remove the clause"))
-    })
 }
 
 /// The first part of a `for` holds either expressions, or declarations that share one type name.

@@ -38,7 +38,7 @@ fn wrapping(statement: &Term) -> Option<Term> {
         Kind::Increment { place, down, .. } => (place, Some(if *down { BinOp::Sub } else { BinOp::Add }), Term::int(1)),
         // OpenMP allows no cast round the cell in an atomic `x = x + e`.
         Kind::Set { place, op: None, value }
-            if !statement.notes().pragmas.is_empty()
+            if !statement.directives().is_empty()
                 && let Kind::Binary(op, left, right) = value.kind()
                 && let Some(own) = [left, right]
                     .iter()

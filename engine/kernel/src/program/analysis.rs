@@ -18,6 +18,13 @@ pub struct Assumed {
     near: NodeId,
 }
 
+/// Where a proof was made.
+pub(crate) struct Place {
+    function: NodeId,
+    near: NodeId,
+    span: Option<Span>,
+}
+
 /// A basic step, as the last pass needs it to choose a fallback.
 pub struct Change {
     pub step: String,
@@ -120,7 +127,7 @@ impl Program {
     }
 
     /// Refuses a step that has changed a function whose contract fails. `before` is the root that it started from.
-    pub fn require_valid_contracts(&self, before: &Term, allows_trust: bool) -> Result<()> {
+    pub(crate) fn require_valid_contracts(&self, before: &Term, allows_trust: bool) -> Result<()> {
         let old: HashMap<NodeId, &Term> = before.statements().iter().map(|item| (item.id(), item)).collect();
         let changed = self.functions().filter(|item| old.get(&item.id()).is_some_and(|old| !old.is(item)));
         changed.filter_map(Term::as_function).try_for_each(|function| self.contracts.require_valid(&function.var))?;
@@ -151,7 +158,7 @@ impl Program {
     }
 
     /// Adds the step that has made this program from `before` to its history.
-    pub fn note_change(&mut self, step: &str, before: &Self) {
+    pub(crate) fn note_change(&mut self, step: &str, before: &Self) {
         let (root, assumed_before) = (before.root.clone(), before.assumptions.len());
         let earlier = before.history.clone();
         self.history = Some(Arc::new(Change { step: step.into(), before: root, assumed_before, earlier }));
@@ -172,12 +179,20 @@ impl Program {
 
     /// Adds assumptions to the function around `near`.
     pub fn assume(&mut self, assumptions: Vec<Assumption>, near: NodeId) -> Result<()> {
-        let (function, span) = (self.function_around(near)?.id(), self.term(near)?.nearest_span().cloned());
+        let place = self.place_of(near)?;
+        self.assume_at(assumptions, &place);
+        Ok(())
+    }
+
+    pub(crate) fn place_of(&self, near: NodeId) -> Result<Place> {
+        Ok(Place { function: self.function_around(near)?.id(), near, span: self.term(near)?.nearest_span().cloned() })
+    }
+
+    pub(crate) fn assume_at(&mut self, assumptions: Vec<Assumption>, &Place { function, near, ref span }: &Place) {
         for assumption in assumptions {
             if !self.assumptions.iter().any(|known| known.near == near && known.assumption == assumption) {
                 Arc::make_mut(&mut self.assumptions).push(Assumed { function, assumption, span: span.clone(), near });
             }
         }
-        Ok(())
     }
 }

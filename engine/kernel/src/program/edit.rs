@@ -10,6 +10,25 @@ impl Program {
         Ok(())
     }
 
+    pub fn replace_root(&mut self, root: Term) {
+        self.root = root;
+    }
+
+    /// Takes the unit that has read more code, for the items of it that `root` holds.
+    pub fn extend(&mut self, unit: optitrust_c::Unit, root: Term) {
+        (self.unit, self.root) = (unit.into(), root);
+    }
+
+    /// Says that different choices give different cells of the array, and that `subscripts` are within its length.
+    pub fn note_delocalized(&mut self, array: optitrust_ast::Var, subscripts: Vec<NodeId>) {
+        std::sync::Arc::make_mut(&mut self.delocalized).insert(array, subscripts);
+    }
+
+    /// To be called when code calls a function that it did not before.
+    pub fn forget_settings(&mut self) {
+        self.settings = Default::default();
+    }
+
     /// Puts any number of statements where the statement `id` is.
     ///
     /// Its comments stay in the block unless the new statements have them; its marks go to the first new statement,

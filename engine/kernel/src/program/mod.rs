@@ -7,6 +7,7 @@ mod names;
 mod settings;
 
 pub use analysis::Assumed;
+pub(crate) use analysis::Place;
 pub use analysis::{Change, within_allowance};
 pub use choices::Choice;
 
@@ -33,23 +34,21 @@ impl Default for Options {
     }
 }
 
-/// Cheap to clone: terms are shared.
+/// Cheap to clone: terms are shared. Anyone may edit a copy, but a session takes a new one only from an [`crate::Edit`].
 #[derive(Clone)]
 pub struct Program {
-    pub unit: Arc<Unit>,
-    /// The `Seq` of the file's top-level items.
-    pub root: Term,
+    pub(crate) unit: Arc<Unit>,
+    pub(crate) root: Term,
     /// The clauses, which `root` does not hold.
-    pub contracts: Arc<Contracts>,
-    pub options: Options,
-    /// What the steps so far rest on, for the last pass to test.
-    pub assumptions: Arc<Vec<Assumed>>,
+    pub(crate) contracts: Arc<Contracts>,
+    pub(crate) options: Options,
+    pub(crate) assumptions: Arc<Vec<Assumed>>,
     /// Found when first needed. Proved steps add no write of a global, so only those that call another function reset it.
-    pub settings: Arc<settings::Settings>,
-    pub history: Option<Arc<Change>>,
+    pub(crate) settings: Arc<settings::Settings>,
+    pub(crate) history: Option<Arc<Change>>,
     /// The arrays of `Matrix.delocalize`, in which different choices give different cells. Each has the subscripts that
     /// the code gave the original, which are within its length.
-    pub delocalized: Arc<std::collections::BTreeMap<optitrust_ast::Var, Vec<NodeId>>>,
+    pub(crate) delocalized: Arc<std::collections::BTreeMap<optitrust_ast::Var, Vec<NodeId>>>,
 }
 
 /// A place between statements. It stays valid while the block is edited, as long as its term exists.
@@ -94,6 +93,47 @@ impl Program {
             history: None,
             delocalized: Arc::default(),
         }
+    }
+
+    pub fn unit(&self) -> &Arc<Unit> {
+        &self.unit
+    }
+
+    /// The `Seq` of the file's top-level items.
+    pub fn root(&self) -> &Term {
+        &self.root
+    }
+
+    pub fn contracts(&self) -> &Arc<Contracts> {
+        &self.contracts
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn with_options(&self, options: Options) -> Self {
+        Self { options, ..self.clone() }
+    }
+
+    /// What the steps so far rest on, for the last pass to test.
+    pub fn assumptions(&self) -> &[Assumed] {
+        &self.assumptions
+    }
+
+    /// The program with other code, such as an earlier version of it.
+    pub fn with_root(&self, root: Term) -> Self {
+        Self { root, ..self.clone() }
+    }
+
+    /// The program as if one step, which rests on `assumptions` alone, had made `root`.
+    pub fn in_isolation(&self, root: Term, assumptions: Arc<Vec<Assumed>>) -> Self {
+        Self { root, assumptions, history: None, ..self.clone() }
+    }
+
+    /// The arrays of `Matrix.delocalize`, each with the subscripts that the code gave the original.
+    pub fn delocalized(&self) -> &std::collections::BTreeMap<optitrust_ast::Var, Vec<NodeId>> {
+        &self.delocalized
     }
 
     /// The root before any step.
@@ -154,6 +194,16 @@ impl Program {
     pub fn is_pure_function(&self, function: &optitrust_ast::Var) -> bool {
         self.unit.is_library(function) && optitrust_analysis::is_pure_function(function.name())
             || Choice::of_function(function) == Some(Choice::Thread)
+    }
+
+    /// Whether the function is pure, or is one such as `min` that touches no memory and calls nothing.
+    pub fn is_formula(&self, function: &optitrust_ast::Var) -> bool {
+        self.is_pure_function(function) || self.definition(function).is_some_and(|definition| definition.is_formula())
+    }
+
+    /// Whether computing the term more often, less often or later, with no store in between, goes unnoticed.
+    pub fn is_pure(&self, term: &Term) -> bool {
+        !term.has_effects_unless(&|function| self.is_pure_function(function))
     }
 
     /// The nearest block around `id`, and the number of its statement that is, or holds, `id`.

@@ -23,6 +23,7 @@ impl Program {
         let path = self.path(id)?;
         let mut vars = vec![];
         for (term, &position) in self.root.along(&path).into_iter().zip(&path.0) {
+            vars.extend(term.copies().map(|copy| &copy.own));
             match term.kind() {
                 Kind::Seq(statements) => vars.extend(statements[..position].iter().flat_map(leaves_in_scope)),
                 Kind::Repeat(repeat) if position > 0 => {

@@ -2,9 +2,9 @@
 //! that it calls, assign. It is as good as a constant in any other function that only runs while `main` waits for it,
 //! whatever unknown code that calls.
 
-use crate::{Program, checks::threads::starts_threads};
+use crate::Program;
 use optitrust_analysis::Variables;
-use optitrust_ast::{Kind, Storage, Term, Var, words};
+use optitrust_ast::{Kind, Storage, Term, Var};
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::{Mutex, OnceLock},
@@ -42,11 +42,10 @@ impl Uses {
             let mut acted_on: Vec<Var> = variables.writes.vars.iter().cloned().collect();
             let mut callees = BTreeSet::new();
             for part in item.descendants() {
-                for pragma in part.notes().pragmas.iter().filter(|pragma| starts_threads(pragma)) {
+                for directive in part.directives().iter().filter(|directive| directive.starts_threads()) {
                     let functions = part.free_vars().into_iter().filter(|var| var.storage() == Storage::Function);
                     let inside = functions.chain(Variables::of(part).writes.vars).filter(is_global);
-                    let is_deferred = words(pragma).any(|word| ["task", "taskloop", "target"].contains(&word));
-                    let names = if is_deferred { &mut uses.addressed } else { &mut uses.concurrent };
+                    let names = if directive.is_deferred() { &mut uses.addressed } else { &mut uses.concurrent };
                     names.extend(inside.map(|var| name(&var)));
                 }
                 match part.kind() {
@@ -102,7 +101,7 @@ impl Program {
     pub fn is_setting(&self, var: &Var, function: &Term) -> bool {
         let (ty, Settings { uses, writers, awaited }) = (var.ty(), &*self.settings);
         let is_declared = |item: &Term| matches!(item.kind(), Kind::Let(own, _) if own == var);
-        let is_plain = (ty.is_arithmetic() || ty.is_pointer()) && !(ty.qualifiers.volatile || ty.qualifiers.atomic);
+        let is_plain = (ty.is_arithmetic() || ty.is_pointer()) && !ty.is_watched();
         if var.storage() != Storage::Static
             || !is_plain
             || !self.unit.is_internal(var.name())

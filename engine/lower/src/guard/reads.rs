@@ -72,7 +72,7 @@ impl Guard<'_> {
         let (first, count) = (site.block.child(site.start), site.old_end - site.start + 1);
         let region = self.baseline.region_in(&function, &first, count).ok()?;
         let own = region.accesses_in(&probe);
-        let mut proof = Proof::default();
+        let mut proof = Proof::detached();
         for read in own {
             let is_variable = matches!(read.location.base, Base::Object { .. }) && read.location.symbols().is_empty();
             if read.mode.writes() || !region.is_unchanged(read, true, &mut proof) {
@@ -86,7 +86,7 @@ impl Guard<'_> {
                 needs.conditions.push(same.find_map(|access| self.when_made(access, &context))?);
             }
         }
-        for assumption in proof.assumptions {
+        for assumption in proof.assumptions() {
             let Assumption::Disjoint(a, b) = assumption else { return None };
             needs.pairs.push((a, b));
         }
@@ -112,10 +112,6 @@ impl Guard<'_> {
 
 /// Whether starting `term` always evaluates `wanted`, before any call or store.
 fn evaluates(term: &Term, wanted: &Term) -> bool {
-    let has_effects = |part: &Term| {
-        part.descendants()
-            .any(|inner| matches!(inner.kind(), Kind::Call(..) | Kind::Set { .. } | Kind::Increment { .. }))
-    };
     let parts = match term.kind() {
         _ if term.same_as(wanted) => return true,
         Kind::For(header) if !wanted.mentions(&header.index) => vec![&header.start, &header.stop],
@@ -123,7 +119,7 @@ fn evaluates(term: &Term, wanted: &Term) -> bool {
         Kind::For(_) | Kind::Seq(_) | Kind::Repeat(_) => vec![],
         _ => term.children(),
     };
-    parts.iter().all(|part| part.same_as(wanted) || !has_effects(part))
+    parts.iter().all(|part| part.same_as(wanted) || !part.has_effects())
         && parts.iter().any(|part| evaluates(part, wanted))
 }
 
@@ -169,7 +165,7 @@ fn harmless(term: &Term, tests: &mut Vec<Term>) -> Option<Term> {
             })
         }
         Kind::Cast(operand) if int.is_some() && operand.ty().as_float().is_some() => None,
-        Kind::Get(place) if place.ty().qualifiers.volatile || place.ty().qualifiers.atomic => None,
+        Kind::Get(place) if place.ty().is_watched() => None,
         Kind::Call(..) | Kind::Opaque(_) | Kind::Set { .. } | Kind::Increment { .. } => None,
         _ => Some(new),
     }

@@ -1,27 +1,27 @@
 //! Putting a `long` value for a loop's index.
 
 use optitrust_analysis::{Region, Writes, defined};
-use optitrust_ast::{BinOp, Kind, Loop, Term, Type, Var};
+use optitrust_ast::{BinOp, Directive, Kind, Loop, Term, Type, Var};
 use optitrust_legality::bounds;
 
 /// The first value of the index, if the body may compute it again.
 pub fn repeatable_start(header: &Loop) -> Option<Term> {
-    let is_plain = |part: &Term| match part.kind() {
-        Kind::Get(place) => place.as_var().is_some_and(|var| var.is_automatic() && !var.ty().qualifiers.volatile),
-        Kind::Call(..) | Kind::Set { .. } | Kind::Increment { .. } | Kind::Opaque(_) => false,
-        _ => true,
-    };
+    let is_plain =
+        |part: &Term| !matches!(part.kind(), Kind::Get(place) if !place.as_var().is_some_and(Var::is_automatic));
     let is_fixed = Writes::of([&header.body]).vars.is_disjoint(&header.start.free_vars());
-    let is_pure = |part: &Term| !matches!(part.kind(), Kind::Call(..) | Kind::Set { .. } | Kind::Increment { .. });
-    (header.declares && is_fixed && header.start.descendants().all(is_plain) && header.stop.descendants().all(is_pure))
-        .then(|| bounds::start_of(header))
+    (header.declares
+        && is_fixed
+        && header.start.descendants().all(is_plain)
+        && !header.start.has_effects()
+        && !header.stop.has_effects())
+    .then(|| bounds::start_of(header))
 }
 
 /// Whether only plain terms name the index, so that a value can stand for it.
 pub fn is_replaceable(header: &Loop) -> bool {
     header.body.descendants().all(|part| match part.kind() {
         Kind::Opaque(opaque) => opaque.inert && !opaque.has_labels && !opaque.mentions.contains(&header.index),
-        _ => part.notes().pragmas.iter().all(|pragma| pragma.starts_with("GCC")),
+        _ => !part.directives().iter().any(Directive::is_about_threads),
     })
 }
 

@@ -36,9 +36,9 @@ fn is_flagged(term: &Term) -> bool {
 /// The function with the flagged loops of the site lowered, and what that assumes.
 pub fn lower(program: &Program, function: &Term, site: Site) -> Result<(Term, Proof)> {
     if !site.changed(function).iter().flat_map(Term::descendants).any(is_flagged) {
-        return Ok((function.clone(), Proof::default()));
+        return Ok((function.clone(), Proof::detached()));
     }
-    let mut work = Lowering { program, function: function.clone(), site, region: None, proof: Proof::default() };
+    let mut work = Lowering { program, function: function.clone(), site, region: None, proof: Proof::detached() };
     work.run(index::without_narrowing)?;
     let mut masks = padding::Masks::default();
     work.run(|region, block| padding::pad(region, block, &mut masks))?;
@@ -53,7 +53,7 @@ pub fn lower(program: &Program, function: &Term, site: Site) -> Result<(Term, Pr
     }
     work.run(|region, block| {
         let counts = unrolling::counts(region, block);
-        unrolling::unroll(program, &vectors::vectorise(region, block, &counts, program.options.vector_bytes), &counts)
+        unrolling::unroll(program, &vectors::vectorise(region, block, &counts, program.options().vector_bytes), &counts)
     })?;
     Ok((registers::promote(&tidied(&work.function), program), work.proof))
 }

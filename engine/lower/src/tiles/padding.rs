@@ -5,9 +5,9 @@
 
 use super::{index, is_flagged, versions::when_full};
 use optitrust_analysis::{
-    Access, Affine, Base, Condition, Mode, Poly, Proof, Range, Region, Selector, Symbol, defined,
+    Access, Affine, Base, Condition, Known, Mode, Poly, Proof, Range, Region, Selector, Symbol, defined, hazard,
 };
-use optitrust_ast::{BinOp, Kind, NodeId, Storage, Term, Type, UnOp, Var};
+use optitrust_ast::{BinOp, Kind, NodeId, Storage, Term, Type, Var};
 use optitrust_legality::bounds;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -87,7 +87,7 @@ fn buffer_subscripts(access: &Access) -> Option<&[Poly]> {
 }
 
 fn paddable<'a>(region: &'a Region, term: &Term) -> Option<Padded<'a>> {
-    let (header, range) = (term.as_loop()?, region.range(term, &mut Proof::default()).ok()?);
+    let (header, range) = (term.as_loop()?, region.known_range(term)?);
     let is_plain = header.mode.parallel.is_none() && header.mode.reductions.is_empty() && index::is_replaceable(header);
     let start = index::repeatable_start(header).filter(|_| is_plain && range.step == 1)?;
     let mut is_masked = false;
@@ -133,7 +133,7 @@ fn check_body(body: &Term, varying: &mut Vec<Var>, is_masked: &mut bool) -> Opti
                 return None;
             }
             Kind::Break | Kind::Continue | Kind::Return(_) | Kind::Opaque(_) => return None,
-            _ if part.ty().qualifiers.volatile || part.ty().qualifiers.atomic => return None,
+            _ if part.ty().is_watched() => return None,
             _ => {}
         }
     }
@@ -162,21 +162,12 @@ fn is_buffer_cell(place: &Term, varying: &[Var]) -> bool {
 
 /// Whether an extra iteration may compute the value, whatever the buffers hold.
 fn is_safe(value: &Term, varying: &[Var]) -> bool {
-    let is_float = value.ty().as_float().is_some();
-    let wraps = value.ty().as_int().is_some_and(|int| !int.signed);
-    let are_parts_safe = || value.children().into_iter().all(|part| is_safe(part, varying));
-    match value.kind() {
-        _ if !varying.iter().any(|var| value.mentions(var)) => true,
-        Kind::Get(place) => {
-            value.ty().is_arithmetic()
-                && (place.as_var().is_some_and(|var| *var != varying[0]) || is_buffer_cell(place, varying))
-        }
-        Kind::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul, ..) | Kind::Unary(UnOp::Neg | UnOp::Plus, _) => {
-            (is_float || wraps) && are_parts_safe()
-        }
-        Kind::Binary(BinOp::Div, ..) | Kind::Cast(_) => is_float && are_parts_safe(),
-        _ => false,
-    }
+    let mut known = |part: &Term| match part.kind() {
+        _ if !varying.iter().any(|var| part.mentions(var)) => Known::Whole,
+        Kind::Get(place) if part.ty().is_arithmetic() && is_buffer_cell(place, varying) => Known::Whole,
+        _ => Known::Nothing,
+    };
+    hazard(value, &mut known).is_none()
 }
 
 /// Proves that the extra iterations stay inside the buffers, and write no cell that a real iteration uses.

@@ -46,7 +46,7 @@ fn around_loops(term: &Term, buffer: &Var, program: &Program) -> Term {
     let blocks_it = |part: &Term| {
         matches!(part.kind(), Kind::Return(_) | Kind::Opaque(_))
             || part.as_loop().is_some_and(|header| header.mode.parallel.is_some())
-            || !part.notes().pragmas.is_empty()
+            || !part.directives().is_empty()
             || part.declared().contains(buffer)
     };
     let (mut statements, mut has_changed) = (vec![], false);
@@ -128,7 +128,7 @@ fn slots(code: &Term, buffer: &Var) -> Option<Slots> {
 fn variables(slots: &Slots, buffer: &Var, program: &Program) -> BTreeMap<i128, Var> {
     let separator = if buffer.name().ends_with(|last: char| last.is_ascii_digit()) { "_" } else { "" };
     let variable = |(number, (first, place)): (usize, (&i128, &Term))| {
-        let name = fresh_name(&format!("{buffer}{separator}{number}"), |name| program.unit.is_name_taken(name));
+        let name = fresh_name(&format!("{buffer}{separator}{number}"), |name| program.unit().is_name_taken(name));
         (*first, buffer.derive(&name, place.ty().unqualified(), Storage::Local))
     };
     slots.iter().enumerate().map(variable).collect()

@@ -19,7 +19,7 @@ pub fn cut(term: &Term, range: &Range, test: &Condition, full: &Term) -> Option<
         && is_signed(header.stop.ty())
         && header.mode.parallel.is_none()
         && !header.mode.unroll
-        && term.notes().pragmas.is_empty()
+        && term.directives().is_empty()
         && index::is_replaceable(header);
     let start = index::repeatable_start(header).filter(|_| is_plain)?;
     let stop = match header.comparison {

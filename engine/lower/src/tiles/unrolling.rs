@@ -2,7 +2,7 @@
 
 use super::{expand_statements, index, is_flagged, silent_copy};
 use optitrust_analysis::{Proof, Region};
-use optitrust_ast::{Kind, NodeId, Term};
+use optitrust_ast::{Directive, Jump, Kind, NodeId, Term};
 use optitrust_kernel::{Program, copying::unbraced};
 use optitrust_legality::bounds;
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ const SHORT_COPY: i128 = 16;
 
 /// The number of iterations of each flagged loop that has a fixed one.
 pub fn counts(region: &Region, block: &Term) -> BTreeMap<NodeId, i128> {
-    let count = |term: &Term| region.range(term, &mut Proof::default()).ok()?.fixed_iterations();
+    let count = |term: &Term| region.known_range(term)?.fixed_iterations();
     let loops = block.descendants().filter(|term| is_flagged(term) && region.level(term).is_some());
     loops.filter_map(|term| Some((term.id(), count(term)?))).collect()
 }
@@ -28,19 +28,17 @@ pub fn unroll(program: &Program, block: &Term, counts: &BTreeMap<NodeId, i128>) 
         };
         let is_short_copy = term.span().is_none()
             && count <= SHORT_COPY
-            && program.options.vector_bytes > 0
+            && program.options().vector_bytes > 0
             && matches!(header.body.statements(), [only] if only.span().is_none() && matches!(only.kind(), Kind::Set { .. }));
         if header.mode.parallel.is_some() || !(header.mode.unroll || is_short_copy) {
             return None;
         }
-        let jumps = header.body.descendants().any(|part| matches!(part.kind(), Kind::Continue));
+        let jumps = header.body.may_leave_by(&[Jump::Continue]);
         let start = index::repeatable_start(header).filter(|_| !jumps && index::is_replaceable(header));
         let (Some(start), Some(step)) = (start, header.step.constant_value()) else {
-            let hinted = term.with_notes(|notes| {
-                *notes =
-                    optitrust_ast::Notes { pragmas: vec![format!("GCC unroll {count}").into()], ..Default::default() }
-            });
-            return (!header.mode.simd && term.notes().pragmas.is_empty()).then(|| vec![hinted]);
+            let hinted = term.with_notes(|notes| *notes = Default::default());
+            let hinted = hinted.with_directives(vec![Directive::plain(&format!("GCC unroll {count}"))]);
+            return (!header.mode.simd && term.directives().is_empty()).then(|| vec![hinted]);
         };
         let body = header.body.with_notes(|notes| notes.after.clear());
         let copies = (0..count).flat_map(|number| {

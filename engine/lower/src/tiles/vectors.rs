@@ -15,7 +15,7 @@ pub fn vectorise(region: &Region, block: &Term, counts: &BTreeMap<NodeId, i128>,
     expand_statements(block, &mut |term| {
         let (header, count) = (term.as_loop()?, *counts.get(&term.id())?);
         let mode = &header.mode;
-        let is_plain = mode.parallel.is_none() && mode.reductions.is_empty() && term.notes().pragmas.is_empty();
+        let is_plain = mode.parallel.is_none() && mode.reductions.is_empty() && term.directives().is_empty();
         let is_counted = header.step.constant_value() == Some(1) && index::is_replaceable(header);
         let start = index::repeatable_start(header).filter(|_| mode.simd && is_plain && is_counted)?;
         let body = without_index_constants(&header.body);
@@ -106,7 +106,7 @@ impl Lanes<'_> {
     fn block(&self, block: &Term, chunks: &mut [Chunk]) -> Option<Vec<Term>> {
         let mut statements = vec![];
         for statement in block.statements() {
-            let is_uniform = |part: &&Term| !self.varies(part, &chunks[0]) && is_pure(part);
+            let is_uniform = |part: &&Term| !self.varies(part, &chunks[0]) && !part.has_effects();
             let inner = |position: usize, chunks: &mut [Chunk]| {
                 Some(statement.child(position).with_statements(self.block(statement.child(position), chunks)?))
             };
@@ -165,7 +165,7 @@ impl Lanes<'_> {
 
     fn is_lane(&self, ty: &Type) -> bool {
         let is_number = ty.as_float().is_some() || ty.as_int().is_some_and(|int| (8..=64).contains(&int.bits));
-        is_number && ty.size() == Some(self.size) && !ty.qualifiers.volatile && !ty.qualifiers.atomic
+        is_number && ty.size() == Some(self.size) && !ty.is_watched()
     }
 
     fn varies(&self, term: &Term, chunk: &Chunk) -> bool {
@@ -188,7 +188,7 @@ impl Lanes<'_> {
     /// A vector, or a scalar of the lane's type, which C then broadcasts.
     fn operand(&self, value: &Term, lane: &Type, chunk: &Chunk) -> Option<Term> {
         if !self.varies(value, chunk) {
-            return (is_pure(value) && value.ty().is_arithmetic()).then(|| value.duplicate().converted(lane));
+            return (!value.has_effects() && value.ty().is_arithmetic()).then(|| value.duplicate().converted(lane));
         }
         match value.kind() {
             _ if !value.ty().same_as(lane) => None,
@@ -210,7 +210,7 @@ impl Lanes<'_> {
             matches!(part.kind(), Kind::Get(_)) && part.as_read() != Some(self.index) && self.varies(part, chunk)
         };
         if !self.is_lane(place.ty())
-            || !is_pure(place)
+            || place.has_effects()
             || place.descendants().any(is_indirect)
             || !self.has_unit_stride(place)
         {
@@ -242,11 +242,4 @@ impl Lanes<'_> {
 fn is_lanewise(op: BinOp) -> bool {
     use BinOp::*;
     matches!(op, Add | Sub | Mul | Div | BitAnd | BitOr | BitXor)
-}
-
-fn is_pure(term: &Term) -> bool {
-    term.descendants().all(|part| {
-        !part.ty().qualifiers.volatile
-            && !matches!(part.kind(), Kind::Call(..) | Kind::Set { .. } | Kind::Increment { .. })
-    })
 }

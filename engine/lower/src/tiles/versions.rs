@@ -29,7 +29,7 @@ struct Versions<'a> {
 /// `is_wanted` is asked of each flagged loop, with its most iterations.
 pub fn separate(region: &Region, block: &Term, masks: &Masks, is_wanted: impl Fn(&Term, i128) -> bool) -> Term {
     let condition = |term: &Term| {
-        let range = region.range(term, &mut Proof::default()).ok()?;
+        let range = region.known_range(term)?;
         let most = range.most_iterations().filter(|most| is_wanted(term, *most))?;
         let full = when_full(range, most);
         let is_worthwhile = most > 1 && (most <= LONGEST_SIMD_TILE || term.as_loop()?.mode.unroll);
@@ -44,14 +44,9 @@ pub fn separate(region: &Region, block: &Term, masks: &Masks, is_wanted: impl Fn
 
 impl Versions<'_> {
     fn inside(&self, term: &Term) -> Term {
-        let governs_inner_loops = term
-            .as_loop()
-            .and_then(|header| header.mode.parallel.as_ref())
-            .is_some_and(|parallel| parallel.collapse > 1)
-            || term.notes().pragmas.iter().any(|pragma| pragma.contains("collapse"));
         match term.kind() {
             Kind::Seq(_) => self.block(term),
-            _ if governs_inner_loops => self.below_nest(term),
+            _ if term.collapsed_depth() > 1 => self.below_nest(term),
             Kind::For(_) | Kind::Repeat(_) | Kind::If(..) => term.map_children(|child| self.inside(child)),
             _ => term.clone(),
         }
@@ -103,7 +98,7 @@ impl Versions<'_> {
         let body = &term.as_loop().filter(|_| !self.wanted.contains_key(&term.id()))?.body;
         let [tile] = body.statements() else { return None };
         let test = tile.as_loop()?.mode.unroll.then(|| self.test_before(tile))??;
-        let range = self.region.range(term, &mut Proof::default()).ok()?;
+        let range = self.region.known_range(term)?;
         let is_known = |symbol: &Symbol| *symbol == range.index || self.is_known_before(term, symbol);
         test.symbols()
             .iter()

@@ -26,7 +26,7 @@ impl Cpu {
 
     /// The one that the program is built for. This machine's has the caches that Linux lists.
     pub fn of(program: &Program) -> Self {
-        let (build, mut cpu) = (program.unit.build(), Self::typical(program.options.vector_bytes));
+        let (build, mut cpu) = (program.unit().build(), Self::typical(program.options().vector_bytes));
         if build.target.is_arm {
             cpu.registers = 32;
         }

@@ -79,10 +79,10 @@ impl Dependences {
                 let together = question.together.iter().map(|&(a, b)| distance(pair, a, b).equals(0));
                 in_order & Condition::all(together) & when(pair)
             };
-            let mut proof = Proof::default();
+            let mut proof = Proof::detached();
             let is_shared_out = matches!(question.direction, Direction::Across(..));
             region.forbid([first], [second], fixed, &condition, &mut proof).is_err()
-                || (is_shared_out && proof.reordered.iter().any(|access| access.term.as_var().is_none()))
+                || (is_shared_out && proof.reordered().iter().any(|access| access.term.as_var().is_none()))
         };
         meeting(region, &earlier.term, &later.term).any(|(first, second)| conflicts(first, second))
     }
@@ -141,6 +141,6 @@ impl Oracle for Dependences {
 
     fn is_regular(&self, statement: usize, depth: usize) -> bool {
         let term = &self.model.loops[self.model.statements[statement].loops[depth]];
-        self.region(statement).is_some_and(|region| region.range(term, &mut Proof::default()).is_ok())
+        self.region(statement).is_some_and(|region| region.known_range(term).is_some())
     }
 }

@@ -70,7 +70,7 @@ impl Kernel {
         let write = accesses.iter().rfind(|access| access.term.is(place) && access.mode.writes())?;
         let mut axes: Vec<Axis> = vec![];
         for level in &write.loops {
-            let range = region.range(&level.term, &mut Proof::default()).ok()?;
+            let range = region.known_range(&level.term)?;
             let name = level.term.as_loop()?.index.source_name().to_string();
             let is_slanted =
                 range.iterations().symbols().iter().any(|symbol| symbol.depth() > 0 && *symbol != range.index);
@@ -166,10 +166,10 @@ impl Kernel {
 }
 
 fn carries(region: &Region, term: &Term, level: usize) -> bool {
-    let (inside, mut proof) = (region.accesses_in(term.child(3)), Proof::default());
+    let (inside, mut proof) = (region.accesses_in(term.child(3)), Proof::detached());
     let is_later = |pair: &Pair| -> Condition { pair.is_later_in([level]) };
     region.forbid(inside, inside, level, &is_later, &mut proof).is_err()
-        || proof.reordered.iter().any(|sum| !sum.location.path.is_empty())
+        || proof.reordered().iter().any(|sum| !sum.location.path.is_empty())
 }
 
 /// The fewest indices, from the innermost, that one use of an array moves with and none of the others does.

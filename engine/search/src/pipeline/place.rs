@@ -153,8 +153,7 @@ fn place(
     }
     if own.depth == stored_at {
         let (term, region) = (session.program().term(nest)?, session.program().region(nest)?);
-        let runs_once =
-            region.range(&term, &mut Proof::default()).is_ok_and(|range| range.fixed_iterations() == Some(1));
+        let runs_once = region.known_range(&term).is_some_and(|range| range.fixed_iterations() == Some(1));
         if let [inner] = term.child(3).statements()
             && runs_once
             && inner.as_loop().is_some()

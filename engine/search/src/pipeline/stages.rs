@@ -114,5 +114,5 @@ pub fn flatten(session: &mut Session, id: NodeId) -> Result<()> {
     if term.descendants().skip(1).any(|part| stencil::window_size(session.program(), part).is_some()) {
         stencil::flatten(session, id)?;
     }
-    if session.program().options.relaxed { session.call(Call::new("Arith.simpl").arg(id)) } else { Ok(()) }
+    if session.program().options().relaxed { session.call(Call::new("Arith.simpl").arg(id)) } else { Ok(()) }
 }

@@ -6,7 +6,7 @@ use crate::{
     sketch::{Item, Names, Pattern, all_items},
 };
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Term, UnOp};
-use optitrust_kernel::Program;
+use optitrust_kernel::{Options, Program};
 use optitrust_rules::arith::{Op, Shape};
 use optitrust_steps::{
     Call, Session,
@@ -56,8 +56,9 @@ impl Prepared {
     }
 
     fn is_reached_if_relaxed(&self, statement: NodeId, pattern: &Pattern) -> bool {
-        let mut program = self.session.program().clone();
-        let was_strict = !std::mem::replace(&mut program.options.relaxed, true);
+        let strict = self.session.program();
+        let program = strict.with_options(Options { relaxed: true, ..strict.options().clone() });
+        let was_strict = !strict.options().relaxed;
         was_strict && reshape(&mut Session::new(program), statement, pattern, &self.model.names).is_ok()
     }
 }
@@ -71,7 +72,7 @@ fn reshape(session: &mut Session, statement: NodeId, pattern: &Pattern, names: &
         let program = session.program();
         let (value, wanted) = value_for(pattern, &program.term(statement)?, names).ok_or_else(out_of_reach)?;
         let problem = problem_at(program, value.id())?;
-        if let Some(chain) = problem.reshape(&shape(&wanted, names), &program.options.rules) {
+        if let Some(chain) = problem.reshape(&shape(&wanted, names), &program.options().rules) {
             return session.call(recorded(program, value.id(), &problem, &chain));
         }
         let temporary = temporary_in(program, &value, &wanted, names).ok_or_else(out_of_reach)?;

@@ -71,7 +71,7 @@ struct Draft {
 
 impl Prepared {
     pub fn new(session: &Session, scope: Scope, guide: &[Item], names: &Names) -> Result<Arc<Self>> {
-        let declarations = Arc::new(Declarations::of(&session.program().unit.root));
+        let declarations = Arc::new(Declarations::of(&session.program().unit().root));
         let draft =
             Draft { session: session.clone(), names: names.clone(), inlined: vec![], obstacle: None, gone: vec![] };
         Self::from_draft(draft, scope, guide.into(), declarations)

@@ -76,9 +76,9 @@ pub fn function_to_rewrite(program: &Program, name: Option<&str>, asked_at: Opti
     let names: Vec<String> = program.functions().map(|function| format!("`{}`", name_of(function))).collect();
     let defined =
         if names.is_empty() { "it defines no function".into() } else { format!("it defines {}", names.join(", ")) };
-    let file = &program.unit.source.name;
+    let file = &program.unit().source.name;
     let error = match name {
-        Some(name) => match (program.function_named(name), program.unit.why_opaque(name)) {
+        Some(name) => match (program.function_named(name), program.unit().why_opaque(name)) {
             (Some(function), _) => return Ok(function.id()),
             (None, Some(reason)) => reason.clone(),
             (None, None) => Diagnostic::unusable(format!("{file} has no function `{name}`")).help(defined),

@@ -44,7 +44,9 @@ impl Layout<'_> {
                     item: Item { form: head(&self.items[item].form), span: self.items[item].span.clone() },
                     words,
                     names: self.model.names.clone(),
-                    region: statements.first().map_or(program.root.id(), |&first| self.model.statements[first].region),
+                    region: statements
+                        .first()
+                        .map_or(program.root().id(), |&first| self.model.statements[first].region),
                     statements: statements
                         .iter()
                         .map(|&statement| self.model.statements[statement].term.id())
@@ -93,14 +95,12 @@ pub fn apply_requests(session: &mut Session, requests: &[Request]) -> std::resul
         session,
         requests.iter().filter(|request| request.words.parallel),
         "Omp.parallel_for",
-        |header, pragmas| header.mode.parallel.is_some() || has_omp(pragmas, "parallel"),
+        Term::starts_threads,
     )?;
     requests.iter().try_for_each(|request| request.stage(session).map_err(|error| request.refusal(error)))?;
-    mark_all(session, requests.iter().filter(|request| request.words.simd), "Omp.simd", |header, pragmas| {
-        header.mode.simd || has_omp(pragmas, "simd")
-    })?;
-    mark_all(session, requests.iter().rev().filter(|request| request.words.unroll), "Loop.unroll", |header, _| {
-        header.mode.unroll
+    mark_all(session, requests.iter().filter(|request| request.words.simd), "Omp.simd", Term::has_lanes)?;
+    mark_all(session, requests.iter().rev().filter(|request| request.words.unroll), "Loop.unroll", |term| {
+        term.as_loop().is_some_and(|header| header.mode.unroll)
     })
 }
 
@@ -109,16 +109,14 @@ fn mark_all<'a>(
     session: &mut Session,
     requests: impl Iterator<Item = &'a Request>,
     step: &str,
-    is_marked: fn(&Loop, &[Name]) -> bool,
+    is_marked: fn(&Term) -> bool,
 ) -> std::result::Result<(), Refusal> {
     let located: Vec<_> = requests.map(|request| (request, request.loops(session.program()))).collect();
     for (request, loops) in located {
         if loops.is_empty() {
             return Err(request.refusal(Diagnostic::refused("an earlier step has replaced the loop")));
         }
-        for term in
-            loops.iter().filter(|term| !term.as_loop().is_some_and(|header| is_marked(header, &term.notes().pragmas)))
-        {
+        for term in loops.iter().filter(|term| !is_marked(term)) {
             session.call(Call::new(step).arg(term.id())).map_err(|error| request.refusal(error))?;
         }
     }
@@ -179,8 +177,4 @@ impl Request {
         let call = Call::new("Matrix.stage").arg(rest[0].id()).named("var", staged.name()).named("into", copy.clone());
         session.call(call.named("along", (!along.is_empty()).then(|| along.clone())))
     }
-}
-
-fn has_omp(pragmas: &[Name], word: &str) -> bool {
-    pragmas.iter().any(|pragma| pragma.starts_with("omp") && pragma.split_whitespace().any(|other| other == word))
 }

@@ -66,7 +66,7 @@ impl Layout<'_> {
 }
 
 fn path_in(program: &Program, region: NodeId, statement: NodeId) -> Option<Vec<Term>> {
-    let along = program.root.along(&program.root.path_to(statement)?);
+    let along = program.root().along(&program.root().path_to(statement)?);
     let inside = along.into_iter().skip_while(|term| term.id() != region);
     Some(inside.filter(|term| term.as_loop().is_some() || term.id() == statement).cloned().collect())
 }

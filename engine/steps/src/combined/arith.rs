@@ -120,7 +120,7 @@ fn expressions(program: &Program, target: NodeId) -> Result<Vec<NodeId>> {
 fn apply(session: &mut Session, id: NodeId, search: fn(&Problem, &RuleSet) -> Result<Chain>) -> Result<bool> {
     let program = session.program();
     let (problem, term) = (problem_at(program, id)?, program.term(id)?);
-    let chain = search(&problem, &program.options.rules).map_err(|error| error.at(&term, "in this expression"))?;
+    let chain = search(&problem, &program.options().rules).map_err(|error| error.at(&term, "in this expression"))?;
     if !chain.is_empty() {
         session.call(recorded(program, id, &problem, &chain))?;
     }

@@ -39,7 +39,7 @@ pub fn inline_def(session: &mut Session, id: NodeId, deletes: Option<bool>) -> R
     while let Some(call) = next(session) {
         inline(session, call, None)?;
     }
-    match deletes.unwrap_or(function.is_static && !session.program().root.mentions(&function.var)) {
+    match deletes.unwrap_or(function.is_static && !session.program().root().mentions(&function.var)) {
         true => delete_functions(session, std::slice::from_ref(&function.var)),
         false => Ok(()),
     }

@@ -73,7 +73,8 @@ pub fn isolate(session: &mut Session, id: NodeId) -> Result<()> {
     }
     let region = session.program().region(term.id())?;
     let is_constant = |statement: &Term| {
-        matches!(statement.kind(), Kind::Let(..)) && headers::is_recomputable(&region, statement, &mut Proof::default())
+        matches!(statement.kind(), Kind::Let(..))
+            && headers::is_recomputable(&region, statement, &mut Proof::detached())
     };
     if !block.statements()[..position].iter().all(is_constant) {
         loop_fission::fission(session, Position::Before(id))?;

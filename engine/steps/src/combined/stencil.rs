@@ -168,8 +168,8 @@ fn lead(program: &Program, id: NodeId) -> Result<Option<i128>> {
     let conflicts = pairs.filter(|pair| {
         pair.first.location.base == pair.second.location.base && (pair.first.mode.writes() || pair.second.mode.writes())
     });
-    let lead = conflicts.filter_map(|pair| pair.overlap(&mut Proof::default()).maximum(&-pair.distance(0))).max();
-    let direction = region.range(&block.statements()[position], &mut Proof::default())?.step.signum();
+    let lead = conflicts.filter_map(|pair| pair.overlap(&mut Proof::detached()).maximum(&-pair.distance(0))).max();
+    let direction = region.range(&block.statements()[position], &mut Proof::detached())?.step.signum();
     Ok(lead.filter(|lead| lead.abs() < 1 << 20).map(|lead| lead * direction))
 }
 
@@ -200,7 +200,7 @@ pub fn window_size(program: &Program, term: &Term) -> Option<i128> {
     if stores.into_iter().any(|store| store.child(0).mentions(&header.index)) {
         return None;
     }
-    let own = program.region(term.id()).ok()?.range(term, &mut Proof::default()).ok()?.fixed_iterations()?;
+    let own = program.region(term.id()).ok()?.known_range(term)?.fixed_iterations()?;
     let mut inner = header.body.descendants().filter(|part| matches!(part.kind(), Kind::For(_) | Kind::Repeat(_)));
     inner.try_fold(own, |size, part| Some(size.max(own * window_size(program, part)?)))
 }

@@ -5,6 +5,7 @@ use super::{
 };
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term, Type, UnOp, Var, has_word};
 use optitrust_kernel::Program;
+use optitrust_legality::buffers::refuse_fixed_use;
 
 #[derive(Clone)]
 pub struct Buffer {
@@ -30,7 +31,8 @@ impl Buffer {
         };
         let refused = |why: &str| Diagnostic::refused(format!("`{var}` {why}")).at(&declaration, "declared here");
         let function = program.function_around(id).ok();
-        let is_declared_twice = || program.root.descendants().filter(|term| term.declared().contains(var)).count() > 1;
+        let is_declared_twice =
+            || program.root().descendants().filter(|term| term.declared().contains(var)).count() > 1;
         if function.is_none() && (!program.is_hidden(var) || is_declared_twice()) {
             return Err(refused("is visible to other files, or declared twice").help("declare it once, as `static`"));
         }
@@ -46,31 +48,23 @@ impl Buffer {
                 (var.ty().cell(), lengths.collect::<Option<_>>().ok_or_else(|| refused("has no known length"))?, None)
             }
         };
-        if cell.qualifiers.volatile || cell.qualifiers.atomic {
+        if cell.is_watched() {
             return Err(refused("is `volatile` or atomic"));
         }
-        let scope = function.unwrap_or_else(|| program.root.clone());
+        let scope = function.unwrap_or_else(|| program.root().clone());
         for term in scope.descendants() {
             if term.root_var() == Some(var) && widens_a_field(term) {
                 return Err(escape(var.name(), term));
             }
-            let is_named = match term.kind() {
-                Kind::Opaque(opaque) => {
-                    opaque.mentions.contains(var)
-                        || !var.is_automatic()
-                            && term.string_literal().is_none()
-                            && (spells(term, var.name()) || has_word(&opaque.text, var.name()))
-                }
-                Kind::For(header) => header.mode.reductions.iter().any(|(_, reduced)| reduced == var),
-                _ => false,
-            };
-            if is_named || term.has_pragma_naming(var) {
-                return Err(match term.kind() {
-                    Kind::Opaque(_) => escape(var.name(), term),
-                    _ => refused("is named by a pragma").at(term, "the pragma governs this"),
-                });
+            if !var.is_automatic()
+                && let Kind::Opaque(opaque) = term.kind()
+                && opaque.string.is_none()
+                && (spells(term, var.name()) || has_word(&opaque.text, var.name()))
+            {
+                return Err(escape(var.name(), term));
             }
         }
+        refuse_fixed_use(&scope, var)?;
         Ok(Self { var: var.clone(), cell: cell.clone(), lengths, allocation, scope, declaration: declaration.clone() })
     }
 
@@ -143,7 +137,7 @@ fn widens_a_field(term: &Term) -> bool {
 }
 
 pub fn declaration_of(program: &Program, var: &Var) -> Option<NodeId> {
-    program.root.descendants().find(|term| matches!(term.kind(), Kind::Let(own, _) if own == var)).map(Term::id)
+    program.root().descendants().find(|term| matches!(term.kind(), Kind::Let(own, _) if own == var)).map(Term::id)
 }
 
 /// The call and the factors of the number of cells, if `init` allocates a whole number of what `var` points to.
@@ -154,8 +148,7 @@ pub fn allocated(program: &Program, var: &Var, init: &Term) -> Option<(Term, Vec
     let size =
         lengths.iter().position(|factor| matches!(uncast_size(factor).kind(), Kind::SizeOf(ty) if ty.same_as(cell)))?;
     lengths.remove(size);
-    let is_plain =
-        |length: &Term| length.ty().as_int().is_some() && optitrust_rules::arith::is_pure(length, &|_| false);
+    let is_plain = |length: &Term| length.ty().as_int().is_some() && !length.has_effects();
     lengths.iter().all(is_plain).then(|| (without_casts(init).clone(), lengths))
 }
 

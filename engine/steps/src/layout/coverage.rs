@@ -60,7 +60,7 @@ pub fn group(program: &Program, places: &[Term]) -> Result<Vec<(Storage, Cells)>
         let scope = if let Storage::Outside { function, .. } = storage {
             program.term(*function)?
         } else {
-            program.root.clone()
+            program.root().clone()
         };
         let is_left_out = |place: &&Term| cells.covers(place) && places.iter().all(|target| target.id() != place.id());
         if let Some(place) = scope.descendants().filter_map(accessed).find(is_left_out) {

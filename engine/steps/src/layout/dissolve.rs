@@ -104,7 +104,7 @@ pub fn member_type(field: &Field, whole: &Type, user: &Term) -> Result<Type> {
 pub fn variable(program: &Program, buffer: &Buffer) -> Result<(Term, Vec<Var>)> {
     let Buffer { var, declaration, cell, lengths, .. } = buffer;
     let (fields, members) = (fields(cell, declaration)?, Members::new(program, &buffer.scope));
-    if lengths.iter().any(|length| !members.is_pure(length)) {
+    if lengths.iter().any(|length| !members.program.is_pure(length)) {
         return Err(Diagnostic::refused(format!("the length of `{var}` has a side effect")).at(declaration, "here"));
     }
     let (mut declarations, mut heirs) = (vec![], Vec::<Var>::new());

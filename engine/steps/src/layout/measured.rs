@@ -7,7 +7,7 @@ use optitrust_kernel::Program;
 use std::{collections::BTreeSet, sync::Arc};
 
 fn refuse_any(program: &Program, name: &str, changes: impl Fn(&Measurement) -> bool) -> Result<()> {
-    program.unit.measurements_after(name).into_iter().find(changes).map_or(Ok(()), |found| {
+    program.unit().measurements_after(name).into_iter().find(changes).map_or(Ok(()), |found| {
         Err(Diagnostic::refused(format!("the step would change a size or a type that is taken from `{name}`"))
             .label(&found.span, "this cannot be rewritten")
             .help("write the number or the type itself"))
@@ -36,7 +36,7 @@ pub fn refuse_measured_record(program: &Program, type_name: &str, record: &Arc<R
     }
     // The variables, functions, types and fields that hold the record, or point to something that does.
     let mut holders = BTreeSet::new();
-    for term in program.root.descendants() {
+    for term in program.root().descendants() {
         let vars = term.declared().iter().chain(term.as_function().map(|function| &function.var));
         let mut named = Vec::from_iter(vars.map(|var| (var.name(), var.ty())));
         named.extend(if let Kind::TypeDef(it) = term.kind() { Some((&*it.name, &it.ty)) } else { None });

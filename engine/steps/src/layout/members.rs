@@ -2,7 +2,6 @@
 
 use optitrust_ast::{Diagnostic, Field, Kind, Loop, NodeId, Record, Result, Term, Type, TypeKind, Var};
 use optitrust_kernel::Program;
-use optitrust_rules::arith::is_pure;
 use std::{collections::BTreeSet, sync::Arc};
 
 /// The longest array that is written out cell by cell.
@@ -13,7 +12,7 @@ pub fn fields<'a>(ty: &'a Type, user: &Term) -> Result<&'a [Field]> {
     let problem = match ty.as_record() {
         None => "is not a structure",
         Some(record) if record.is_union => "is a union, whose members overlap",
-        Some(_) if ty.qualifiers.volatile || ty.qualifiers.atomic => "is `volatile` or atomic",
+        Some(_) if ty.is_watched() => "is `volatile` or atomic",
         Some(record) if record.fields().iter().any(|field| field.name.is_empty()) => "has a member without a name",
         Some(record) if record.fields().iter().any(|field| field.ty.dimensions().iter().any(Option::is_none)) => {
             "has a flexible array"
@@ -91,13 +90,10 @@ impl<'a> Members<'a> {
         Self { program, near: function.id(), exposed }
     }
 
-    pub fn is_pure(&self, term: &Term) -> bool {
-        is_pure(term, &|function| self.program.is_pure_function(function))
-    }
-
     /// Refuses a value that cannot be evaluated once for each member.
     pub fn require_divisible(&self, value: &Term) -> Result<()> {
-        if matches!(value.kind(), Kind::Aggregate(_)) || self.is_pure(value) && !matches!(value.kind(), Kind::Opaque(_))
+        if matches!(value.kind(), Kind::Aggregate(_))
+            || self.program.is_pure(value) && !matches!(value.kind(), Kind::Opaque(_))
         {
             return Ok(());
         }
@@ -130,7 +126,7 @@ impl<'a> Members<'a> {
             fields[..at].iter().any(|earlier| self.may_read(&member(value, at, field), &field_of(&place, earlier)))
         };
         let is_direct = matches!(value.kind(), Kind::Aggregate(_) | Kind::Get(_) | Kind::Field(..))
-            && self.is_pure(value)
+            && self.program.is_pure(value)
             && !value.descendants().any(|part| part.ty().is_array() && part.string_literal().is_some())
             && !fields.iter().enumerate().any(is_spoiled)
             && !fields.iter().enumerate().any(|(at, field)| {
@@ -173,7 +169,7 @@ impl<'a> Members<'a> {
     pub fn pinned(&self, place: &Term, written: &Term, statements: &mut Vec<Term>) -> Term {
         place.map_children(|part| match part.is_place() {
             true => self.pinned(part, written, statements),
-            false if self.is_pure(part) && !self.may_read(part, written) => part.clone(),
+            false if self.program.is_pure(part) && !self.may_read(part, written) => part.clone(),
             false => self.bind("at", part, statements),
         })
     }

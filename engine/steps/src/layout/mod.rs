@@ -29,21 +29,11 @@ pub fn try_children(term: &Term, mut rewrite: impl FnMut(&Term) -> Result<Term>)
     failure.map_or(Ok(new), Err)
 }
 
-/// The statements that replace `old`, as one statement under its pragmas if it has any.
-pub fn governed_as(old: &Term, new: Vec<Term>) -> Vec<Term> {
-    let pragmas = &old.notes().pragmas;
-    if pragmas.is_empty() || matches!(&new[..], [only] if only.notes().pragmas == *pragmas) {
-        return new;
-    }
-    let bare = new.iter().map(|statement| statement.with_notes(|notes| notes.pragmas.clear()));
-    vec![Term::seq(bare.collect()).with_notes(|notes| notes.pragmas = pragmas.clone())]
-}
-
 /// The block with each statement replaced by any number of them, which take over its comments and marks.
 pub fn try_statements(block: &Term, mut rewrite: impl FnMut(&Term) -> Result<Vec<Term>>) -> Result<Term> {
     let (mut statements, mut changed) = (vec![], false);
     for old in block.statements() {
-        let mut new = governed_as(old, rewrite(old)?);
+        let mut new = old.governing(rewrite(old)?);
         changed |= !matches!(&new[..], [only] if only.is(old));
         if !new.is_empty() && !new.iter().any(|statement| statement.id() == old.id()) {
             let last = new.len() - 1;
@@ -135,5 +125,5 @@ pub fn is_null(term: &Term) -> bool {
 /// The name and arguments of a call to the C library.
 pub fn library_call<'a>(term: &'a Term, program: &optitrust_kernel::Program) -> Option<(&'a str, &'a [Term])> {
     let Kind::Call(callee, arguments) = without_casts(term).kind() else { return None };
-    Some((callee.as_var().filter(|function| program.unit.is_library(function))?.name(), arguments))
+    Some((callee.as_var().filter(|function| program.unit().is_library(function))?.name(), arguments))
 }

@@ -14,14 +14,14 @@ use std::sync::Arc;
 pub fn require_in_sight(program: &Program, name: &str, is_use: &dyn Fn(&Term) -> bool) -> Result<()> {
     let refusal = |place: &str| Diagnostic::refused(format!("`{name}` is used in {place}, which cannot be rewritten"));
     if let Some(user) =
-        program.unit.foreign_definitions().into_iter().flat_map(Term::descendants).find(|term| is_use(term))
+        program.unit().foreign_definitions().into_iter().flat_map(Term::descendants).find(|term| is_use(term))
     {
         return Err(refusal("a header").at(user, "here").help("move the function into this file"));
     }
     let rewritten = program.functions().filter(|function| function.descendants().any(is_use));
     let rewritten: Vec<_> = rewritten.filter_map(Term::span).collect();
     let is_pinned = |inner: &Span| rewritten.iter().any(|outer| outer.start <= inner.start && inner.end <= outer.end);
-    program.unit.inactive_uses_of(name).iter().find(|span| !is_pinned(span)).map_or(Ok(()), |span| {
+    program.unit().inactive_uses_of(name).iter().find(|span| !is_pinned(span)).map_or(Ok(()), |span| {
         Err(refusal("an inactive branch").label(span, "here").help("make the branch active with `-D`, or remove it"))
     })
 }
@@ -29,7 +29,7 @@ pub fn require_in_sight(program: &Program, name: &str, is_use: &dyn Fn(&Term) ->
 /// Refuses a structure that other files can see, or whose bytes are reached other than through its fields.
 pub fn require_private(program: &Program, record: &Arc<Record>, name: &str) -> Result<()> {
     let mut type_names = vec![];
-    for term in program.root.descendants() {
+    for term in program.root().descendants() {
         if let Kind::TypeDef(definition) = term.kind()
             && leads_to(&definition.ty, record)
         {
@@ -38,7 +38,7 @@ pub fn require_private(program: &Program, record: &Arc<Record>, name: &str) -> R
         }
     }
     let check = Check { program, record, name, type_names };
-    for item in program.root.statements() {
+    for item in program.root().statements() {
         let declared = item.as_function().map(|function| &function.var).or(item.declared().first());
         if let Some(var) = declared.filter(|var| check.concerns(var.ty()) && !program.is_hidden(var)) {
             return Err(Diagnostic::refused(format!("`{name}` is public: other files can reach it through `{var}`"))

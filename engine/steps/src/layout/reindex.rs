@@ -4,7 +4,7 @@ use super::{buffer::Buffer, escape, is_null, subscripted, try_children};
 use optitrust_analysis::{Condition, Proof, Variables, Writes};
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Type, Var};
 use optitrust_kernel::{Edit, Program, effects::Effects};
-use optitrust_rules::arith::{Reach, Scope, is_pure, tidy};
+use optitrust_rules::arith::{Reach, Scope, tidy};
 
 pub fn long(term: &Term) -> Term {
     term.clone().converted(&Type::long())
@@ -81,9 +81,9 @@ fn require_natural_lengths(edit: &mut Edit, buffer: &Buffer) -> Result<()> {
         return Ok(());
     }
     let is_cell = |term: &&Term| subscripted(term, 1).is_some_and(|(holder, _)| holder.as_var() == Some(&buffer.var));
-    let mut proof = Proof::default();
+    let mut proof = edit.proof(buffer.declaration.id())?;
     for cell in buffer.scope.descendants().filter(is_cell) {
-        let scope = Scope::at(&edit.root, &edit.path(cell.id())?);
+        let scope = Scope::at(edit.root(), &edit.path(cell.id())?);
         let may_be_negative = |length: &&Term| {
             let test = Term::binary(BinOp::Ge, (*length).clone(), Term::int(0));
             tidy(&test, &scope, &|_| false, Reach::All).constant_value() != Some(1)
@@ -102,7 +102,7 @@ fn require_natural_lengths(edit: &mut Edit, buffer: &Buffer) -> Result<()> {
             }
         }
     }
-    edit.rely_on(proof, buffer.declaration.id())
+    Ok(())
 }
 
 /// The buffer's scope, where the cell at some subscripts is now at `moved(subscripts)` in an array of these lengths.
@@ -131,7 +131,7 @@ struct Reindex<'a> {
 
 impl Reindex<'_> {
     fn is_repeatable(&self, subscript: &Term) -> bool {
-        is_pure(subscript, &|function| {
+        !subscript.has_effects_unless(&|function| {
             Effects::of(self.program, &Variables::default(), &Term::call(Term::var(function), vec![])).is_pure()
         })
     }
@@ -143,7 +143,7 @@ impl Reindex<'_> {
             return vec![position.clone()];
         }
         let written = split_row(position, last).filter(|(_, column)| {
-            let known = self.program.delocalized.get(&self.buffer.var);
+            let known = self.program.delocalized().get(&self.buffer.var);
             self.counts_below(column, last, user) || known.is_some_and(|known| known.contains(&column.id()))
         });
         let (row, column) =

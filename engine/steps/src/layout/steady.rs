@@ -6,7 +6,7 @@ use optitrust_rules::arith::Scope;
 
 /// Whether the expression has the same value at `at` and wherever it is repeated later in that block.
 pub fn is_steady(program: &Program, term: &Term, at: NodeId) -> Result<bool> {
-    let (scope, function) = (Scope::at(&program.root, &program.path(at)?), program.function_around(at).ok());
+    let (scope, function) = (Scope::at(program.root(), &program.path(at)?), program.function_around(at).ok());
     let is_settled = |var: &Var| function.as_ref().is_some_and(|function| program.is_setting(var, function));
     Ok(holds(term, &scope, &is_settled))
 }
@@ -33,5 +33,5 @@ pub fn is_only_assigned_by_name(program: &Program, var: &Var) -> bool {
     var.storage() == Storage::Static
         && !(qualifiers.volatile || qualifiers.atomic)
         && program.is_hidden(var)
-        && !program.root.descendants().any(exposes)
+        && !program.root().descendants().any(exposes)
 }

@@ -27,7 +27,7 @@ pub fn require_invariant(program: &Program, amount: &Term, var: &Var, end: Posit
 
 fn scope_at(program: &Program, position: Position) -> Result<Scope> {
     let (block, index) = program.gap(position)?;
-    let mut scope = Scope::at(&program.root, &program.path(block.id())?);
+    let mut scope = Scope::at(program.root(), &program.path(block.id())?);
     block.statements()[..index].iter().for_each(|statement| scope.pass(statement));
     Ok(scope)
 }

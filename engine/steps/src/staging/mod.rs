@@ -6,7 +6,7 @@ pub mod records;
 
 pub use layout::{Layout, Use};
 
-use optitrust_analysis::{Affine, Condition, Meaning, Region, Symbol, affine_term, defined, is_speculable};
+use optitrust_analysis::{Affine, Condition, Known, Meaning, Region, Symbol, affine_term, defined, hazard};
 use optitrust_ast::{BinOp, Kind, Term, Type};
 use optitrust_isl::Atom;
 
@@ -39,13 +39,8 @@ impl<'a> Stage<'a> {
     }
 
     fn is_safe(&self, term: &Term) -> bool {
-        is_speculable(term)
-            || self.evaluated.iter().any(|known| known.same_as(term))
-            || match term.kind() {
-                // All the fields of a record can be read if one can.
-                Kind::Get(place) | Kind::Field(place, _) => place.is_place() && self.is_safe(place),
-                _ => false,
-            }
+        let is_evaluated = |part: &Term| self.evaluated.iter().any(|known| known.same_as(part));
+        hazard(term, &mut |part| if is_evaluated(part) { Known::Whole } else { Known::Nothing }).is_none()
     }
 
     /// What holds before the statements, and of the symbols of `about`.

@@ -96,7 +96,7 @@ impl Target {
 
     /// The matches, however many there are.
     pub fn matches(&self, program: &Program) -> Vec<NodeId> {
-        self.occurrence_of(self.all_in(&program.root)).into_iter().map(Term::id).collect()
+        self.occurrence_of(self.all_in(program.root())).into_iter().map(Term::id).collect()
     }
 
     pub(super) fn allows_none(&self) -> bool {
@@ -136,7 +136,7 @@ impl Target {
         if matches.len() < 2 {
             return Ok(matches);
         }
-        visit(&program.root, &matches.into_iter().collect(), &mut ordered);
+        visit(program.root(), &matches.into_iter().collect(), &mut ordered);
         Ok(ordered)
     }
 
@@ -187,7 +187,7 @@ impl Target {
                 return Ok(found);
             }
             (Some(Count::Exactly(count)), actual) if count == actual => return Ok(found),
-            _ if self.all_in(&program.root).is_empty() => return Err(self.no_match(program)),
+            _ if self.all_in(program.root()).is_empty() => return Err(self.no_match(program)),
             (Some(Count::Exactly(count)), _) => format!("not {count}"),
             (Some(Count::Occurrence(number)), _) => format!("so there is no occurrence {number}; the first is 0"),
             _ => {
@@ -199,7 +199,7 @@ impl Target {
     }
 
     fn wrong_number(&self, program: &Program, expected: &str) -> Diagnostic {
-        let all = self.all_in(&program.root);
+        let all = self.all_in(program.root());
         let places = if all.len() == 1 { "place" } else { "places" };
         let message = format!("{self} matches {} {places}, {expected}", all.len());
         let mut error = Diagnostic::refused(message).help(listing("the matches are", &all, program));
@@ -213,15 +213,15 @@ impl Target {
     fn no_match(&self, program: &Program) -> Diagnostic {
         let error = Diagnostic::refused(format!("{self} matches nothing"));
         let first = |count: usize| Self(self.0[..count].to_vec());
-        let Some(failing) = (0..self.0.len()).find(|&at| first(at + 1).all_in(&program.root).is_empty()) else {
+        let Some(failing) = (0..self.0.len()).find(|&at| first(at + 1).all_in(program.root()).is_empty()) else {
             return error;
         };
-        let (scope, constraint) = (first(failing).all_in(&program.root), Self(vec![self.0[failing].clone()]));
+        let (scope, constraint) = (first(failing).all_in(program.root()), Self(vec![self.0[failing].clone()]));
         if constraint.as_node().is_some() && failing == 0 {
             return error.help("an earlier step replaced or removed that term");
         }
         let error = match scope[..] {
-            [only] if !only.is(&program.root) => {
+            [only] if !only.is(program.root()) => {
                 error.at(only, format!("no `{}` in here", constraint.constraints_text()))
             }
             _ => error,

@@ -11,7 +11,7 @@ impl Target {
     /// If the program has no such term, the target is the identity, which matches nothing.
     pub fn shortest_for(program: &Program, id: NodeId) -> Self {
         let Ok(path) = program.path(id) else { return id.into() };
-        let terms = program.root.along(&path);
+        let terms = program.root().along(&path);
         let [ancestors @ .., parent, term] = &terms[..] else { return Self::default() };
         let Some(own) = plain(term, parent) else {
             let (start, direction) =
@@ -25,8 +25,8 @@ impl Target {
         let function = around().find(|term| term.as_function().is_some());
         let named = function.filter(|_| program.functions().nth(1).is_some()).and_then(|term| plain(term, term));
         let context = named.unwrap_or_default();
-        let scope = function.map_or(&program.root, |function| function);
-        let search_in = if context.is_empty() { &program.root } else { scope };
+        let scope = function.map_or(program.root(), |function| function);
+        let search_in = if context.is_empty() { program.root() } else { scope };
         let is_unique = |target: &Self| matches!(target.all_in(search_in)[..], [only] if only.id() == id);
 
         let loops = around().rev().filter(|term| term.as_loop().is_some()).filter_map(|term| plain(term, term));

@@ -65,11 +65,11 @@ impl Code {
     }
 
     pub fn of_program(&mut self, program: &Program) -> usize {
-        if let Some((_, version)) = self.roots.iter().rfind(|(root, _)| root.is(&program.root)) {
+        if let Some((_, version)) = self.roots.iter().rfind(|(root, _)| root.is(program.root())) {
             return *version;
         }
-        let version = self.of_text(&program.unit.preview(&program.root));
-        self.roots.push((program.root.clone(), version));
+        let version = self.of_text(&program.unit().preview(program.root()));
+        self.roots.push((program.root().clone(), version));
         version
     }
 

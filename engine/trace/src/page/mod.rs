@@ -80,7 +80,7 @@ impl Trace<'_> {
     pub fn page(&self) -> String {
         let (records, last) = (self.session.records(), self.session.program());
         let mut builder = Builder { code: Code::new(), views: vec![], line: None };
-        let start = builder.code.of_program(records.first().map_or(last, |first| &first.before));
+        let start = builder.code.of_program(records.first().map_or(last, |first| first.before()));
         let end = builder.code.of_program(last);
         let output = self.outcome.map_or(end, |bytes| builder.code.of_text(&String::from_utf8_lossy(bytes)));
 
@@ -104,7 +104,7 @@ impl Trace<'_> {
 
         let data = serde_json::to_string(&(&builder.code.versions, &builder.views)).expect("plain data");
         let page = Page {
-            file: &last.unit.source.name,
+            file: &last.unit().source.name,
             entries,
             // In JSON a `<` can only be in a string, and without it nothing can end the script element.
             data: data.replace('<', "\\u003c"),
@@ -139,7 +139,7 @@ impl Builder {
             None => self.step(&group[0]),
             Some(call) => {
                 let [before, after] =
-                    [&group[0].before, &group[group.len() - 1].after].map(|program| self.code.of_program(program));
+                    [&group[0].before(), &group[group.len() - 1].after()].map(|program| self.code.of_program(program));
                 let entry = self.entry("combined", &call.first_line().text(), before, after);
                 Entry { places: vec![place(&call, "")], ..entry }.with_children(self.entries(group, depth + 1))
             }
@@ -155,7 +155,7 @@ impl Builder {
             StepKind::Search => "search",
             StepKind::Show => "show",
         };
-        let [before, after] = [&record.before, &record.after].map(|program| self.code.of_program(program));
+        let [before, after] = [record.before(), record.after()].map(|program| self.code.of_program(program));
         // A search's sketch is shown below its title, with its line breaks.
         let has_sketch = record.search.as_ref().is_some_and(|search| !search.sketch.is_empty());
         let title = if has_sketch { record.call.name.clone() } else { record.line() };

@@ -31,12 +31,12 @@ Matrix.biject("by_column", [cVarDef("a")])"#,
 pub fn insert(session: &mut Session, position: Position, code: &str) -> Result<()> {
     session.basic(Call::new(STEP.name).arg(code).arg(position), |edit| {
         let (block, gap) = edit.gap(position)?;
-        if block.id() != edit.root.id() {
+        if block.id() != edit.root().id() {
             return Err(Diagnostic::unusable("the place is inside a function")
                 .at(&edit.term(position.anchor())?, "the target")
                 .help("target a definition, as in `[tBefore, cFunDef(\"f\")]`"));
         }
-        let (unit, items) = edit.unit.with_items(&edit.root, gap, code, &edit.visible_from(position)?)?;
+        let (unit, items) = edit.unit().with_items(edit.root(), gap, code, &edit.visible_from(position)?)?;
         if items.is_empty() {
             return Err(Diagnostic::unusable("the text defines nothing"));
         }
@@ -75,8 +75,7 @@ pub fn insert(session: &mut Session, position: Position, code: &str) -> Result<(
             edit.because("the names are new, so nothing uses them");
             Ok(())
         })?;
-        edit.unit = Arc::new(unit);
-        edit.root = block.with_statements([earlier, &items, later].concat());
+        edit.extend(unit, block.with_statements([earlier, &items, later].concat()));
         Ok(())
     })
 }

@@ -4,11 +4,7 @@ use crate::{
 };
 use optitrust_analysis::{Proof, Variables};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
-use optitrust_kernel::{
-    Position, Program,
-    checks::threads::{refuse_crossing, refuse_private_globals},
-    effects::Effects,
-};
+use optitrust_kernel::{Position, Program, effects::Effects};
 use optitrust_legality::motion::{check_defined, keep_apart, writes};
 
 pub const STEP: Step = Step {
@@ -88,17 +84,7 @@ pub fn uninline(session: &mut Session, id: NodeId, definition: NodeId) -> Result
             );
         }
         edit.prove(|edit| {
-            refuse_private_globals(edit, &definition, id)?;
-            for argument in &arguments {
-                let users = code.iter().flat_map(|term| term.descendants()).filter(|part| part.same_as(argument));
-                refuse_crossing(
-                    edit,
-                    argument,
-                    &Vec::from_iter(code.iter().copied().cloned()),
-                    &Vec::from_iter(users.map(Term::id)),
-                )?;
-            }
-            let (mut trial, mut proof) = (Program::clone(edit), Proof::default());
+            let (mut trial, mut proof) = (edit.trial(), edit.proof(id)?);
             trial.insert(Position::Before(id), arguments.clone())?;
             let first = arguments.first().map_or(id, Term::id);
             let region = trial.region_from(first, arguments.len() + code.len())?;
@@ -125,15 +111,15 @@ pub fn uninline(session: &mut Session, id: NodeId, definition: NodeId) -> Result
                 )?;
             }
             edit.because(format!("inlining the call of `{}` gives the code back", function.var));
-            edit.rely_on(proof, id)
+            Ok(())
         })?;
 
         if is_expression {
-            edit.settings = Default::default();
+            edit.forget_settings();
             edit.replace(id, call)?;
         } else {
             edit.splice_range(block.id(), position..position + code.len(), vec![call])?;
         }
-        edit.prove(|edit| edit.contracts.require_kept(&function.var, &edit.term(caller.id())?)).map(drop)
+        edit.prove(|edit| edit.contracts().require_kept(&function.var, &edit.term(caller.id())?)).map(drop)
     })
 }

@@ -163,8 +163,9 @@ let is_alike = |other: &Arc<Record>| other.tag == record.tag && other.fields().i
 let is_use = |term: &Term| matches!(term.kind(), Kind::Field(whole, name) if name == field && whole.ty().as_record().is_some_and(is_alike));
 edit.prove(|edit| require_in_sight(edit, field, &is_use))?;
 }
-let converted = cells.convert(&change, edit, &edit.root)?;
-        edit.root = crate::layout::retype::Retype::new(record, record.fields().to_vec()).term(&converted);
+let converted = cells.convert(&change, edit, edit.root())?;
+        let root = crate::layout::retype::Retype::new(record, record.fields().to_vec()).term(&converted);
+edit.replace_root(root);
         Ok(())
     })
 }
@@ -200,7 +201,7 @@ fn prove(
                     ))
                     .help("only `unsigned` integers can be shifted without `trust=`"));
                 }
-                None if !edit.options.relaxed => {
+                None if !edit.options().relaxed => {
                     return Err(refused(format!("changing the unit of `{}` changes the rounding", cells.name))
                         .help("allow real-number algebra with `--fp relaxed`"));
                 }

@@ -13,7 +13,6 @@ use crate::{
 };
 use optitrust_ast::{Diagnostic, FloatType, Kind, NodeId, Result, Term, Type};
 use optitrust_kernel::Program;
-use optitrust_rules::arith::is_pure;
 use std::sync::Arc;
 
 pub const STEP: Step = Step {
@@ -51,7 +50,7 @@ float kernel(int n, float x) {
 
 fn change(session: &mut Session, id: NodeId, name: &str, field: Option<&str>) -> Result<()> {
     session.basic(Call::new(STEP.name).arg(name).arg(id).named("field", field), |edit| {
-        let new = edit.unit.parse_type(name, &[])?.unqualified();
+        let new = edit.unit().parse_type(name, &[])?.unqualified();
         let Some(precision) = new.as_float() else {
             return Err(Diagnostic::unusable(format!("`{name}` is not `float`, `double` or `long double`")));
         };
@@ -129,7 +128,7 @@ fn of_field(program: &Program, id: NodeId, field: &str, new: &Type) -> Result<(S
     let rank = ty.dimensions().len();
     fields[position].ty = ty;
     let retype = Retype::new(&record, fields);
-    let root = retype.file(&program.root, &definition, field);
+    let root = retype.file(program.root(), &definition, field);
     let record = retype.record(&record);
     let is_changed = |term: &Term| term.ty().as_record().is_some_and(|own| Arc::ptr_eq(own, &record));
     let conversion = Conversion {
@@ -205,7 +204,7 @@ impl Conversion<'_> {
                         let ty = self.old.common(value.ty());
                         cell.update(op, value.converted(&ty))
                     }
-                    Some(_) if !is_pure(&cell, &|function| self.program.is_pure_function(function)) => {
+                    Some(_) if !self.program.is_pure(&cell) => {
                         return Err(Diagnostic::refused(format!("a subscript of `{}` has a side effect", self.name))
                             .at(term, "it would be evaluated twice")
                             .help("bind it to a variable first"));

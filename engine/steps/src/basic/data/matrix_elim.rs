@@ -2,7 +2,6 @@ use super::matrix_recover_dims::recover_dims;
 use crate::{Call, Example, Param, Session, Step, basic::scalars::variable_localize::localize_all};
 use optitrust_analysis::{Access, Affine, Base, Condition, Meaning, Mode, Proof, Symbol, defined};
 use optitrust_ast::{Kind, NodeId, Result, Term, Var};
-use optitrust_kernel::checks::threads::refuse_crossing;
 use optitrust_legality::{
     bounds,
     buffers::{Buffer, spelled_subscripts, subscripts},
@@ -39,7 +38,7 @@ pub fn elim(session: &mut Session, id: NodeId) -> Result<()> {
     users.try_for_each(|user| localize_all(session, user.id()))?;
     recover_dims(session, id)?;
     session.basic(Call::new(STEP.name).arg(id), |edit| {
-        let (buffer, mut proof) = (Buffer::scratch(edit, id)?, Proof::default());
+        let (buffer, mut proof) = (Buffer::scratch(edit, id)?, edit.proof(id)?);
         let (writes, reads): (Vec<&Access>, Vec<&Access>) = buffer.accesses().partition(|access| access.mode.writes());
         let is_assignment = |access: &Access| {
             access.mode == Mode::Write && matches!(access.statement.kind(), Kind::Set { place, .. } if place.is(&access.term) && matches!(place.kind(), Kind::Index(..)))
@@ -59,19 +58,13 @@ pub fn elim(session: &mut Session, id: NodeId) -> Result<()> {
         let (value, sources) = expression(&buffer, write).map_err(|culprit| {
             buffer.refusal("its cells are not each one short expression without effects").at(&culprit, "because of this")
         })?;
-        for var in value.free_vars().iter().filter(|var| offsets.iter().all(|(_, index, _)| index != *var)) {
-            optitrust_kernel::copying::refuse_pragma_naming(&buffer.block, var)?;
-        }
         let order = |access: &Access| buffer.region.accesses().iter().position(|other| std::ptr::eq(other, access));
         if let Some(early) = reads.iter().find(|read| nest.path_to(read.term.id()).is_some() || order(read) < order(write) || !matches!(read.term.kind(), Kind::Index(..))) {
             return Err(buffer.refusal("it is read in part, or before it is complete").at(&early.term, "here"));
         }
         edit.note_usage(&buffer.region);
         edit.prove(|edit| {
-let users = Vec::from_iter(buffer.accesses().map(|access| access.term.id()));
-let indices = offsets.iter().map(|(_, index, _)| (index.clone(), Term::int(0)));
-refuse_crossing(edit, &value.replace_vars(&BTreeMap::new(), &indices.collect()), buffer.block.statements(), &users)?;
-for read in &reads {
+            for read in &reads {
                 let place = |symbol: &Symbol| match offsets.iter().position(|(index, _, _)| index == symbol) {
                     Some(dimension) => subscripts(read).map_or(0.into(), |all| all[dimension].affine()) - offsets[dimension].2,
                     None => Affine::symbol(symbol.clone()),
@@ -89,7 +82,6 @@ for read in &reads {
             edit.because("each read computes the same expression from the same values");
             Ok(())
         })?;
-        edit.rely_on(proof, id)?;
 
         let cell_type = buffer.var.ty().cell();
         let recompute = |place: &Term| {

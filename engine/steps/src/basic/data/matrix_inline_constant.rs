@@ -52,7 +52,7 @@ pub fn inline_constants(session: &mut Session, id: NodeId, only: Option<&Var>) -
         return Ok(false);
     }
     let declaration = only.and_then(|var| {
-        program.root.descendants().find(|part| matches!(part.kind(), Kind::Let(..)) && part.declared().contains(var))
+        program.root().descendants().find(|part| matches!(part.kind(), Kind::Let(..)) && part.declared().contains(var))
     });
     let call = Call::new(STEP.name).arg(id).named("decl", declaration.map(Term::id));
     session.basic(call, |edit| {

@@ -63,7 +63,7 @@ pub fn intro_mops(session: &mut Session, id: NodeId) -> Result<()> {
             return Err(Diagnostic::refused(format!("`{var}` is not allocated with 1 to 4 lengths"))
                 .at(&declaration, "declared here"));
         };
-        if !edit.unit.files().iter().any(|file| file.ends_with("optitrust.h")) {
+        if !edit.unit().files().iter().any(|file| file.ends_with("optitrust.h")) {
             return Err(
                 Diagnostic::refused("the macros are not defined").help("add `#include <optitrust.h>` to the file")
             );

@@ -37,7 +37,7 @@ pub fn recover_dims(session: &mut Session, id: NodeId) -> Result<()> {
         return Ok(());
     }
     session.basic(Call::new(STEP.name).arg(id), |edit| {
-        let (buffer, mut proof) = (Buffer::declared_at(edit, id)?, Proof::default());
+        let (buffer, mut proof) = (Buffer::declared_at(edit, id)?, edit.proof(id)?);
         let (var, region) = (&buffer.var, &buffer.region);
         let has_effect = |init: &Term| region.accesses_in(init).iter().any(|access| access.mode.writes());
         let is_zeroed =
@@ -93,7 +93,6 @@ pub fn recover_dims(session: &mut Session, id: NodeId) -> Result<()> {
         }
         edit.because("different cells stay different, and nothing else can reach them");
         proof.assume(region.premises().iter().cloned());
-        edit.rely_on(proof, id)?;
 
         let new = var.derive(var.name(), array_type(&element.cell().unqualified(), lengths), Storage::Scratch);
         buffer.reshape(edit, &new, &|access, _| cell_of(&new, cells[&access.term.id()].clone()))?;

@@ -60,7 +60,7 @@ pub fn shrink(session: &mut Session, id: NodeId) -> Result<()> {
     }
     session.basic(Call::new(STEP.name).arg(id), |edit| {
         edit.because("every access lies within the window");
-        edit.rely_on(Proof { assumptions: buffer.region.premises().to_vec(), ..Proof::default() }, id)?;
+        edit.proof(id)?.assume(buffer.region.premises().to_vec());
 
         let lengths = windows.iter().zip(buffer.var.ty().dimensions()).filter_map(|(window, old)| match window {
             Some((_, length)) => (*length > 1).then(|| Term::int(*length)),

@@ -4,7 +4,7 @@ use crate::{
 };
 use optitrust_analysis::{Access, Base, Condition, Mode, Pair, Proof, Region, Selector};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Storage, Term, Type, Var};
-use optitrust_kernel::{Position, checks::threads::refuse_crossing};
+use optitrust_kernel::Position;
 use optitrust_legality::bounds;
 
 const VAR: Param = Param::required("var", ParamType::Text);
@@ -129,9 +129,8 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
             return Err(Diagnostic::refused(format!("the code uses no variable `{name}`")).at(&block, "it is empty"));
         }
         let (var, statements) = users(rest, name)?;
-        statements.iter().try_for_each(|term| optitrust_kernel::copying::refuse_pragma_naming(term, &var))?;
         let start = statements[0].id();
-        let (region, mut proof) = (edit.region_from(start, statements.len())?, Proof::default());
+        let (region, mut proof) = (edit.region_from(start, statements.len())?, edit.proof(start)?);
         edit.note_usage(&region);
         let refuse = |why: &str| Diagnostic::refused(format!("`{var}` cannot be staged: {why}"));
         let (cells, others) = cells_of(&region, statements, &var, along)?;
@@ -147,14 +146,7 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
                     refuse(&format!("{} are unknown", call.name())).at(&call.term, "this may use it, or never return")
                 );
             }
-            refuse_crossing(
-                edit,
-                &Term::var(&var),
-                statements,
-                &Vec::from_iter(cells.iter().map(|cell| cell.term.id())),
-            )?;
-            let has_threads = |term: &Term| term.notes().pragmas.iter().any(|pragma| pragma.starts_with("omp"));
-            if writes && cells[0].term.ty().as_record().is_some() && edit.ancestors(start)?.iter().any(has_threads) {
+            if writes && cells[0].term.ty().as_record().is_some() && edit.is_among_users_threads(start)? {
                 return Err(refuse("whole records are written back, whose other fields another thread may use")
                     .at(&cells[0].term, "used here"));
             }
@@ -189,7 +181,7 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
         for level in cells
             .iter()
             .flat_map(|cell| &cell.loops)
-            .filter(|level| region.range(&level.term, &mut Proof::default()).is_ok())
+            .filter(|level| region.known_range(&level.term).is_some())
             .collect::<Vec<_>>()
         {
             bounds::require_small(&region, &level.term, &mut proof)?;
@@ -223,7 +215,6 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
             refuse("no loops can copy exactly the cells that the code uses").at(&cells[0].term, "used here")
         })?;
         let position = edit.gap(Position::Before(start))?.1;
-        edit.rely_on(proof, start)?;
         edit.splice_range(block.id(), position..position + statements.len(), edited)?;
         Ok(copy)
     })
@@ -352,15 +343,14 @@ fn uses_of(cells: &[Access]) -> Vec<Use> {
 
 /// Proves that a cell which is written has only one place in the copy.
 fn is_one_to_one(region: &Region, cells: &[Access], layout: &Layout, proof: &mut Proof) -> bool {
-    let mut needs = Proof::default();
     let mut pairs = (0..cells.len()).flat_map(|first| (first..cells.len()).map(move |second| (first, second)));
-    let holds = pairs.all(|(first, second)| {
-        let points = || layout.points[first].iter().zip(&layout.points[second]);
-        let differ = |pair: &Pair| Condition::any(points().map(|(own, other)| !own.equals(pair.in_second(other))));
-        region.forbid([&cells[first]], [&cells[second]], 0, &differ, &mut needs).is_ok()
-    });
-    proof.assume(needs.assumptions.into_iter().filter(|_| holds));
-    holds
+    proof.holds(|proof| {
+        pairs.all(|(first, second)| {
+            let points = || layout.points[first].iter().zip(&layout.points[second]);
+            let differ = |pair: &Pair| Condition::any(points().map(|(own, other)| !own.equals(pair.in_second(other))));
+            region.forbid([&cells[first]], [&cells[second]], 0, &differ, proof).is_ok()
+        })
+    })
 }
 
 /// The points to copy in and to copy back, or the access that makes them unknown.

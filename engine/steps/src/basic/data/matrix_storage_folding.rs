@@ -49,9 +49,7 @@ pub fn fold(session: &mut Session, id: NodeId, dimension: usize, size: Option<i1
     let buffer = Buffer::scratch(session.program(), id)?;
     // Loops that threads share are proved again at the end, once they are adopted.
     let users = buffer.block.statements()[buffer.lifetime.clone()].iter().flat_map(Term::descendants);
-    for user in
-        users.filter(|user| user.as_loop().is_some() && !user.notes().pragmas.is_empty() && user.mentions(&buffer.var))
-    {
+    for user in users.filter(|user| user.as_loop().is_some() && user.is_concurrent() && user.mentions(&buffer.var)) {
         prepare_loop(session, user.id())?;
         optitrust_legality::headers::plain_header(&session.program().term(user.id())?)?;
     }
@@ -81,7 +79,8 @@ pub fn fold(session: &mut Session, id: NodeId, dimension: usize, size: Option<i1
                 .help(advice));
             }
             edit.because(format!("a cell is dead by the time that the one {size} further is written"));
-            edit.rely_on(Proof { assumptions: buffer.region.premises().to_vec(), ..Proof::default() }, id)
+            edit.proof(id)?.assume(buffer.region.premises().to_vec());
+            Ok(())
         })?;
 
         let mut lengths: Vec<Term> = buffer.var.ty().dimensions().into_iter().flatten().cloned().collect();

@@ -1,8 +1,8 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::scalars::variable_localize};
 use optitrust_analysis::{Condition, Mode, Proof};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
-use optitrust_kernel::{Program, checks::threads::refuse_crossing};
-use optitrust_legality::{forwarding::users, motion::may_not_finish};
+use optitrust_kernel::Program;
+use optitrust_legality::{evaluation::is_bit_field, forwarding::users, motion::may_not_finish};
 
 pub const STEP: Step = Step {
     name: "Matrix.store_in",
@@ -56,9 +56,14 @@ pub fn store_in(session: &mut Session, id: NodeId, name: &str, into: &str) -> Re
     session.basic(Call::new(STEP.name).arg(store).named("var", name).named("into", into), |edit| {
         let (store, var) = receiver(edit, store, name, into)?;
         let (place, value) = (store.child(0), store.child(1));
-        let refuse = |why: &str| Diagnostic::refused(format!("`{var}` cannot be kept in `{into}`: {why}")).at(&store, "it is stored here");
+        let refuse = |why: &str| {
+            Diagnostic::refused(format!("`{var}` cannot be kept in `{into}`: {why}")).at(&store, "it is stored here")
+        };
         let (block, last) = edit.block_around(store.id())?;
-        let first = block.statements().iter().position(|term| matches!(term.kind(), Kind::Let(declared, _) if *declared == var));
+        let first = block
+            .statements()
+            .iter()
+            .position(|term| matches!(term.kind(), Kind::Let(declared, _) if *declared == var));
         let first = first.filter(|_| block.statements()[last].is(&store));
         let first = first.ok_or_else(|| refuse("the assignment is not a statement of the block that declares it"))?;
         let is_plain_copy = value.as_read() == Some(&var);
@@ -67,11 +72,8 @@ pub fn store_in(session: &mut Session, id: NodeId, name: &str, into: &str) -> Re
             return Err(refuse("it is used again afterwards"));
         }
         let statements = &block.statements()[first..=last_use];
-        statements.iter().try_for_each(|term| optitrust_kernel::copying::refuse_pragma_naming(term, &var))?;
-        let (region, mut proof) = (edit.region_from(statements[0].id(), statements.len())?, Proof::default());
-        let qualifiers = place.ty().qualifiers;
-        let is_bit_field = matches!(place.kind(), Kind::Field(record, field) if record.ty().as_record().and_then(|record| record.field(field)).is_some_and(|field| field.is_bit_field));
-        if !place.ty().same_as(var.ty()) || qualifiers.volatile || qualifiers.atomic || is_bit_field {
+        let (region, mut proof) = (edit.region_from(statements[0].id(), statements.len())?, edit.proof(store.id())?);
+        if !place.ty().same_as(var.ty()) || place.ty().is_watched() || is_bit_field(place) {
             return Err(refuse("the cell has another type"));
         }
         if !region.variables().is_register(&var) {
@@ -85,21 +87,25 @@ pub fn store_in(session: &mut Session, id: NodeId, name: &str, into: &str) -> Re
         edit.note_usage(&region);
         edit.prove(|edit| {
             if let Some(exit) = block.statements()[first..last].iter().find(|term| may_not_finish(&region, term)) {
-return Err(refuse("the assignment may not be reached").at(exit, "this may skip it")); }
-refuse_crossing(edit, place, statements, &Vec::from_iter(users(statements, &var).into_iter().map(Term::id)))?;
+                return Err(refuse("the assignment may not be reached").at(exit, "this may skip it"));
+            }
             let is_later_write = |access: &&optitrust_analysis::Access| {
-                access.mode.writes() && access.term.as_var() == Some(&var) && block.statements()[last + 1..].iter().any(|term| term.path_to(access.term.id()).is_some())
+                access.mode.writes()
+                    && access.term.as_var() == Some(&var)
+                    && block.statements()[last + 1..].iter().any(|term| term.path_to(access.term.id()).is_some())
             };
             if let Some(write) = region.accesses().iter().find(is_later_write) {
                 return Err(refuse("it changes afterwards").at(&write.term, "it changes here"));
             }
             let (own, others): (Vec<_>, Vec<_>) = region.accesses().iter().partition(|access| access.term.is(place));
-            let own: Vec<_> = own.into_iter().map(|access| optitrust_analysis::Access { mode: Mode::Update, ..access.clone() }).collect();
+            let own: Vec<_> = own
+                .into_iter()
+                .map(|access| optitrust_analysis::Access { mode: Mode::Update, ..access.clone() })
+                .collect();
             edit.because(format!("nothing else uses that cell of `{into}` while `{var}` lives"));
             let found = region.forbid(&own, others, 0, &|_| Condition::TRUE, &mut proof);
             found.map_err(|found| found.refusal(&format!("store `{var}` there earlier")))
         })?;
-        edit.rely_on(proof, store.id())?;
 
         let moved = |term: &Term| term.rewrite(&mut |part| (part.as_var() == Some(&var)).then(|| place.duplicate()));
         let edited = statements.iter().filter_map(|statement| match statement.kind() {

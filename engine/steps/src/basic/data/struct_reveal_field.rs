@@ -65,7 +65,7 @@ pub fn reveal(session: &mut Session, id: NodeId, field: &str) -> Result<()> {
         let mut fields = record.fields().to_vec();
         fields.splice(position..=position, parts.clone());
         let retype = Retype::new(&record, fields);
-        let root = retype.file(&edit.root, &definition, field);
+        let root = retype.file(edit.root(), &definition, field);
         let new = retype.record(&record);
         let has_new_type = |term: &Term| term.ty().as_record().is_some_and(|own| Arc::ptr_eq(own, &new));
         let old = &record.fields()[position];
@@ -86,7 +86,8 @@ pub fn reveal(session: &mut Session, id: NodeId, field: &str) -> Result<()> {
             part: &|holder, name| holder.child(0).clone().field(&parts[inner.iter().position(|field| &*field.name == name)?].name),
             initialise: &initialise,
         };
-        edit.root = dissolve.apply(edit, &root)?;
+        let root = dissolve.apply(edit, &root)?;
+edit.replace_root(root);
         Ok(())
     })
 }
@@ -104,7 +105,7 @@ pub(crate) fn definition(program: &Program, id: NodeId) -> Result<(String, Arc<R
         matches!(item.kind(), Kind::TypeDef(other) if other.ty.same_as(&named.ty))
             && item.span().is_some_and(|span| span.bytes().contains(&b'{'))
     };
-    match named.ty.as_record().zip(program.root.statements().iter().find(defines)) {
+    match named.ty.as_record().zip(program.root().statements().iter().find(defines)) {
         Some((record, item)) => Ok((named.name.to_string(), record.clone(), item.clone())),
         None => Err(Diagnostic::refused(format!("`{}` is not defined at the top level of this file", named.name))
             .at(&target, "only named here")),
@@ -122,7 +123,7 @@ fn parts(program: &Program, record: &Record, field: &Field, definition: &Term) -
         members::fields(field.ty.cell(), definition).map_err(|error| error.context(format!("in `{}`", field.name)))?
     {
         let name = optitrust_ast::fresh_name(&part_name(&field.name, &inner.name), |name| {
-            record.fields().iter().chain(&parts).any(|other| &*other.name == name) || program.unit.is_name_taken(name)
+            record.fields().iter().chain(&parts).any(|other| &*other.name == name) || program.unit().is_name_taken(name)
         });
         let ty = array_of(&member_type(inner, field.ty.cell(), definition)?, &lengths);
         parts.push(Field { name: name.into(), ty, is_bit_field: false });

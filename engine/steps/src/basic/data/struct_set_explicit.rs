@@ -1,7 +1,4 @@
-use crate::{
-    Call, Example, Param, Session, Step,
-    layout::{governed_as, members::Members},
-};
+use crate::{Call, Example, Param, Session, Step, layout::members::Members};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
 
 pub const STEP: Step = Step {
@@ -29,7 +26,7 @@ pub fn set_explicit(session: &mut Session, id: NodeId) -> Result<()> {
         let members = Members::new(edit, &function);
         match term.kind() {
             Kind::Set { place, op: None, value } => {
-                let statements = governed_as(&term, members.assign(place, value)?);
+                let statements = term.governing(members.assign(place, value)?);
                 edit.splice(id, statements)
             }
             Kind::Let(var, Some(value)) if var.is_automatic() && !matches!(value.kind(), Kind::Opaque(_)) => {

@@ -6,7 +6,7 @@ use optitrust_analysis::Variables;
 use optitrust_ast::{Diagnostic, Function, Kind, NodeId, Result, Storage, Term, Type, TypeKind, Var};
 use optitrust_kernel::{
     Program,
-    copying::{check_copyable, mentions, needs_its_block, refuse_own_pragma},
+    copying::{check_copyable, mentions, needs_its_block},
     effects::Effects,
 };
 use optitrust_legality::projection::substitute;
@@ -97,7 +97,6 @@ pub fn change_iter(session: &mut Session, id: NodeId, src: &str, dest: &str) -> 
             .try_for_each(|(pattern, code)| matching.unify(pattern, code))
             .map_err(|part| differs(&part))?;
         let visited = matching.visited.take().ok_or_else(|| differs(&target))?;
-        code.iter().try_for_each(refuse_own_pragma)?;
         check_body(edit, &visited, &matching, &from, &block.statements()[start + code.len()..])?;
 
         let mut body = to.function.body.clone();
@@ -141,7 +140,7 @@ fn check_body(
 ) -> Result<()> {
     let (Visited { variables, body }, name) = (visited, &from.function.var);
     check_copyable(body)?;
-    if let Some(jump) = jump_out_of(body) {
+    if let Some(jump) = body.first_jump_out() {
         return Err(Diagnostic::refused("the body of the loop jumps out of its iteration")
             .at(jump, "here")
             .help("use `if` instead"));
@@ -160,16 +159,6 @@ fn check_body(
         Some((var, _)) => Err(Diagnostic::refused(format!("`{var}` does not have the type that `{name}` visits"))
             .at(body, "in this loop")),
         None => Ok(()),
-    }
-}
-
-fn jump_out_of(term: &Term) -> Option<&Term> {
-    let leaves =
-        |part: &&Term| matches!(part.kind(), Kind::Return(_)) || matches!(part.kind(), Kind::Opaque(it) if it.exits);
-    match term.kind() {
-        Kind::Break | Kind::Continue => Some(term),
-        Kind::For(_) | Kind::Repeat(_) => term.descendants().find(leaves),
-        _ => Some(term).filter(leaves).or_else(|| term.children().into_iter().find_map(jump_out_of)),
     }
 }
 

@@ -52,7 +52,7 @@ pub fn collapse(session: &mut Session, id: NodeId, index: Option<&str>) -> Resul
         let rows = outer.steps_between(outer.start.clone(), outer.end.clone());
         let total = in_long(BinOp::Mul, rows, in_long(BinOp::Max, columns.clone(), Term::int(0))).duplicate();
         edit.prove(|edit| {
-            let (mut trial, mut proof) = (Program::clone(edit), Proof::default());
+            let (mut trial, mut proof) = (edit.trial(), edit.proof(id)?);
             check_invariant(&region, &inner.header.stop, &mut proof)?;
             trial.insert(Position::Before(id), vec![total.clone()])?;
             check_defined(
@@ -63,7 +63,7 @@ pub fn collapse(session: &mut Session, id: NodeId, index: Option<&str>) -> Resul
                 &mut proof,
             )?;
             edit.because("the pairs of indices keep their order");
-            edit.rely_on(proof, id)
+            Ok(())
         })?;
 
         let body = inner.header.body.rewrite(&mut |part| flat_subscript(&region, &outer, &inner, &pair, part));

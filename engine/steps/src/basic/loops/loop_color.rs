@@ -46,11 +46,11 @@ pub fn color(session: &mut Session, id: NodeId, colors: &str, index: Option<&str
         let color = Var::local(&edit.name_or_fresh(index, &format!("c{}", count.header.index), id)?, Type::int());
         edit.prove(|edit| {
             let (body, own, mut proof) =
-                (region.accesses_in(&count.header.body), count.range.count().modulo(colors), Proof::default());
+                (region.accesses_in(&count.header.body), count.range.count().modulo(colors), edit.proof(id)?);
             let overtakes = |pair: &Pair| pair.is_later_in([0]) & pair.in_second(&own).below(&own);
             region.forbid(body, body, 0, &overtakes, &mut proof).map_err(|found| found.refusal("reverse it"))?;
             edit.because("no iteration depends on an earlier one of a later colour");
-            edit.rely_on(proof, id)
+            Ok(())
         })?;
 
         let start = count.after(count.start.clone(), Term::read(&color));

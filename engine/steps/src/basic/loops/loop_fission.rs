@@ -51,8 +51,9 @@ pub fn fission(session: &mut Session, position: Position) -> Result<(Option<Node
     // What is computed from an array that the loop fills cannot be computed again, so it follows in the next round.
     loop {
         let (term, count) = split_point(session.program(), position)?;
+        #[expect(clippy::disallowed_methods, reason = "the step asks again, with its own proof")]
         let (repeated, stranded) =
-            shared_declarations(&session.program().region(id)?, &term, count, &mut Proof::default());
+            shared_declarations(&session.program().region(id)?, &term, count, &mut Proof::detached());
         for declaration in &stranded {
             loop_hoist_alloc::hoist_alloc(session, declaration.id(), true)?;
         }
@@ -64,7 +65,7 @@ pub fn fission(session: &mut Session, position: Position) -> Result<(Option<Node
         let (term, count) = split_point(edit, position)?;
         let header = headers::plain_header(&term)?;
         let (first, second) = header.body.statements().split_at(count);
-        let (region, mut proof) = (edit.region(id)?, Proof::default());
+        let (region, mut proof) = (edit.region(id)?, edit.proof(id)?);
         region.range(&term, &mut proof)?;
         headers::require_fixed_header(&region, &term, &mut proof)?;
         headers::require_no_continue(&region, first)?;
@@ -99,7 +100,6 @@ pub fn fission(session: &mut Session, position: Position) -> Result<(Option<Node
             }
         }
         if first.is_empty() {
-            edit.rely_on(proof, id)?;
             return Ok((None, Some(id)));
         }
         let copy = term.with_loop(|header| header.body = Term::seq(vec![])).duplicate();
@@ -107,7 +107,6 @@ pub fn fission(session: &mut Session, position: Position) -> Result<(Option<Node
         let copy = headers::with_comments_of(&copy, &Notes::default()).with_loop(|header| header.body = body);
         let first_body = headers::with_comments_of(&header.body.with_statements(first), &Notes::default());
         edit.splice(id, vec![term.with_loop(|header| header.body = first_body), copy.clone()])?;
-        edit.rely_on(proof, id)?;
         Ok((Some(id), Some(copy.id())))
     })
 }

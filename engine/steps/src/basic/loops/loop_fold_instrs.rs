@@ -1,5 +1,5 @@
 use crate::{Call, Example, Param, ParamType, Step, layout::try_children, pattern::same_head};
-use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, NodeId, Result, Storage, Term, Type, Var};
+use optitrust_ast::{BinOp, Diagnostic, Jump, Kind, Loop, NodeId, Result, Storage, Term, Type, Var};
 use optitrust_kernel::Program;
 
 pub const STEP: Step = Step {
@@ -54,19 +54,13 @@ fn neighbours(program: &Program, ids: &[NodeId]) -> Result<(Term, std::ops::Rang
 }
 
 fn require_repeatable(statement: &Term) -> Result<()> {
-    fn jump(term: &Term) -> Option<&Term> {
-        match term.kind() {
-            Kind::Break | Kind::Continue => Some(term),
-            Kind::For(_) | Kind::Repeat(_) => None,
-            _ => term.children().into_iter().find_map(jump),
-        }
-    }
     let is_unique = |term: &&Term| match term.kind() {
         Kind::Let(var, _) => term.is(statement) || var.storage() != Storage::Local,
         Kind::Opaque(opaque) => !opaque.inert,
         _ => false,
     };
-    match jump(statement).or_else(|| statement.descendants().find(is_unique)) {
+    let jump = statement.jumps_out().into_iter().find(|(jump, _)| *jump != Jump::Return).map(|(_, part)| part);
+    match jump.or_else(|| statement.descendants().find(is_unique)) {
         Some(term) => {
             Err(Diagnostic::refused("a declaration, a jump or an opaque statement would mean something else in a loop")
                 .at(term, "here"))

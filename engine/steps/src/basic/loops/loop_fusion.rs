@@ -63,7 +63,7 @@ pub fn fusion(session: &mut Session, id: NodeId) -> Result<()> {
             return Err(Diagnostic::refused("the index of the second loop is read after it").at(next, "this loop"));
         }
         let (first, second) = (headers::plain_header(&terms[0])?, headers::plain_header(&terms[1])?);
-        let (region, mut proof) = (edit.region_from(id, 2)?, Proof::default());
+        let (region, mut proof) = (edit.region_from(id, 2)?, edit.proof(id)?);
         let (a, b) = (region.range(&terms[0], &mut proof)?, region.range(&terms[1], &mut proof)?);
         terms.iter().try_for_each(|term| headers::require_fixed_header(&region, term, &mut proof))?;
         headers::require_no_continue(&region, first.body.statements())?;
@@ -157,7 +157,7 @@ pub fn fusion(session: &mut Session, id: NodeId) -> Result<()> {
         fused.axes.extend(second.axes.iter().filter(|axis| !first.axes.contains(axis)).cloned());
         fused.mode.trusted = false;
         edit.splice_range(block.id(), position..position + 2, vec![terms[0].with_kind(Kind::For(fused))])?;
-        edit.rely_on(proof, id)
+        Ok(())
     })
 }
 

@@ -45,7 +45,7 @@ pub fn grid_enumerate(session: &mut Session, id: NodeId, indices: &[String]) -> 
         }
         let ty = header.stop.ty().unqualified();
         edit.prove(|edit| {
-            let (mut proof, mut product) = (Proof::default(), Some(optitrust_analysis::Poly::from(1)));
+            let (mut proof, mut product) = (edit.proof(id)?, Some(optitrust_analysis::Poly::from(1)));
             let unknown = |part: &Term, what: &str| {
                 Diagnostic::refused(format!("`{}` might {what}", optitrust_c::show(part))).at(part, "here")
             };
@@ -68,7 +68,7 @@ pub fn grid_enumerate(session: &mut Session, id: NodeId, indices: &[String]) -> 
                 return Err(unknown(&header.stop, "wrap around"));
             }
             edit.because("the nest gives the old index the same values, in the same order");
-            edit.rely_on(proof, id)
+            Ok(())
         })?;
 
         let mut nest = vec![];

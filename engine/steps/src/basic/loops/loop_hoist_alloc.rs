@@ -75,8 +75,7 @@ pub fn hoist_alloc(session: &mut Session, id: NodeId, adds_dimension: bool) -> R
         let refuse = |why: &str| {
             Diagnostic::refused(format!("`{var}` cannot leave its loop: {why}")).at(&declaration, "declared here")
         };
-        let qualifiers = var.ty().cell().qualifiers;
-        if !var.is_automatic() || qualifiers.volatile || qualifiers.atomic {
+        if !var.is_automatic() || var.ty().is_watched() {
             return Err(refuse("it is static, volatile or atomic"));
         }
         if init.is_some() && var.ty().is_array() {
@@ -86,9 +85,7 @@ pub fn hoist_alloc(session: &mut Session, id: NodeId, adds_dimension: bool) -> R
             return Err(refuse("the loop defines a type"));
         }
         headers::plain_header(&term)?;
-        let between = term.along(&term.path_to(id).unwrap_or_default());
-        between.into_iter().skip(1).try_for_each(optitrust_kernel::copying::refuse_own_pragma)?;
-        let (region, mut proof) = (edit.region(outer)?, Proof::default());
+        let (region, mut proof) = (edit.region(outer)?, edit.proof(outer)?);
         let mut ty = cell_type(var.ty(), &mut |length| match region.value(length) {
             _ if length.constant_value().is_some() => Some(length.clone()),
             Some(value) if value.depth() == 0 => spelled(&value.affine()),
@@ -126,7 +123,6 @@ pub fn hoist_alloc(session: &mut Session, id: NodeId, adds_dimension: bool) -> R
         edit.replace(outer, renamed)?;
         let declaration = Term::declare(&hoisted, None);
         edit.insert(Position::Before(outer), vec![declaration.clone()])?;
-        edit.rely_on(proof, outer)?;
         Ok(declaration.id())
     })
 }

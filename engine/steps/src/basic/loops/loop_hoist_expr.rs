@@ -5,7 +5,7 @@ use crate::{
 };
 use optitrust_analysis::{Condition, Proof, Region, Selector, defined, is_speculable};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Storage, Term, Var};
-use optitrust_kernel::{Position, checks::threads::refuse_crossing, effects::Effects};
+use optitrust_kernel::{Position, effects::Effects};
 use optitrust_legality::{bounds, headers, motion::may_not_finish};
 use std::collections::BTreeMap;
 
@@ -64,7 +64,7 @@ pub fn hoist_expr(
             block.statements().iter().position(|term| term.path_to(id).is_some()).filter(|holder| *holder >= first);
         let statements = &block.statements()
             [first..=holder.ok_or_else(|| refuse("`dest` is not before it in a block around it"))?];
-        let (region, mut proof) = (edit.region_from(statements[0].id(), statements.len())?, Proof::default());
+        let (region, mut proof) = (edit.region_from(statements[0].id(), statements.len())?, edit.proof(id)?);
         edit.note_usage(&region);
         if !region.contains(&value) {
             return Err(refuse("it is not evaluated as a value"));
@@ -102,14 +102,13 @@ pub fn hoist_expr(
             if Effects::of(edit, region.variables(), &inlined).allocates {
                 return Err(refuse("each run of it allocates anew"));
             }
-            refuse_crossing(edit, &inlined, statements, &[value.id()])?;
             let reads = own
                 .iter()
                 .filter(|access| !access.term.as_var().is_some_and(|var| region.variables().is_register(var)));
             let found = region.forbid(reads, region.accesses(), 0, &|_| Condition::TRUE, &mut proof);
             found.map_err(|found| found.refusal("read before the loops"))?;
             let is_certain = domain.symbols().iter().all(|symbol| symbol.is_exact(0))
-                && point.loops.iter().all(|level| region.range(&level.term, &mut Proof::default()).is_ok())
+                && point.loops.iter().all(|level| region.known_range(&level.term).is_some())
                 && !statements.iter().any(|term| may_not_finish(&region, term))
                 && !statements.iter().flat_map(Term::descendants).any(|term| matches!(term.kind(), Kind::Continue));
             if !is_certain && !is_speculable(&inlined) {
@@ -151,7 +150,6 @@ pub fn hoist_expr(
             }
             _ => filling.insert(0, Term::declare(&array, array.ty().is_arithmetic().then(|| Term::int(0)))),
         }
-        edit.rely_on(proof, id)?;
         edit.insert(Position::Before(statements[0].id()), filling)?;
         edit.replace(value.id(), layout.cell_of_use(&array, 0).ok_or_else(unknown)?.get())?;
         Ok(array)

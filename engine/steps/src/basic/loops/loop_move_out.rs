@@ -1,10 +1,7 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::prepare_loop};
 use optitrust_analysis::{Access, Proof};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
-use optitrust_kernel::{
-    Edit, Program,
-    copying::{needs_its_block, refuse_own_pragma},
-};
+use optitrust_kernel::{Edit, Program, copying::needs_its_block};
 use optitrust_legality::{
     count::restructurable,
     entry::{entry_test, refuse_skippable, under},
@@ -64,10 +61,8 @@ pub fn move_out(session: &mut Session, id: NodeId) -> Result<()> {
         let (statement, around, (block, position)) = (edit.term(id)?, container(edit, id)?, edit.block_around(id)?);
         let earlier = &block.statements()[..position];
         if around.as_loop().is_some() {
-            restructurable(edit, around.id()).map(drop)
-        } else {
-            refuse_own_pragma(&around)
-        }?;
+            restructurable(edit, around.id())?;
+        }
         let is_local_type = |term: &&Term| matches!(term.kind(), Kind::Opaque(_)) && needs_its_block(term);
         if let Some(bound) = earlier.iter().find(is_local_type).or(needs_its_block(&statement).then_some(&statement)) {
             return Err(Diagnostic::refused(
@@ -102,7 +97,7 @@ fn check(edit: &mut Edit, around: &Term, earlier: &[Term], statement: &Term) -> 
         edit.because("the constant depends on nothing");
         return Ok(None);
     }
-    let (region, mut proof) = (edit.region(around.id())?, Proof::default());
+    let (region, mut proof) = (edit.region(around.id())?, edit.proof(around.id())?);
     let (all, own) = (region.accesses(), outward(&region, statement));
     let is_own = |access: &&Access| statement.path_to(access.statement.id()).is_some();
     let heading = around
@@ -137,6 +132,5 @@ fn check(edit: &mut Edit, around: &Term, earlier: &[Term], statement: &Term) -> 
     }
     edit.because("the statement has the same effect each time, and commutes with what ran before it");
     edit.note_usage(&region);
-    edit.rely_on(proof, around.id())?;
     Ok(test)
 }

@@ -90,7 +90,7 @@ pub fn reorder(session: &mut Session, id: NodeId, order: &[usize]) -> Result<Nod
     let names: Vec<String> =
         order.iter().filter_map(|old| nest[*old].as_loop()).map(|header| header.index.to_string()).collect();
     session.basic(Call::new(STEP.name).arg(id).named("order", names.clone()), |edit| {
-        let (region, mut proof) = (edit.region(id)?, Proof::default());
+        let (region, mut proof) = (edit.region(id)?, edit.proof(id)?);
         let mut constants = vec![];
         for (position, term) in nest.iter().enumerate() {
             headers::plain_header(term)?;
@@ -130,7 +130,6 @@ pub fn reorder(session: &mut Session, id: NodeId, order: &[usize]) -> Result<Nod
             headers::with_comments_of(&moved, nest[position].notes())
         });
         edit.replace(id, outer.clone())?;
-        edit.rely_on(proof, id)?;
         Ok(outer.id())
     })
 }

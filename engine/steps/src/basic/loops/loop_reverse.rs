@@ -25,12 +25,12 @@ pub fn reverse(session: &mut Session, id: NodeId) -> Result<()> {
     session.basic(Call::new(STEP.name).arg(id), |edit| {
         let (count, region) = Count::of(edit, id)?;
         edit.prove(|edit| {
-            let (body, mut proof) = (region.accesses_in(&count.header.body), Proof::default());
+            let (body, mut proof) = (region.accesses_in(&count.header.body), edit.proof(id)?);
             region
                 .forbid(body, body, 0, &|pair| pair.is_later_in([0]), &mut proof)
                 .map_err(|found| found.refusal("reverse it"))?;
             edit.because("no iteration depends on another");
-            edit.rely_on(proof, id)
+            Ok(())
         })?;
 
         let steps = count.steps_between(count.start.clone(), count.end.clone());

@@ -79,12 +79,12 @@ pub fn split_range(session: &mut Session, id: NodeId, cut: &Cut) -> Result<()> {
         let second = copy(&count.term).with_loop(|header| header.start = resumed.duplicate());
         let second = second.with_notes(|notes| *notes = Notes { marks: notes.marks.clone(), ..Notes::default() });
         let loops: Vec<Term> = tidied(edit, id, vec![first, second])?;
-        let (ids, mut proof) = (Vec::from_iter(loops.iter().map(Term::id)), Proof::default());
+        let (ids, mut proof) = (Vec::from_iter(loops.iter().map(Term::id)), edit.proof(id)?);
         edit.splice(id, loops)?;
         // Tidying does not see through the conversions of unsigned indices.
         for id in ids.into_iter().filter(|_| !is_signed) {
             optitrust_legality::bounds::prune(edit, id, &mut proof)?;
         }
-        edit.rely_on(proof, id)
+        Ok(())
     })
 }

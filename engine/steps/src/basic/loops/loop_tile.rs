@@ -64,7 +64,7 @@ fn split(
     session.basic(call.named("bound", bound.map(crate::Value::Constant)), |edit| {
         let term = edit.term(id)?;
         let header = headers::plain_header(&term)?;
-        let (region, mut proof) = (edit.region(id)?, Proof::default());
+        let (region, mut proof) = (edit.region(id)?, edit.proof(id)?);
         let range = region.range(&term, &mut proof)?;
         let span = size.saturating_mul(range.step);
         if size < 1 || span.abs() > LARGEST_TILE {
@@ -123,7 +123,6 @@ fn split(
         });
         edit.replace(id, headers::with_comments_of(&outer, term.notes()))?;
         bounds::prune(edit, outer.id(), &mut proof)?;
-        edit.rely_on(proof, id)?;
         Ok(outer.id())
     })
 }

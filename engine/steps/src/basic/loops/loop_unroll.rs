@@ -1,6 +1,6 @@
 use crate::{Call, Example, Param, Session, Step, basic::prepare_loop};
 use optitrust_analysis::Proof;
-use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, NodeId, Repeat, Result, Term};
+use optitrust_ast::{BinOp, Diagnostic, Jump, Kind, Loop, NodeId, Repeat, Result, Term};
 use optitrust_kernel::copying::{check_copyable, copy, unbraced};
 use optitrust_legality::{
     count::restructurable,
@@ -33,12 +33,12 @@ void kernel(int n, const float *x, float *y) {
 pub fn unroll(session: &mut Session, id: NodeId) -> Result<()> {
     prepare_loop(session, id)?;
     session.basic(Call::new(STEP.name).arg(id), |edit| {
-        let ((term, header), region, mut proof) = (restructurable(edit, id)?, edit.region(id)?, Proof::default());
+        let ((term, header), region, mut proof) = (restructurable(edit, id)?, edit.region(id)?, edit.proof(id)?);
         check_copyable(&header.body)?;
         if header.mode.parallel.is_some() || header.mode.simd {
             return Err(Diagnostic::refused("a parallel or `simd` loop must stay a loop").at(&term, "this loop"));
         }
-        let (breaks, continues) = jumps(&header.body);
+        let [breaks, continues] = [Jump::Break, Jump::Continue].map(|jump| header.body.may_leave_by(&[jump]));
         let range = match region.level(&term).map(|level| &level.range) {
             // A jump out of the copies skips the rest, as it did in the loop.
             Some(Ok(range))
@@ -63,7 +63,6 @@ pub fn unroll(session: &mut Session, id: NodeId) -> Result<()> {
         };
         check_invariant(&region, &header.start, &mut proof)?;
         refuse_effects(&region, &header.stop)?;
-        edit.rely_on(proof, id)?;
         if range.fixed_iterations().is_none() {
             edit.because(format!("the loop has at most {most} iterations, which keep their order"));
             return edit.replace(id, term.with_loop(|header| header.mode.unroll = true));
@@ -98,18 +97,4 @@ fn index_value(header: &Loop, distance: i128) -> Term {
 fn once(body: Term) -> Term {
     let (init, advance) = (Term::seq(vec![]), Term::seq(vec![]));
     Term::statement(Kind::Repeat(Repeat { init, condition: Term::int(0), advance, body, tests_first: false }))
-}
-
-/// Whether a loop's body may `break`, and whether it may `continue`, that loop.
-fn jumps(term: &Term) -> (bool, bool) {
-    match term.kind() {
-        Kind::Break => (true, false),
-        Kind::Continue => (false, true),
-        Kind::For(_) | Kind::Repeat(_) => (false, false),
-        Kind::Opaque(opaque) if opaque.exits => {
-            let has = |keyword| optitrust_ast::has_word(&opaque.text, keyword);
-            (has("break"), has("continue"))
-        }
-        _ => term.children().into_iter().map(jumps).fold((false, false), |a, b| (a.0 || b.0, a.1 || b.1)),
-    }
 }

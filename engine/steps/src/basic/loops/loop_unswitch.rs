@@ -3,7 +3,7 @@ use optitrust_analysis::Proof;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Notes, Result, Term};
 use optitrust_kernel::{
     Program,
-    copying::{check_copyable, copy, needs_its_block, refuse_own_pragma, unbraced},
+    copying::{check_copyable, copy, needs_its_block, unbraced},
 };
 use optitrust_legality::{
     entry::{entry_test, refuse_skippable, under},
@@ -62,8 +62,6 @@ pub fn unswitch(session: &mut Session, id: NodeId) -> Result<()> {
         let (around, branch) = locate(edit, id)?;
         let (test, body) = (branch.child(0), around.child(3));
         check_copyable(&around)?;
-        refuse_own_pragma(&branch)?;
-        optitrust_legality::count::refuse_collapsed(edit, around.id())?;
         let is_local_type = |term: &&Term| matches!(term.kind(), Kind::Opaque(_)) && needs_its_block(term);
         if let Some(local) = around.descendants().find(is_local_type) {
             return Err(Diagnostic::refused("the test might name a type or constant of the loop's own")
@@ -75,7 +73,7 @@ pub fn unswitch(session: &mut Session, id: NodeId) -> Result<()> {
                 .at(test, "this test"));
         }
         let entry = edit.prove(|edit| {
-            let (region, mut proof, mut entry) = (edit.region(around.id())?, Proof::default(), None);
+            let (region, mut proof, mut entry) = (edit.region(around.id())?, edit.proof(around.id())?, None);
             check_invariant(&region, test, &mut proof)?;
             if !is_safe(edit, test) {
                 let Some(position) = body.statements().iter().position(|statement| statement.is(&branch)) else {
@@ -89,11 +87,11 @@ pub fn unswitch(session: &mut Session, id: NodeId) -> Result<()> {
             }
             edit.because("the test has the same outcome in every iteration");
             edit.note_usage(&region);
-            edit.rely_on(proof, around.id()).map(|()| entry)
+            Ok(entry)
         })?;
 
-        let version = |taken: &Term| -> Result<Term> {
-            let mut trial = Program::clone(edit);
+        let mut version = |taken: &Term| -> Result<Term> {
+            let mut trial = edit.trial();
             trial.splice(branch.id(), unbraced(taken))?;
             let version = trial.term(around.id())?;
             Ok(version.with_notes(|notes| *notes = Notes { before: vec![], after: vec![], ..notes.clone() }))

@@ -91,7 +91,7 @@ pub fn slide(session: &mut Session, id: NodeId, mark: Option<&str>) -> Result<()
     session.basic(Call::new(STEP.name).arg(id).named("mark_alloc", mark), |edit| {
         let (outer, sum) = (edit.term(outer.id())?, Sum::near(edit, declaration.id())?);
         let (header, inner) = (headers::plain_header(&outer)?, headers::plain_header(&sum.window)?);
-        let (region, mut proof) = (edit.region(outer.id())?, Proof::default());
+        let (region, mut proof) = (edit.region(outer.id())?, edit.proof(outer.id())?);
         let (along, across) = (region.range(&outer, &mut proof)?, region.range(&sum.window, &mut proof)?);
         let (first, term) = (sum.declaration.child(0), sum.update.child(1));
         [&outer, &sum.window]
@@ -142,7 +142,6 @@ pub fn slide(session: &mut Session, id: NodeId, mark: Option<&str>) -> Result<()
             edit.because("each window is the last one, with one term more and one less");
             Ok(())
         })?;
-        edit.rely_on(proof, outer.id())?;
 
         // Every new expression is one that the source computes, in this iteration or the last.
         let (index, ty) = (&header.index, header.index.ty());

@@ -43,7 +43,7 @@ pub fn split(session: &mut Session, id: NodeId, name: Option<&str>) -> Result<(N
     session.basic(Call::new(STEP.name).arg(id).named("into", name), |edit| {
         let (row, window, statement) =
             (edit.term(row.id())?, perfect_nest(edit, window.id(), 2)?, edit.term(statement.id())?);
-        let (region, mut proof) = (edit.region(row.id())?, Proof::default());
+        let (region, mut proof) = (edit.region(row.id())?, edit.proof(id)?);
         let is_alone = window.iter().all(|term| term.child(3).statements().len() == 1)
             && window[1].child(3).statements()[0].is(&statement);
         let (Kind::Set { place, op: Some(BinOp::Add), value }, true) = (statement.kind(), is_alone) else {
@@ -116,7 +116,6 @@ pub fn split(session: &mut Session, id: NodeId, name: Option<&str>) -> Result<(N
             edit.because("the same terms are added, by columns");
             Ok(())
         })?;
-        edit.rely_on(proof, id)?;
 
         let ty: Type = match place.ty().as_int() {
             Some(int) if int.bits > 64 => return Err(misfit("the sum is wider than 64 bits")),

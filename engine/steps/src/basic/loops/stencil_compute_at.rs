@@ -61,7 +61,7 @@ pub fn compute_at(session: &mut Session, id: NodeId) -> Result<Vec<NodeId>> {
     temporaries(session.program(), id)?.iter().try_for_each(|declaration| recover_dims(session, declaration.id()))?;
     session.basic(Call::new(STEP.name).arg(id), |edit| {
         let (producer, consumer, declarations) = (edit.term(id)?, edit.term(consumer)?, temporaries(edit, id)?);
-        let (region, mut proof) = (edit.region_from(id, 2)?, Proof::default());
+        let (region, mut proof) = (edit.region_from(id, 2)?, edit.proof(id)?);
         headers::plain_header(&consumer)?;
         if !region.contains(&consumer) {
             return Err(Diagnostic::refused("the index of the loop is read after it").at(&consumer, "this loop"));
@@ -119,15 +119,17 @@ pub fn compute_at(session: &mut Session, id: NodeId) -> Result<Vec<NodeId>> {
         let mut narrowed = producer.clone();
         let nest = (1..).map_while(|depth| perfect_nest(edit, id, depth).ok()).last().unwrap_or_default();
         for (level, term) in nest.iter().enumerate() {
-            let mut needs = Proof::default();
             let inside = region.accesses_in(term.child(3));
-            let carried = region.forbid(inside, inside, level, &|pair| pair.is_later_in([level]), &mut needs);
-            match carried {
-                Err(found) if level == 0 => return Err(found.refusal("leave out the earlier iteration")),
-                Ok(()) if needs.reordered.is_empty() && headers::plain_header(term).is_ok() => {
-                    proof.assume(needs.assumptions)
-                }
-                _ => break,
+            let mut dependence = None;
+            let is_independent = proof.holds(|proof| {
+                dependence = region.forbid(inside, inside, level, &|pair| pair.is_later_in([level]), proof).err();
+                dependence.is_none() && proof.reordered().is_empty() && headers::plain_header(term).is_ok()
+            });
+            if let Some(found) = dependence.filter(|_| level == 0) {
+                return Err(found.refusal("leave out the earlier iteration"));
+            }
+            if !is_independent {
+                break;
             }
             if let Some((start, comparison, stop)) = needed(&region, term, tiles, &flows, &mut proof) {
                 narrowed = narrowed.rewrite(&mut |part| {
@@ -145,7 +147,6 @@ pub fn compute_at(session: &mut Session, id: NodeId) -> Result<Vec<NodeId>> {
         moved.push(narrowed);
         edit.insert(optitrust_kernel::Position::First(consumer.id()), moved)?;
         bounds::prune(edit, id, &mut proof)?;
-        edit.rely_on(proof, id)?;
         Ok(declarations.iter().map(Term::id).collect())
     })
 }

@@ -1,7 +1,7 @@
 use crate::{Call, Example, Param, ParamType, Session, Step};
 use optitrust_analysis::Variables;
-use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
-use optitrust_kernel::{checks::atomics::Clause, effects::Effects};
+use optitrust_ast::{Atomic, Diagnostic, Directive, Kind, NodeId, Result, Term, Var};
+use optitrust_kernel::{checks::atomics::atomic_cell, effects::Effects};
 
 pub const STEP: Step = Step {
     name: "Instr.set_atomic",
@@ -35,8 +35,8 @@ fn set_atomic(session: &mut Session, id: NodeId, order: Option<&str>) -> Result<
         let old = edit.statement_around(id)?;
         let refuse =
             |why: &str| Diagnostic::refused(format!("the statement cannot be atomic: {why}")).at(&old, "this one");
-        if let Some(pragma) = old.notes().pragmas.first() {
-            return Err(refuse(&format!("it has `#pragma {pragma}` already")));
+        if let Some(directive) = old.directives().first() {
+            return Err(refuse(&format!("it has `{directive}` already")));
         }
         // A declaration cannot be atomic, so it is parted from its value.
         let (statement, retyped) = match old.kind() {
@@ -56,12 +56,13 @@ fn set_atomic(session: &mut Session, id: NodeId, order: Option<&str>) -> Result<
         let is_local =
             statement.children().first().and_then(|place| optitrust_analysis::owner(place)).is_some_and(is_own);
         let clauses =
-            [Clause::Update, Clause::Capture, if is_local { Clause::Read } else { Clause::Write }, Clause::Write];
-        let mut allowed = clauses.into_iter().filter(|clause| retyped.is_none() || *clause != Clause::Write);
-        let (clause, cell) = allowed.find_map(|clause| Some((clause, clause.cell(&statement)?))).ok_or_else(|| {
-            refuse("OpenMP does not allow its form")
-                .help("write `x += e`, `x++`, `x = e`, `v = x` or `v = x++`, where `e` does not use `x`")
-        })?;
+            [Atomic::Update, Atomic::Capture, if is_local { Atomic::Read } else { Atomic::Write }, Atomic::Write];
+        let mut allowed = clauses.into_iter().filter(|clause| retyped.is_none() || *clause != Atomic::Write);
+        let (clause, cell) =
+            allowed.find_map(|clause| Some((clause, atomic_cell(clause, &statement)?))).ok_or_else(|| {
+                refuse("OpenMP does not allow its form")
+                    .help("write `x += e`, `x++`, `x = e`, `v = x` or `v = x++`, where `e` does not use `x`")
+            })?;
         let is_bit_field = matches!(cell.kind(), Kind::Field(whole, name)
             if whole.ty().as_record().and_then(|record| record.field(name)).is_some_and(|field| field.is_bit_field));
         let ty = cell.ty();
@@ -79,8 +80,8 @@ fn set_atomic(session: &mut Session, id: NodeId, order: Option<&str>) -> Result<
             return Err(refuse(&format!("`{}` may be misaligned", optitrust_c::show(cell))));
         }
         if let Some(order) = order.filter(|order| {
-            matches!((clause, *order), (Clause::Read, "release") | (Clause::Write | Clause::Update, "acquire"))
-                || *order == "acq_rel" && clause != Clause::Capture
+            matches!((clause, *order), (Atomic::Read, "release") | (Atomic::Write | Atomic::Update, "acquire"))
+                || *order == "acq_rel" && clause != Atomic::Capture
         }) {
             return Err(refuse(&format!("OpenMP does not allow the order `{order}` for it")));
         }
@@ -96,9 +97,14 @@ fn set_atomic(session: &mut Session, id: NodeId, order: Option<&str>) -> Result<
             Ok(())
         })?;
 
-        let word = Clause::WORDS.into_iter().find(|(own, _)| *own == clause).map(|(_, word)| word);
+        let word = match clause {
+            Atomic::Read => Some("read"),
+            Atomic::Write => Some("write"),
+            Atomic::Capture => Some("capture"),
+            _ => None,
+        };
         let pragma = ["omp atomic"].into_iter().chain(word).chain(order).collect::<Vec<_>>().join(" ");
-        let atomic = statement.with_notes(|notes| notes.pragmas.push(pragma.into()));
+        let atomic = statement.with_directives(vec![Directive::plain(&pragma)]);
         let Some((var, new)) = retyped else { return edit.replace(old.id(), atomic) };
         edit.splice_range(block.id(), range, vec![Term::declare(&new, None), atomic])?;
         let renamed = edit.term(block.id())?.rename(var, &new);

@@ -1,7 +1,7 @@
 use super::omp_for;
 use crate::{Call, Example, Param, Session, Step, basic::scalars::variable_localize};
-use optitrust_ast::{Diagnostic, LoopMode, NodeId, Parallel, Result, Term};
-use optitrust_kernel::checks::threads::collapsing_loops;
+use optitrust_analysis::Variables;
+use optitrust_ast::{Construct, Diagnostic, Directive, LoopMode, NodeId, Outcome, Parallel, Result, Var};
 use optitrust_legality::concurrency;
 
 pub const STEP: Step = Step {
@@ -27,74 +27,73 @@ void kernel(int n, double *a) {
     run: |session, args| session.for_each(&args.target()?, adopt),
 };
 
-fn directive(term: &Term) -> Option<&str> {
-    term.notes().pragmas.iter().find_map(|pragma| pragma.strip_prefix("omp"))
-}
-
 /// Adopts the pragma of the loop, and that of an outer loop which collapses it.
 pub fn adopt_around(session: &mut Session, id: NodeId) -> Result<()> {
-    collapsing_loops(session.program(), id)?.iter().try_for_each(|outer| adopt(session, outer.id()))?;
+    session.program().collapsing_loops(id)?.iter().try_for_each(|outer| adopt(session, outer.id()))?;
     adopt(session, id)
 }
 
 fn adopt(session: &mut Session, id: NodeId) -> Result<()> {
     let (term, _) = session.program().for_loop(id)?;
-    let Some(text) = directive(&term) else { return Ok(()) };
+    if !term.directives().iter().any(Directive::is_about_threads) {
+        return Ok(());
+    }
     variable_localize::localize_all(session, id)?;
     session.basic(Call::new(STEP.name).arg(id), |edit| {
+        let term = edit.term(id)?;
         let refusal = |why: String| {
-            Diagnostic::refused(format!("`#pragma omp{text}` cannot follow the loop: {why}"))
+            Diagnostic::refused(format!("`{}` cannot follow the loop: {why}", term.directives()[0]))
                 .at(&term, "it governs this loop")
                 .help("remove the pragma; `parallel` and `simd` are proved, and put it back")
         };
-        let (mode, private) =
-            parse(text).map_err(|clause| refusal(format!("the tool does not know `{clause}` here")))?;
-        let current = edit.term(id)?;
-        let assigned = optitrust_analysis::Writes::of([&current]).vars;
-        if let Some(var) =
-            current.free_vars().intersection(&assigned).find(|var| private.iter().any(|name| name == var.name()))
-        {
-            return Err(refusal(format!("`{var}` is private, but values may flow through it")));
+        let mode = mode_of(term.directives()).map_err(|word| refusal(format!("the tool does not know `{word}` here")))?;
+        let variables = Variables::of(&term);
+        let is_only_read = |var| !variables.writes.vars.contains(var) && variables.is_private(var);
+        let used = Vec::from_iter(term.copies().filter(|copy| term.mentions(&copy.own)));
+        let flows = |var: &Var| refusal(format!("`{var}` is private, but values may flow through it"));
+        for copy in used.iter().filter(|copy| !matches!(copy.outcome, Outcome::Reduced(_))) {
+            if !(copy.starts_as_original && is_only_read(&copy.own)) {
+                return Err(flows(&copy.own));
+            }
         }
-        let bare = current.with_notes(|notes| notes.pragmas.retain(|pragma| !pragma.starts_with("omp")));
+        edit.release(id)?;
+        let bare = edit.term(id)?;
         edit.replace(id, bare.with_loop(|header| header.mode = mode))?;
-        let (proof, reductions) = concurrency::check_independent(edit, id)
+        let mut proof = edit.proof(id)?;
+let reductions = concurrency::check_independent(edit, id, &mut proof)
             .map_err(|error| error.context("the loop's own pragma is not proved"))?;
+        // A copy that starts at the operator's identity stands for its original only in such a sum.
+        for copy in used {
+            if matches!(copy.outcome, Outcome::Reduced(op) if op.is_none_or(|op| !reductions.contains(&(op, copy.original.clone())))) {
+                return Err(flows(&copy.own));
+            }
+        }
         edit.because("no iteration touches what another writes");
-        edit.rely_on(proof, id)?;
         let adopted = edit.term(id)?.with_loop(|header| header.mode.reductions = reductions);
         edit.replace(id, adopted)
     })
 }
 
-/// The mode that the directive asks for and the variables that it makes private, or else a clause that is unknown.
-fn parse(text: &str) -> std::result::Result<(LoopMode, Vec<String>), String> {
-    let (mut words, mut parallel, mut private) = (vec![], Parallel::default(), vec![]);
-    for clause in text.split(')') {
-        let (names, arguments) = clause.split_once('(').unwrap_or((clause, ""));
-        let mut names: Vec<&str> = names.split([' ', '\t', ',']).filter(|name| !name.is_empty()).collect();
-        let name = if clause.contains('(') { names.pop() } else { None };
-        words.extend(names);
-        match name {
-            None | Some("shared" | "default" | "reduction") => {}
-            Some("private" | "firstprivate" | "lastprivate") => {
-                private.extend(arguments.split(',').map(|var| var.trim().to_owned()))
-            }
-            Some("schedule") => {
-                parallel.schedule = Some(omp_for::schedule(arguments).map_err(|_| format!("schedule({arguments})"))?)
-            }
-            Some("collapse") => {
-                parallel.collapse = arguments.trim().parse().map_err(|_| format!("collapse({arguments})"))?
-            }
-            Some(other) => return Err(other.to_owned()),
+/// The mode that the directives ask for, or else the words that are unknown.
+fn mode_of(directives: &[Directive]) -> std::result::Result<LoopMode, String> {
+    let [directive] = directives else { return Err(directives[1].text.to_string()) };
+    let mut parallel = Parallel::default();
+    for clause in &directive.clauses {
+        let unknown = || format!("{}({})", clause.name, clause.arguments);
+        match &*clause.name {
+            "shared" | "private" | "firstprivate" | "lastprivate" | "reduction" => {}
+            "default" if ["shared", "none"].contains(&&*clause.arguments) => {}
+            "schedule" => parallel.schedule = Some(omp_for::schedule(&clause.arguments).map_err(|_| unknown())?),
+            "collapse" => parallel.collapse = clause.arguments.parse().map_err(|_| unknown())?,
+            other => return Err(other.to_owned()),
         }
     }
-    match words[..] {
-        ["parallel", "for"] => Ok((LoopMode { parallel: Some(parallel), ..LoopMode::default() }, private)),
-        ["parallel", "for", "simd"] => {
-            Ok((LoopMode { parallel: Some(parallel), simd: true, ..LoopMode::default() }, private))
+    let simd = directive.has(Construct::Simd);
+    match directive.constructs[..] {
+        [Construct::Parallel, Construct::For] | [Construct::Parallel, Construct::For, Construct::Simd] => {
+            Ok(LoopMode { parallel: Some(parallel), simd, ..LoopMode::default() })
         }
-        ["simd"] if parallel == Parallel::default() => Ok((LoopMode { simd: true, ..LoopMode::default() }, private)),
-        _ => Err(words.join(" ")),
+        [Construct::Simd] if parallel == Parallel::default() => Ok(LoopMode { simd, ..LoopMode::default() }),
+        _ => Err(directive.text.split('(').next().unwrap_or_default().trim_start_matches("omp ").to_owned()),
     }
 }

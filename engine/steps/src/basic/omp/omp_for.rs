@@ -87,10 +87,6 @@ fn mark(session: &mut Session, id: NodeId, parallel: Option<Parallel>, named: &[
     session.basic(call, |edit| {
         let term = edit.term(id)?;
         let header = headers::plain_header(&term)?;
-        if let Some(hint) = term.notes().pragmas.first() {
-            return Err(Diagnostic::refused(format!("OpenMP cannot take a loop that has `#pragma {hint}`"))
-                .at(&term, "this loop"));
-        }
         let mode = LoopMode {
             simd: header.mode.simd || parallel.is_none(),
             parallel: parallel.or(header.mode.parallel.clone()),
@@ -100,20 +96,18 @@ fn mark(session: &mut Session, id: NodeId, parallel: Option<Parallel>, named: &[
         edit.replace(id, term.with_loop(|new| (new.mode, new.comparison) = (mode, bounds::ordering(header, step))))?;
         check_shape(edit, id)?;
         let region = edit.region(id)?;
-        let mut range_proof = Proof::default();
+        let mut proof = edit.proof(id)?;
         if header.comparison == BinOp::Ne {
-            let mut original = Program::clone(edit);
+            let mut original = edit.trial();
             original.replace(id, term.clone())?;
-            original.region(id)?.range(&term, &mut range_proof)?;
+            original.region(id)?.range(&term, &mut proof)?;
         }
         edit.note_usage(&region);
         let found = edit.prove(|edit| {
-            let (proof, reductions) = independent(edit, &region, &edit.term(id)?)?;
+            let reductions = independent(edit, &region, &edit.term(id)?, &mut proof)?;
             edit.because("no iteration touches what another writes");
-            edit.rely_on(proof, id)?;
             Ok(reductions)
         })?;
-        edit.rely_on(range_proof, id)?;
         let trusted = found.is_none();
         let accumulated = || {
             region

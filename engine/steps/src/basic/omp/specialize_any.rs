@@ -59,9 +59,10 @@ fn specialize(session: &mut Session, id: NodeId, text: &str) -> Result<()> {
                 let choice = if choice.ty().promoted().same_as(&Type::int()) { choice } else { choice.cast(&Type::int()) };
                 edit.prove(|edit| {
                     refuse_unsequenced(edit, call.id(), &choice)?;
-                    let proof = prove_in_range(edit, call.id(), &count, &choice).map_err(located)?;
+                    let mut proof = edit.proof(call.id())?;
+prove_in_range(edit, call.id(), &count, &choice, &mut proof).map_err(located)?;
                     edit.because(format!("`{text}` is one of the indices that `ANY` allows"));
-                    edit.rely_on(proof, call.id())
+                    Ok(())
                 })?;
                 choice
             };
@@ -74,7 +75,7 @@ fn specialize(session: &mut Session, id: NodeId, text: &str) -> Result<()> {
 /// The thread's number changes when a loop around it is made parallel, so any value must do at each use.
 fn require_choice_of_copy(program: &Program, call: NodeId) -> Result<()> {
     let cell = program.ancestors(call)?.into_iter().rfind(|outer| matches!(outer.kind(), Kind::Index(..)));
-    match cell.as_ref().and_then(Term::root_var).is_some_and(|array| program.delocalized.contains_key(array)) {
+    match cell.as_ref().and_then(Term::root_var).is_some_and(|array| program.delocalized().contains_key(array)) {
         true => Ok(()),
         false => {
             Err(Diagnostic::refused("the thread's number can only choose among the copies of `Matrix.delocalize`")
@@ -103,16 +104,16 @@ fn refuse_unsequenced(program: &Program, call: NodeId, choice: &Term) -> Result<
     })
 }
 
-fn prove_in_range(program: &Program, call: NodeId, count: &Term, choice: &Term) -> Result<Proof> {
+fn prove_in_range(program: &Program, call: NodeId, count: &Term, choice: &Term, proof: &mut Proof) -> Result<()> {
     // `ANY(n)` has a meaning only if `n` is positive.
     let is_positive = Term::binary(BinOp::Gt, count.clone(), Term::int(0));
-    let (mut trial, mut proof) = (program.clone(), Proof::default());
+    let mut trial = program.clone();
     trial.replace(call, Term::conditional(is_positive, choice.clone(), Term::int(0)))?;
     let region = trial.region(choice.id())?;
     refuse_effects(&region, count)?;
     refuse_effects(&region, choice)?;
     refuse_unset(&trial, choice)?;
-    check_defined(&trial, &region, choice, &[], &mut proof)?;
+    check_defined(&trial, &region, choice, &[], proof)?;
     let is_inside = region.value(choice).zip(region.value(count)).is_some_and(|(choice_value, count)| {
         let outside = !choice_value.affine().between(0, count.affine() - 1);
         defined(outside & &*region.point(choice).context, []).is_impossible()
@@ -123,5 +124,5 @@ fn prove_in_range(program: &Program, call: NodeId, count: &Term, choice: &Term) 
             .help("choose a loop's index or a remainder, or give `trust=`"));
     }
     proof.assume(region.premises().iter().cloned());
-    Ok(proof)
+    Ok(())
 }

@@ -1,7 +1,7 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, Target};
 use optitrust_ast::{Kind, NodeId, Result, Term, Var};
 use optitrust_kernel::Program;
-use optitrust_rules::arith::{Reach, Scope, is_pure, tidy};
+use optitrust_rules::arith::{Reach, Scope, tidy};
 use std::collections::BTreeSet;
 
 pub const STEP: Step = Step {
@@ -30,13 +30,14 @@ Cleanup.std()"#,
 pub fn clean_up(session: &mut Session, target: Option<NodeId>) -> Result<()> {
     session.basic(Call::new(STEP.name).named("target", target), |edit| {
         edit.because("each new expression has the same value and cannot overflow, and nothing reads what is dropped");
-        let path = edit.path(target.unwrap_or(edit.root.id()))?;
-        let scope = Scope::at(&edit.root, &path);
-        let tidied = tidy(edit.root.at(&path), &scope, &|function| edit.is_pure_function(function), Reach::Generated);
+        let path = edit.path(target.unwrap_or(edit.root().id()))?;
+        let scope = Scope::at(edit.root(), &path);
+        let tidied = tidy(edit.root().at(&path), &scope, &|function| edit.is_pure_function(function), Reach::Generated);
         let id = tidied.id();
-        edit.root = edit.root.replace_at(&path, tidied);
+        let root = edit.root().replace_at(&path, tidied);
+        edit.replace_root(root);
 
-        let in_source: BTreeSet<Var> = edit.unit.root.descendants().flat_map(Term::declared).cloned().collect();
+        let in_source: BTreeSet<Var> = edit.unit().root.descendants().flat_map(Term::declared).cloned().collect();
         loop {
             let region = edit.term(id)?;
             let is_droppable = |(term, var): &(&Term, &Var)| {
@@ -61,11 +62,5 @@ fn unused(region: &Term) -> impl Iterator<Item = (&Term, &Var)> {
 }
 
 fn has_no_effect(declaration: &Term, var: &Var, program: &Program) -> bool {
-    let mut evaluated = declaration.children().into_iter().chain(var.ty().lengths());
-    let function = program.function_around(declaration.id());
-    // A pragma may name the variable.
-    let is_in_pragma = |term: &Term| term.has_pragma_naming(var);
-    evaluated.all(|term| is_pure(term, &|function| program.is_pure_function(function)))
-        && !var.ty().cell().qualifiers.volatile
-        && function.is_ok_and(|function| !function.descendants().any(is_in_pragma))
+    [declaration].into_iter().chain(var.ty().lengths()).all(|term| program.is_pure(term))
 }

@@ -72,7 +72,7 @@ fn replace(session: &mut Session, id: NodeId, text: &str) -> Result<Vec<String>>
             Diagnostic::refused(format!("`{text}` is not a {what} of type `{ty}`")).at(&old, "it would replace this")
         })?;
         let proved = edit.prove(|edit| {
-            let (rules, mut used, parts) = (edit.options.rules.clone(), vec![], differences(&old, &new));
+            let (rules, mut used, parts) = (edit.options().rules.clone(), vec![], differences(&old, &new));
             for (old, new) in &parts {
                 used.extend(prove_equal(edit, old, new, &rules).map_err(|error| {
                     error.help("if they are equal for a reason that the rules lack, give it with `trust=`")
@@ -154,7 +154,7 @@ fn replace_function(session: &mut Session, id: NodeId, name: &str) -> Result<()>
                 Diagnostic::refused(format!("`{name}` and `{old}` have different types")).at(&call, "called here")
             );
         }
-        if edit.unit.attributes_of(name).contains("inline") && !edit.unit.is_internal(name) {
+        if edit.unit().attributes_of(name).contains("inline") && !edit.unit().is_internal(name) {
             return Err(Diagnostic::refused(format!(
                 "`{name}` is `inline`, so the linker may find no definition of it"
             ))
@@ -175,7 +175,7 @@ fn replace_function(session: &mut Session, id: NodeId, name: &str) -> Result<()>
             check_copyable(&definition)
         })?;
 
-        edit.settings = Default::default();
+        edit.forget_settings();
         edit.replace(id, call.with_kind(Kind::Call(new, arguments.clone())))
     })
 }
@@ -183,7 +183,7 @@ fn replace_function(session: &mut Session, id: NodeId, name: &str) -> Result<()>
 /// Attributes such as `noreturn` and `const` are promises, and others change how the code is compiled or linked.
 fn require_same_attributes(program: &Program, old: &str, new: &str) -> Result<()> {
     const HINTS: [&str; 7] = ["inline", "always_inline", "noinline", "unused", "used", "hot", "cold"];
-    let [ours, theirs] = [old, new].map(|name| program.unit.attributes_of(name));
+    let [ours, theirs] = [old, new].map(|name| program.unit().attributes_of(name));
     let weak = ours.get("weak").into_iter();
     ours.symmetric_difference(&theirs).chain(weak).find(|word| !HINTS.contains(word)).map_or(Ok(()), |word| {
         Err(Diagnostic::refused(format!("with the attribute `{word}`, `{new}` may not do what `{old}` does"))

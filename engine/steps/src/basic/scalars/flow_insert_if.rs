@@ -1,14 +1,8 @@
 use crate::{Call, Example, Param, ParamType, Session, Step};
 use optitrust_analysis::Proof;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Notes, Result, Term};
-use optitrust_kernel::{
-    checks::threads::team_directive,
-    copying::{check_copyable, copy},
-};
-use optitrust_legality::{
-    count::refuse_collapsed,
-    motion::{check_defined, refuse_effects, refuse_unset},
-};
+use optitrust_kernel::copying::{check_copyable, copy};
+use optitrust_legality::motion::{check_defined, refuse_effects, refuse_unset};
 
 pub const STEP: Step = Step {
     name: "Flow.insert_if",
@@ -62,18 +56,12 @@ fn insert_if(session: &mut Session, id: NodeId, text: &str, marks: &[Option<Stri
         };
         let code = Term::seq(statements.iter().map(bare).collect());
         check_copyable(&code)?;
-        refuse_collapsed(edit, statements[0].id())?;
 
         let marked =
             |term: Term, at: usize| term.with_notes(|notes| notes.marks.extend(marks[at].as_deref().map(Into::into)));
         let branch = |yes, no| Term::statement(Kind::If(test.clone(), yes, no));
         edit.prove(|edit| {
-            if let Some(directive) = team_directive(&code) {
-                return Err(Diagnostic::refused("the threads of a team might meet different copies of a directive")
-                    .at(directive, "they must all come here")
-                    .help("target the whole parallel region, or code inside this"));
-            }
-            let (mut trial, mut proof) = (optitrust_kernel::Program::clone(edit), Proof::default());
+            let (mut trial, mut proof) = (edit.trial(), edit.proof(statements[0].id())?);
             trial.insert(
                 optitrust_kernel::Position::Before(statements[0].id()),
                 vec![branch(Term::seq(vec![]), Term::seq(vec![]))],
@@ -83,7 +71,7 @@ fn insert_if(session: &mut Session, id: NodeId, text: &str, marks: &[Option<Stri
             refuse_unset(&trial, &test)?;
             check_defined(&trial, &region, &test, &[], &mut proof)?;
             edit.because("the test has no effect, and both branches are the same");
-            edit.rely_on(proof, statements[0].id())
+            Ok(())
         })?;
         let new = branch(marked(code.clone(), 1), marked(copy(&code), 2));
         edit.splice_range(block.id(), range, vec![marked(new, 0)])

@@ -1,5 +1,5 @@
 use crate::{Call, Example, Param, Session, Step};
-use optitrust_analysis::{Variables, is_pure_function};
+use optitrust_analysis::Variables;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
 
 /// Keeps a merged expression well within the nesting that the tool and compilers take.
@@ -37,14 +37,6 @@ void kernel(int n, const float *a, float *b) {
 pub fn accumulate(session: &mut Session, id: NodeId) -> Result<bool> {
     let (program, term) = (session.program(), session.program().term(id)?);
     let variables = Variables::of(&program.function_around(id)?);
-    let is_pure = |part: &Term| match part.kind() {
-        Kind::Set { .. } | Kind::Increment { .. } => false,
-        Kind::Opaque(opaque) => opaque.inert,
-        Kind::Call(callee, _) => {
-            callee.as_var().is_some_and(|var| program.unit.is_library(var) && is_pure_function(var.name()))
-        }
-        _ => !(part.ty().qualifiers.volatile || part.ty().qualifiers.atomic),
-    };
     let merge = |first: &Term, update: &Term| {
         let Kind::Set { place, op, value } = update.kind() else { return None };
         let var = optitrust_analysis::owner(place).filter(|var| variables.is_private(var))?;
@@ -65,9 +57,9 @@ pub fn accumulate(session: &mut Session, id: NodeId) -> Result<bool> {
             && old.ty().is_arithmetic();
         let is_apart =
             !operand.mentions(var) && place.descendants().filter(|part| part.as_var() == Some(var)).count() == 1;
-        let has_no_effect = [place, old, operand].into_iter().flat_map(Term::descendants).all(is_pure);
+        let has_no_effect = [place, old, operand].into_iter().all(|part| program.is_pure(part));
         let sum = Term::binary(op, old.clone().converted(&place.ty().unqualified()), operand.clone());
-        (is_plain && is_apart && has_no_effect && first.notes().pragmas.is_empty() && update.notes().pragmas.is_empty())
+        (is_plain && is_apart && has_no_effect && !first.is_concurrent() && !update.is_concurrent())
             .then(|| first.map_children(|child| if child.is(old) { sum.clone() } else { child.clone() }))
     };
     let new = merged(&term, &merge);

@@ -35,7 +35,8 @@ void kernel(int n, double *a) {
 /// Deletes the definitions and prototypes that the file has of these functions.
 pub fn delete_functions(session: &mut Session, functions: &[Var]) -> Result<()> {
     let is_listed = |item: &&Term| top_level_name(item).is_some_and(|var| functions.contains(var));
-    let items: Vec<NodeId> = session.program().root.statements().iter().rev().filter(is_listed).map(Term::id).collect();
+    let items: Vec<NodeId> =
+        session.program().root().statements().iter().rev().filter(is_listed).map(Term::id).collect();
     items.into_iter().try_for_each(|id| delete(session, id))
 }
 
@@ -58,7 +59,7 @@ pub fn delete(session: &mut Session, id: NodeId) -> Result<()> {
                     .at(user, "used here"));
             }
         }
-        if block.is(&edit.root) {
+        if block.is(edit.root()) {
             if top_level_name(&statement).is_none_or(|var| var.storage() != Storage::Function || var.name() == "main") {
                 return Err(Diagnostic::refused("outside functions, only a function other than `main` can be deleted")
                     .at(&statement, "the target"));
@@ -70,9 +71,10 @@ pub fn delete(session: &mut Session, id: NodeId) -> Result<()> {
                 return Err(Diagnostic::refused("later code may name what this declares").at(&statement, "the target"));
             }
             edit.prove(|edit| {
-                let proof = check_dead(edit, &statement, &block.statements()[position + 1..])?;
+                let mut proof = edit.proof(id)?;
+                check_dead(edit, &statement, &block.statements()[position + 1..], &mut proof)?;
                 edit.because("nothing reads what the statement writes");
-                edit.rely_on(proof, id)
+                Ok(())
             })?;
         }
 
@@ -81,9 +83,9 @@ pub fn delete(session: &mut Session, id: NodeId) -> Result<()> {
 }
 
 /// Proves that nobody can tell whether `statement`, which `later` ones follow in its block, has run.
-pub(crate) fn check_dead(program: &Program, statement: &Term, later: &[Term]) -> Result<Proof> {
-    let (function, mut proof) = (program.function_around(statement.id())?, Proof::default());
-    let analysable = later.iter().take_while(|next| !optitrust_kernel::copying::has_labels(next)).count();
+pub(crate) fn check_dead(program: &Program, statement: &Term, later: &[Term], proof: &mut Proof) -> Result<()> {
+    let function = program.function_around(statement.id())?;
+    let analysable = later.iter().take_while(|next| !next.has_labels()).count();
     let region = program.region_from(statement.id(), 1 + analysable)?;
     refuse_exits(&region, statement)?;
     if let Some(endless) = statement.descendants().find(|part| matches!(part.kind(), Kind::Repeat(_))) {
@@ -94,18 +96,17 @@ pub(crate) fn check_dead(program: &Program, statement: &Term, later: &[Term]) ->
             Base::Object { var, .. } if statement.declared().contains(var) => true,
             Base::Object { var, .. } if region.variables().is_register(var) => {
                 !program.is_live_after(statement.id(), var)?
-                    && !optitrust_kernel::checks::threads::is_read_by_a_clause(function.statements(), var)
             }
             Base::Object { var, .. } if region.variables().is_private(var) => is_only_written(&function, var),
             _ => false,
         };
         if !is_dead {
-            check_overwritten(&region, write, &later[..analysable], &mut proof)?;
+            check_overwritten(&region, write, &later[..analysable], proof)?;
         }
     }
     match Effects::of(program, region.variables(), statement).allocates && !matches!(statement.kind(), Kind::Let(..)) {
         true => Err(Diagnostic::refused("the statement allocates or frees memory").at(statement, "here")),
-        false => Ok(proof),
+        false => Ok(()),
     }
 }
 

@@ -80,7 +80,8 @@ pub fn insert(session: &mut Session, position: Position, code: &str) -> Result<(
                         .help("give `trust=` with the reason why the program keeps its meaning"));
                     }
                 };
-                let (region, mut proof) = (edit.region(statement.id())?, check_dead(edit, statement, &[])?);
+                let (region, mut proof) = (edit.region(statement.id())?, edit.proof(statement.id())?);
+                check_dead(edit, statement, &[], &mut proof)?;
                 // An inserted assignment may change what the next statement's expressions mean.
                 let is_known = new.iter().all(|statement| matches!(statement.kind(), Kind::Let(..)));
                 let known: Vec<&Term> = known.iter().filter(|_| is_known).collect();
@@ -90,7 +91,6 @@ pub fn insert(session: &mut Session, position: Position, code: &str) -> Result<(
                         "an inserted array of variable length might be empty or too large for the stack",
                     ));
                 }
-                edit.rely_on(proof, statement.id())?;
             }
             edit.because("nothing reads what the new code writes");
             Ok(())
@@ -107,12 +107,9 @@ fn computed_first(program: &Program, statement: &Term) -> Result<Vec<Term>> {
         _ => vec![],
     };
     let parts: Vec<&Term> = operands.into_iter().flat_map(Term::descendants).collect();
-    let acts = |part: &&Term| {
-        matches!(part.kind(), Kind::Set { .. } | Kind::Increment { .. } | Kind::Call(..) | Kind::Opaque(_))
-            || part.ty().qualifiers.volatile
-    };
+    let acts = parts.iter().any(|part| part.acts(&|_| false));
     let mut known = vec![];
-    for part in parts.iter().filter(|_| !parts.iter().any(acts)) {
+    for part in parts.iter().filter(|_| !acts) {
         known.extend(sequencer(&way_to(program, part.id())?).is_none().then(|| (*part).clone()));
     }
     Ok(known)
@@ -126,14 +123,14 @@ pub fn duplicate(session: &mut Session, id: NodeId) -> Result<()> {
         }
         check_copyable(&statement)?;
         edit.prove(|edit| {
-            let mut proof = Proof::default();
+            let mut proof = edit.proof(id)?;
             check_idempotent(edit, &edit.region(id)?, &statement, &mut proof)?;
             edit.because("the statement reads nothing that it writes");
-            edit.rely_on(proof, id)
+            Ok(())
         })?;
 
-        let second =
-            copy(&statement).with_notes(|notes| *notes = Notes { pragmas: notes.pragmas.clone(), ..Notes::default() });
+        let second = copy(&statement)
+            .with_notes(|notes| *notes = Notes { marks: vec![], before: vec![], after: vec![], ..notes.clone() });
         edit.insert(Position::After(statement.id()), vec![second])
     })
 }

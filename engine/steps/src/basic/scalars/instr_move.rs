@@ -51,7 +51,7 @@ pub fn move_to(session: &mut Session, id: NodeId, destination: Position) -> Resu
                 .at(local, "declared here"));
         }
         edit.prove(|edit| {
-            let (region, mut proof) = (edit.region_from(first[0].id(), range.len())?, Proof::default());
+            let (region, mut proof) = (edit.region_from(first[0].id(), range.len())?, edit.proof(id)?);
             let accesses = |statements: &[Term]| {
                 statements.iter().flat_map(|statement| region.accesses_in(statement)).collect::<Vec<_>>()
             };
@@ -69,7 +69,7 @@ pub fn move_to(session: &mut Session, id: NodeId, destination: Position) -> Resu
             }
             edit.because("what one side writes, the other does not use");
             edit.note_usage(&region);
-            edit.rely_on(proof, id)
+            Ok(())
         })?;
 
         edit.splice_range(block.id(), range, [second, first].concat())

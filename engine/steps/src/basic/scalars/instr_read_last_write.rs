@@ -1,7 +1,7 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, Target};
 use optitrust_analysis::Proof;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
-use optitrust_kernel::{Edit, Program, checks::threads::refuse_crossing, effects::Effects};
+use optitrust_kernel::{Edit, Program, effects::Effects};
 use optitrust_legality::{
     evaluation::{assigned, is_bit_field},
     forwarding::writes_before,
@@ -72,7 +72,7 @@ pub fn read_last_write(session: &mut Session, id: NodeId, write: Option<NodeId>)
             ))
             .at(&read, "the read"));
         };
-        if is_bit_field(place) || place.ty().qualifiers.volatile || place.ty().qualifiers.atomic {
+        if is_bit_field(place) || place.ty().is_watched() {
             return Err(Diagnostic::refused("a bit-field, `volatile` or atomic cell need not hold what was stored")
                 .at(&read, "the read"));
         }
@@ -94,13 +94,12 @@ fn check(edit: &mut Edit, source: &Term, value: &Term, read: &Term) -> Result<()
     let (block, position) = edit.block_around(source.id())?;
     let later = &block.statements()[position + 1..];
     let later = &later[..later.iter().position(|next| next.path_to(read.id()).is_some()).map_or(0, |last| last + 1)];
-    let (region, mut proof) = (edit.region_from(source.id(), 1 + later.len())?, Proof::default());
+    let (region, mut proof) = (edit.region_from(source.id(), 1 + later.len())?, edit.proof(source.id())?);
     let is_pure = |part: &Term| Effects::of(edit, region.variables(), part).is_pure();
     if !source.children().into_iter().all(is_pure) || value.descendants().any(|part| part.string_literal().is_some()) {
         return Err(Diagnostic::refused("the stored value has an effect or an address, so it must be computed once")
             .at(value, "here"));
     }
-    [value, read].into_iter().try_for_each(|term| refuse_crossing(edit, term, later, &[read.id()]))?;
     let own = region.accesses_in(source);
     keep_apart(
         &region,
@@ -112,5 +111,5 @@ fn check(edit: &mut Edit, source: &Term, value: &Term, read: &Term) -> Result<()
     keep_apart(&region, own, writes_before(&region, later, &[read.id()]), "use the older value", &mut proof)?;
     edit.because("the cell still holds the value, and the expression still gives it");
     edit.note_usage(&region);
-    edit.rely_on(proof, source.id())
+    Ok(())
 }

@@ -1,7 +1,6 @@
 use crate::{Call, Example, Param, Session, Step};
 use optitrust_analysis::{Affine, Level, Proof, Region, Writes, defined, is_speculable};
 use optitrust_ast::{BinOp, Diagnostic, Kind, LoopMode, NodeId, Result, Term, UnOp, Var};
-use optitrust_kernel::copying::refuse_own_pragma;
 use optitrust_legality::headers;
 
 pub const STEP: Step = Step {
@@ -35,7 +34,6 @@ pub fn sink_if(session: &mut Session, id: NodeId) -> Result<()> {
             Kind::If(test, yes, no) if no.statements().is_empty() => (test, yes),
             _ => return Err(Diagnostic::unusable("the target is not an `if` without `else`").at(&term, "it is this")),
         };
-        refuse_own_pragma(&term)?;
         let region = edit.region(id)?;
         if !is_fixed(test, body, &region) {
             return Err(Diagnostic::refused("the test might not give the same answer again")
@@ -62,12 +60,9 @@ pub fn sink_if(session: &mut Session, id: NodeId) -> Result<()> {
                     if var.ty().as_float().is_none()
                         && is_fixed(&Term::read(var), &rest, &region)
                         && is_fixed(value, &rest, &region)
-                        && !value.mentions(var) =>
+                        && !value.mentions(var)
+                        && edit.can_stand_for(value, var, &rest) =>
                 {
-                    let readers = Vec::from_iter(
-                        optitrust_legality::forwarding::users(rest.statements(), var).into_iter().map(Term::id),
-                    );
-                    optitrust_kernel::checks::threads::refuse_crossing(edit, value, rest.statements(), &readers)?;
                     rest = rest.substitute(var, &value.clone().converted(&var.ty().unqualified()));
                 }
                 Kind::Let(_, Some(value)) if value.free_vars().is_empty() && is_speculable(value) => {
@@ -102,8 +97,8 @@ pub fn sink_if(session: &mut Session, id: NodeId) -> Result<()> {
         edit.splice(id, statements)?;
         edit.because("the test has the same outcome throughout the branch");
         freed.into_iter().try_for_each(|freed| {
-            let proof = edit.prove(|edit| check_idle_run(&edit.term(freed)?, &edit.region(freed)?, &changed))?;
-            edit.rely_on(proof.unwrap_or_default(), freed)
+            let mut proof = edit.proof(freed)?;
+            edit.prove(|edit| check_idle_run(&edit.term(freed)?, &edit.region(freed)?, &changed, &mut proof)).map(drop)
         })
     })
 }
@@ -111,19 +106,17 @@ pub fn sink_if(session: &mut Session, id: NodeId) -> Result<()> {
 /// Whether the value has no effect, and reads only variables that the block does not assign.
 fn is_fixed(value: &Term, block: &Term, region: &Region) -> bool {
     let assigned = Writes::of([block]).vars;
-    value.descendants().all(|part| match part.kind() {
-        Kind::Get(place) => {
-            place.as_var().is_some_and(|var| region.variables().is_register(var) && !assigned.contains(var))
-        }
-        Kind::Call(..) | Kind::Set { .. } | Kind::Increment { .. } | Kind::Opaque(_) | Kind::Aggregate(_) => false,
-        _ => true,
-    })
+    let is_steady = |var: &Var| region.variables().is_register(var) && !assigned.contains(var);
+    !value.has_effects()
+        && value.descendants().all(|part| match part.kind() {
+            Kind::Get(place) => place.as_var().is_some_and(is_steady),
+            kind => !matches!(kind, Kind::Opaque(_) | Kind::Aggregate(_)),
+        })
 }
 
 /// The loop now also runs, with nothing to do, where the test fails. Its header must be defined there too.
-fn check_idle_run(term: &Term, region: &Region, is_changed: &dyn Fn(&Var) -> bool) -> Result<Proof> {
-    let mut proof = Proof::default();
-    let (range, point) = (region.range(term, &mut proof)?, region.point(term));
+fn check_idle_run(term: &Term, region: &Region, is_changed: &dyn Fn(&Var) -> bool, proof: &mut Proof) -> Result<()> {
+    let (range, point) = (region.range(term, proof)?, region.point(term));
     let context = defined(range.context.clone(), []);
     let mut is_defined = |part: &Term| match (part.kind(), part.ty().as_int()) {
         (Kind::Get(place), _) => {
@@ -149,5 +142,5 @@ fn check_idle_run(term: &Term, region: &Region, is_changed: &dyn Fn(&Var) -> boo
         ))
         .at(risky.unwrap_or(term), "this is computed only under the test"));
     }
-    Ok(proof)
+    Ok(())
 }

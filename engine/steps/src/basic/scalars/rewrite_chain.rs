@@ -51,14 +51,14 @@ fn call(links: &[String], id: NodeId, own_rules: &[String]) -> Call {
 
 /// The expression `id`, with what its loops and branches say about its operands.
 pub fn problem_at(program: &Program, id: NodeId) -> Result<Problem> {
-    let scope = Scope::at(&program.root, &program.path(id)?);
-    Problem::new(&program.term(id)?, &scope, &|function| program.is_pure_function(function), program.options.relaxed)
+    let scope = Scope::at(program.root(), &program.path(id)?);
+    Problem::new(&program.term(id)?, &scope, &|function| program.is_pure_function(function), program.options().relaxed)
 }
 
 /// The call that replays what a search found for the expression `id`, with the user's rules that it needs.
 pub fn recorded(program: &Program, id: NodeId, problem: &Problem, chain: &Chain) -> Call {
     let links: Vec<String> = chain.iter().map(|link| problem.write_link(link)).collect();
-    call(&links, id, &own_rules(&program.options.rules, chain))
+    call(&links, id, &own_rules(&program.options().rules, chain))
 }
 
 /// The text of the user's rules in the chain.

@@ -2,7 +2,7 @@ use super::rewrite_chain::{RULES, own_rules, problem_at};
 use crate::{Call, Example, Param, ParamType, Session, Step, pattern};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, SourceFile, Term};
 use optitrust_kernel::{Edit, Program};
-use optitrust_rules::arith::{RuleSet, Scope, is_pure};
+use optitrust_rules::arith::{RuleSet, Scope, is_rewritable};
 
 pub const STEP: Step = Step {
     name: "Rewrite.equiv_at",
@@ -21,7 +21,7 @@ void kernel(int n, double *a) {
     },
     run: |session, args| {
         let rule: String = args.get("rule")?;
-        let mut rules = session.program().options.rules.clone();
+        let mut rules = session.program().options().rules.clone();
         rules.add(&SourceFile::new("rules", args.get::<Vec<String>>("rules")?.join("\n")))?;
         let mut own = vec![];
         session.for_each(&args.target()?, |session, id| {
@@ -48,8 +48,8 @@ fn equiv_at(session: &mut Session, rule: &str, rules: &RuleSet, id: NodeId) -> R
 /// Proves that `new` may stand where `old` does, and returns the user's rules that this needed.
 pub(crate) fn prove_equal(edit: &mut Edit, old: &Term, new: &Term, rules: &RuleSet) -> Result<Vec<String>> {
     let mut problem = problem_at(edit, old.id())?;
-    let scope = Scope::at(&edit.root, &edit.path(old.id())?);
-    let goal = is_pure(new, &|function| edit.is_pure_function(function))
+    let scope = Scope::at(edit.root(), &edit.path(old.id())?);
+    let goal = is_rewritable(new, &|function| edit.is_pure_function(function))
         .then(|| problem.lower(new, &scope))
         .flatten()
         .ok_or_else(|| Diagnostic::refused("the right side is not arithmetic without side effects"))?;

@@ -1,6 +1,6 @@
 use crate::{Call, Example, Param, Session, Step};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result};
-use optitrust_kernel::copying::{has_labels, unbraced};
+use optitrust_kernel::copying::unbraced;
 
 pub const STEP: Step = Step {
     name: "Sequence.elim",
@@ -31,7 +31,7 @@ pub fn elim(session: &mut Session, id: NodeId) -> Result<()> {
             );
         }
         let statements = unbraced(&block);
-        if statements.iter().any(|statement| statement.is(&block)) || has_labels(&block) {
+        if statements.iter().any(|statement| statement.is(&block)) || block.has_labels() {
             return Err(Diagnostic::refused("the braces matter to a pragma, a label or a declaration in the block")
                 .at(&block, "this block"));
         }

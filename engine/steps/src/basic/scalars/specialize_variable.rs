@@ -3,12 +3,10 @@ use optitrust_analysis::{Proof, Variables, Writes};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Notes, Result, Term};
 use optitrust_kernel::{
     Position, Program,
-    checks::threads::refuse_crossing,
     copying::{check_copyable, copy},
 };
 use optitrust_legality::{
     evaluation::assigned,
-    forwarding::users,
     motion::{keep_apart, tidied, writes},
 };
 
@@ -57,7 +55,7 @@ pub fn specialize(
         let general = Term::seq(block.statements()[range.clone()].to_vec());
         let first = general.child(0).id();
         let (var, constant) = (edit.variable_at(name, first)?, edit.parse_at(value, first)?);
-        let is_plain = !(var.ty().qualifiers.volatile || var.ty().qualifiers.atomic);
+        let is_plain = !var.ty().is_watched();
         if !var.ty().as_int().zip(constant.constant_value()).is_some_and(|(int, value)| is_plain && int.holds(value)) {
             return Err(Diagnostic::refused(format!(
                 "`{var}` must be a plain integer variable, and `{value}` a constant that it can hold"
@@ -72,17 +70,14 @@ pub fn specialize(
                 .at(&target, "the target"));
         }
         check_copyable(&general)?;
-        optitrust_legality::count::refuse_collapsed(edit, first)?;
         let test = Term::binary(BinOp::Eq, Term::read(&var), assigned(&constant, &var.ty().promoted()));
         edit.prove(|edit| {
-            let mut proof = Proof::default();
+            let mut proof = edit.proof(first)?;
             if Writes::of([&general]).vars.contains(&var) {
                 return Err(Diagnostic::refused(format!("the code assigns `{var}`")).at(&target, "the target"));
             }
-            let readers = Vec::from_iter(users(general.statements(), &var).into_iter().map(Term::id));
-            refuse_crossing(edit, &test, general.statements(), &readers)?;
             if !Variables::of(&edit.function_around(first)?).is_private(&var) {
-                let mut trial = Program::clone(edit);
+                let mut trial = edit.trial();
                 trial.insert(Position::Before(first), vec![test.clone()])?;
                 let region = trial.region_from(test.id(), 1 + range.len())?;
                 keep_apart(
@@ -94,7 +89,7 @@ pub fn specialize(
                 )?;
             }
             edit.because(format!("`{var}` keeps the tested value throughout the copy"));
-            edit.rely_on(proof, first)
+            Ok(())
         })?;
 
         // The comments round the code go round the `if`.

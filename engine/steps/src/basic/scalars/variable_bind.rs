@@ -60,10 +60,10 @@ pub fn bind(session: &mut Session, id: NodeId, name: &str, is_constant: bool) ->
         let is_in_bound = way[0].as_loop().is_some_and(|header| header.stop.is(&way[1]));
         if is_in_bound && sequencer(&way[1..]).is_none() {
             edit.prove(|edit| {
-                let mut proof = Proof::default();
+                let mut proof = edit.proof(id)?;
                 check_invariant(&edit.region(id)?, &value, &mut proof)?;
                 edit.because("the loop does not change its bound, and computes it at least once");
-                edit.rely_on(proof, id)
+                Ok(())
             })?;
         } else {
             bring_to_front(edit, id)?;

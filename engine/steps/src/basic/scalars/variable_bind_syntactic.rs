@@ -1,7 +1,6 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, Target};
 use optitrust_analysis::{Proof, is_speculable};
 use optitrust_ast::{Diagnostic, Kind, Result, Term, Var};
-use optitrust_kernel::checks::threads::refuse_crossing;
 use optitrust_legality::{headers, motion::may_not_finish};
 
 pub const STEP: Step = Step {
@@ -50,7 +49,7 @@ pub fn bind_syntactic(session: &mut Session, target: &Target, destination: &Targ
         }
         let Some(start) = block.statements().get(first).filter(|_| count > 0) else { return Ok(()) };
         edit.prove(|edit| {
-            let (region, mut proof) = (edit.region_from(start.id(), count)?, Proof::default());
+            let (region, mut proof) = (edit.region_from(start.id(), count)?, edit.proof(start.id())?);
             let is_sure = |term: &Term| {
                 let point = region.point(term);
                 point.loops.is_empty()
@@ -63,7 +62,6 @@ pub fn bind_syntactic(session: &mut Session, target: &Target, destination: &Targ
                 if let Some(term) = group.iter().find(|term| !region.contains(term)) {
                     return Err(Diagnostic::refused("a match is not computed while the code runs").at(term, "this one"));
                 }
-                refuse_crossing(edit, &group[0], statements, &Vec::from_iter(group.iter().map(Term::id)))?;
                 // A loop's reads of its own index are not among the accesses.
                 let is_assigned = |var: &Var| region.variables().is_register(var) && region.writes().vars.contains(var);
                 if group[0].free_vars().iter().any(is_assigned)
@@ -78,7 +76,7 @@ pub fn bind_syntactic(session: &mut Session, target: &Target, destination: &Targ
                 }
             }
             edit.because("each expression has one value from the destination on");
-            edit.rely_on(proof, start.id())
+            Ok(())
         })?;
 
         let (mut new, mut declarations) = (block.clone(), vec![]);

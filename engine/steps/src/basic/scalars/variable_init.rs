@@ -3,7 +3,7 @@
 use super::variable_inline::{declaration, require_unassigned, scope_of};
 use crate::{Call, Example, Param, Session, Step};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Notes, Result, Term};
-use optitrust_kernel::copying::{refuse_labels, refuse_own_pragma};
+use optitrust_kernel::copying::refuse_labels;
 use optitrust_legality::evaluation::is_assignable;
 
 pub const DETACH: Step = Step {
@@ -91,7 +91,6 @@ pub fn init_attach(session: &mut Session, id: NodeId) -> Result<()> {
                 .at(&statement, "declared here"));
         };
         later.iter().try_for_each(refuse_labels)?;
-        refuse_own_pragma(store)?;
         edit.because(format!("nothing names `{var}` before that assignment"));
 
         edit.remove(id)?;
@@ -110,7 +109,6 @@ pub fn to_const(session: &mut Session, id: NodeId) -> Result<()> {
             return Err(Diagnostic::refused(format!("`{var}` is an array")).at(&statement, "declared here"));
         }
         require_unassigned(&function, &statement, &var)?;
-        optitrust_kernel::copying::refuse_pragma_naming(&function, &var)?;
         edit.because(format!("only its initialiser writes `{var}`"));
 
         edit.replace(

@@ -1,9 +1,7 @@
 use crate::{Call, Example, Param, Session, Step};
 use optitrust_analysis::{Proof, Variables};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
-use optitrust_kernel::{
-    Edit, Program, checks::threads::refuse_crossing, copying::refuse_pragma_naming, effects::Effects,
-};
+use optitrust_kernel::{Edit, Program, effects::Effects};
 use optitrust_legality::{
     evaluation::assigned,
     forwarding::{up_to_last_use, users, writes_before},
@@ -56,9 +54,9 @@ pub(crate) fn scope_of(program: &Program, id: NodeId) -> Result<Vec<Term>> {
 
 /// Refuses a variable that code other than its initialiser may write.
 pub(crate) fn require_unassigned(function: &Term, statement: &Term, var: &Var) -> Result<()> {
-    let (variables, qualifiers) = (Variables::of(function), var.ty().cell().qualifiers);
+    let variables = Variables::of(function);
     let reason = match () {
-        () if qualifiers.volatile || qualifiers.atomic => "is `volatile` or atomic",
+        () if var.ty().is_watched() => "is `volatile` or atomic",
         () if variables.writes.vars.contains(var) => "is assigned after its declaration",
         () if !variables.is_private(var) => "may be reached other than by its name",
         () => return Ok(()),
@@ -78,11 +76,10 @@ pub fn inline(session: &mut Session, id: NodeId) -> Result<()> {
             return Err(refuse("has a braced initialiser"));
         }
         let (block, _) = edit.block_around(id)?;
-        refuse_pragma_naming(&block, &var)?;
         if var.is_automatic() {
             require_unassigned(&edit.function_around(id)?, &statement, &var)?;
             edit.prove(|edit| check_steady(edit, &statement, &var, up_to_last_use(&later, &var)))?;
-        } else if var.ty().qualifiers.constant && !var.ty().qualifiers.volatile && init.free_vars().is_empty() {
+        } else if var.ty().qualifiers.constant && !var.ty().is_watched() && init.free_vars().is_empty() {
             edit.because(format!("`{var}` is a constant"));
         } else {
             return Err(refuse("is neither local nor a constant"));
@@ -95,14 +92,14 @@ pub fn inline(session: &mut Session, id: NodeId) -> Result<()> {
         edit.replace(block.id(), replaced.clone())?;
         let is_shared = edit.function_around(id).is_err();
         let is_needed =
-            !var.is_automatic() && (replaced.mentions(&var) || is_shared && !edit.unit.is_internal(var.name()));
+            !var.is_automatic() && (replaced.mentions(&var) || is_shared && !edit.unit().is_internal(var.name()));
         if is_needed { Ok(()) } else { edit.remove(id) }
     })
 }
 
 fn check_steady(edit: &mut Edit, statement: &Term, var: &Var, scope: &[Term]) -> Result<()> {
     let (region, init, mut proof) =
-        (edit.region_from(statement.id(), 1 + scope.len())?, statement.child(0), Proof::default());
+        (edit.region_from(statement.id(), 1 + scope.len())?, statement.child(0), edit.proof(statement.id())?);
     if !Effects::of(edit, region.variables(), init).is_pure() || init.mentions(var) {
         return Err(Diagnostic::refused(format!(
             "the initialiser of `{var}` has an effect, so it must run exactly once"
@@ -110,9 +107,8 @@ fn check_steady(edit: &mut Edit, statement: &Term, var: &Var, scope: &[Term]) ->
         .at(init, "here"));
     }
     let readers: Vec<NodeId> = users(scope, var).into_iter().map(Term::id).collect();
-    refuse_crossing(edit, init, scope, &readers)?;
     keep_apart(&region, region.accesses_in(init), writes_before(&region, scope, &readers), "reverse it", &mut proof)?;
     edit.because("the initialiser has the same value at each use");
     edit.note_usage(&region);
-    edit.rely_on(proof, statement.id())
+    Ok(())
 }

@@ -91,8 +91,7 @@ fn is_constant(term: &Term) -> bool {
 /// Before the first statement, in the innermost block that holds all the terms.
 fn before_all(program: &Program, ids: &[NodeId]) -> Result<Position> {
     let function = program.function_around(ids[0])?;
-    let has_labels = |term: &&Term| matches!(term.kind(), Kind::Opaque(opaque) if opaque.has_labels);
-    if let Some(label) = function.descendants().find(has_labels) {
+    if let Some(label) = function.first_label() {
         return Err(Diagnostic::refused("a `goto` could skip the initialisation of the arrays").at(label, "here"));
     }
     let mut statement = program.statement_around(ids[0])?;

@@ -1,7 +1,7 @@
 use crate::{Call, Example, Param, ParamType, Session, Step};
 use optitrust_analysis::{Access, Proof, Writes, owner, reads_before_writing};
 use optitrust_ast::{Diagnostic, NodeId, Result, Storage, Term, Var};
-use optitrust_kernel::{Position, Program, copying::refuse_pragma_naming};
+use optitrust_kernel::Position;
 use optitrust_legality::motion::{keep_apart, refuse_exits};
 
 pub const STEP: Step = Step {
@@ -34,18 +34,6 @@ double kernel(int n) {
     },
 };
 
-/// Whether several threads or lanes that run `id` have the one variable.
-pub(crate) fn is_shared_by_threads(program: &Program, id: NodeId, var: &Var) -> Result<bool> {
-    let is_parallel = |term: &Term| {
-        !term.notes().pragmas.is_empty()
-            || term.as_loop().is_some_and(|header| header.mode.parallel.is_some() || header.mode.simd)
-    };
-    Ok(program
-        .ancestors(id)?
-        .iter()
-        .any(|outer| is_parallel(outer) && !outer.descendants().any(|part| part.declared().contains(var))))
-}
-
 pub fn local_name(session: &mut Session, id: NodeId, name: &str, local: Option<&str>) -> Result<()> {
     session.basic(Call::new(STEP.name).arg(id).named("var", name).named("local_var", local), |edit| {
         let statement = edit.statement_around(id)?;
@@ -55,13 +43,12 @@ pub fn local_name(session: &mut Session, id: NodeId, name: &str, local: Option<&
         if ty.is_array() || var.storage() == Storage::Function {
             return Err(refuse("is no number, pointer or structure").help("`Matrix.local_name` copies an array"));
         }
-        if ty.qualifiers.volatile || ty.qualifiers.atomic || var.storage() == Storage::ThreadLocal {
+        if ty.is_watched() || var.storage() == Storage::ThreadLocal {
             return Err(refuse("is `volatile`, atomic or thread-local"));
         }
         if !statement.free_vars().contains(&var) {
             return Err(refuse("is not a variable from outside that the statement uses"));
         }
-        refuse_pragma_naming(&statement, &var)?;
         let copy =
             var.derive(&edit.name_or_fresh(local, &format!("{var}_local"), id)?, ty.unqualified(), Storage::Local);
         let (renamed, back) = (statement.rename(&var, &copy), Term::var(&var).set(Term::read(&copy)));
@@ -73,11 +60,11 @@ pub fn local_name(session: &mut Session, id: NodeId, name: &str, local: Option<&
 
         // The store that copies back stands for the variable: nothing in between may touch what it does.
         edit.prove(|edit| {
-            let (region, mut proof) = (edit.region_from(first.id(), 3)?, Proof::default());
+            let (region, mut proof) = (edit.region_from(first.id(), 3)?, edit.proof(id)?);
             if !region.variables().is_private(&copy) {
                 return Err(refuse("has its address taken in the statement"));
             }
-            if is_written && is_shared_by_threads(edit, id, &var)? {
+            if is_written && edit.is_shared_by_threads(id, &var)? {
                 return Err(refuse("is shared by the iterations of a parallel loop"));
             }
             if is_written {
@@ -93,7 +80,7 @@ pub fn local_name(session: &mut Session, id: NodeId, name: &str, local: Option<&
                 &mut proof,
             )?;
             edit.because(format!("the statement reaches `{var}` only by its name"));
-            edit.rely_on(proof, id)
+            Ok(())
         })?;
         if is_written { Ok(()) } else { edit.remove(back.id()) }
     })

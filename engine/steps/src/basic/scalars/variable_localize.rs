@@ -1,6 +1,7 @@
 use crate::{Call, Example, Param, Session, Step};
 use optitrust_analysis::{Proof, Variables, Writes, is_live_after, reads_before_writing};
 use optitrust_ast::{BinOp, Kind, NodeId, Path, Result, Storage, Term, Type, Var};
+use optitrust_kernel::Program;
 use optitrust_legality::{bounds, headers};
 
 pub const STEP: Step = Step {
@@ -32,18 +33,18 @@ pub fn localize_all(session: &mut Session, id: NodeId) -> Result<()> {
     let variables = Variables::of(&function);
     let localized = localize_below(function.clone(), &path, &variables);
     let is_outer = |header: &optitrust_ast::Loop| !header.declares && variables.is_register(&header.index);
-    let last_value = match localized.at(&path).as_loop().filter(|header| is_outer(header)) {
-        Some(_) => last_value(session, id).ok(),
-        None => None,
-    };
-    if localized.is(&function) && last_value.is_none() {
+    let has_outer_index = localized.at(&path).as_loop().is_some_and(is_outer);
+    #[expect(clippy::disallowed_methods, reason = "the step asks again, with its own proof")]
+    let sets_last_value = has_outer_index && last_value(session.program(), id, &mut Proof::detached()).is_ok();
+    if localized.is(&function) && !sets_last_value {
         return Ok(());
     }
     session.basic(Call::new(STEP.name).arg(id), |edit| {
         edit.because("each of these variables is assigned before it is read in an iteration, and not read afterwards");
+        let mut proof = edit.proof(id)?;
+        let assignment = sets_last_value.then(|| last_value(edit, id, &mut proof)).transpose()?;
         edit.replace(function.id(), localized.clone())?;
-        let Some((assignment, proof)) = last_value else { return Ok(()) };
-        edit.rely_on(proof, id)?;
+        let Some(assignment) = assignment else { return Ok(()) };
         edit.splice(id, vec![assignment, with_own_index(localized.at(&path))])
     })
 }
@@ -60,17 +61,12 @@ fn localize_below(mut function: Term, path: &Path, variables: &Variables) -> Ter
     if !matches!(term.kind(), Kind::For(_) | Kind::Repeat(_)) {
         return function;
     }
-    let is_opaque_to = |var: &Var| {
-        term.child(3)
-            .descendants()
-            .any(|part| part.has_pragma_naming(var) || part.notes().pragmas.iter().any(|pragma| singles_out(pragma)))
-    };
     let body_path = path.child(3);
     let body = function.at(&body_path).clone();
     for var in Writes::of([&body]).vars.intersection(&body.free_vars()) {
         let body = function.at(&body_path);
         if variables.is_register(var)
-            && !is_opaque_to(var)
+            && body.fixed_use_of(var).is_none()
             && !reads_before_writing(body.statements(), var)
             && !is_live_after(&function, &body_path, var)
         {
@@ -90,19 +86,13 @@ fn localize_below(mut function: Term, path: &Path, variables: &Variables) -> Ter
     }
 }
 
-/// Under such a directive one thread may assign a variable for all the others.
-fn singles_out(pragma: &str) -> bool {
-    let words = ["single", "master", "masked", "section", "critical", "barrier", "task", "atomic"];
-    pragma.starts_with("omp") && words.iter().any(|word| pragma.contains(word))
-}
-
 fn local_copy(var: &Var) -> Var {
     var.derive(var.name(), var.ty().unqualified(), Storage::Local)
 }
 
 fn with_own_index(term: &Term) -> Term {
     let Some(old) = term.as_loop().map(|header| &header.index) else { return term.clone() };
-    term.rename(old, &local_copy(old)).with_loop(|header| header.declares = true)
+    term.renamed_inside(old, &local_copy(old)).with_loop(|header| header.declares = true)
 }
 
 fn with_own_variable(body: &Term, var: &Var) -> Term {
@@ -120,12 +110,12 @@ fn with_own_variable(body: &Term, var: &Var) -> Term {
 }
 
 /// The assignment of the value that the index has after the loop.
-fn last_value(session: &Session, id: NodeId) -> Result<(Term, Proof)> {
-    let (term, header) = session.program().for_loop(id)?;
-    let (region, mut proof) = (session.program().region(id)?, Proof::default());
-    let range = region.range(&term, &mut proof)?;
-    headers::require_fixed_header(&region, &term, &mut proof)?;
-    bounds::require_small(&region, &term, &mut proof)?;
+fn last_value(program: &Program, id: NodeId, proof: &mut Proof) -> Result<Term> {
+    let (term, header) = program.for_loop(id)?;
+    let region = program.region(id)?;
+    let range = region.range(&term, proof)?;
+    headers::require_fixed_header(&region, &term, proof)?;
+    bounds::require_small(&region, &term, proof)?;
     let (start, sign) = (bounds::start_of(&header).duplicate(), range.step.signum());
     let end =
         bounds::plus(bounds::stop_of(&header).duplicate(), sign * i128::from(bounds::is_inclusive(header.comparison)));
@@ -138,5 +128,5 @@ fn last_value(session: &Session, id: NodeId) -> Result<(Term, Proof)> {
         let steps = Term::binary(BinOp::Div, distance, Term::int(range.step.abs()));
         Term::binary(BinOp::Add, start, Term::binary(BinOp::Mul, Term::int(range.step), steps))
     };
-    Ok((Term::var(&header.index).set(last), proof))
+    Ok(Term::var(term.receiver_of(&header.index)).set(last))
 }

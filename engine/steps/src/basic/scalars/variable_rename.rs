@@ -44,11 +44,6 @@ pub fn rename(session: &mut Session, id: NodeId, name: &str) -> Result<Var> {
         }
         let new = old.renamed(&edit.choose_name(name, id)?);
         let function = edit.function_around(id)?;
-        if let Some(user) = optitrust_kernel::copying::pragma_naming(&function, old) {
-            return Err(Diagnostic::refused(format!("a pragma names `{old}`, and cannot be rewritten"))
-                .at(user, "the pragma governs this")
-                .help("rename the variable in the source"));
-        }
         edit.because(format!("nothing else in the function is named `{name}`"));
 
         edit.replace(function.id(), function.rename(old, &new))?;

@@ -2,11 +2,7 @@ use super::variable_inline::{declaration, scope_of};
 use crate::{Call, Example, Param, ParamType, Session, Step};
 use optitrust_analysis::{Proof, Variables, Writes};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
-use optitrust_kernel::{
-    Edit,
-    checks::threads::refuse_crossing,
-    copying::{refuse_own_pragma, refuse_pragma_naming},
-};
+use optitrust_kernel::Edit;
 use optitrust_legality::{
     entry::refuse_skippable,
     evaluation::is_bit_field,
@@ -47,14 +43,13 @@ pub fn reuse(session: &mut Session, id: NodeId, space: &str) -> Result<()> {
             return Err(Diagnostic::unusable(format!("`{space}` is not a variable, cell or field")));
         };
         let refuse = |reason: String| Diagnostic::refused(reason).at(&statement, "declared here");
-        let is_special = |term: &Term| term.ty().qualifiers.volatile || term.ty().qualifiers.atomic || term.ty().qualifiers.restrict;
+        let is_special = |term: &Term| term.ty().is_watched() || term.ty().qualifiers.restrict;
         if !place.ty().same_as(var.ty()) || place.ty().qualifiers.constant || is_bit_field(place) || is_special(place) || is_special(&Term::var(&var)) {
             return Err(refuse(format!("`{space}` is not a plain, writable cell of the type of `{var}`")));
         }
         if !Variables::of(&edit.function_around(id)?).is_private(&var) {
             return Err(refuse(format!("`{var}` may be reached other than by its name")));
         }
-        place.free_vars().iter().chain([&var]).try_for_each(|named| refuse_pragma_naming(&block, named))?;
         let scope = up_to_last_use(&later, &var);
         let is_copy = |next: &Term| matches!(next.kind(), Kind::Set { place: to, op: None, value } if to.same_as(place) && value.as_read() == Some(&var));
         let copy = scope.iter().position(is_copy);
@@ -78,13 +73,11 @@ pub fn reuse(session: &mut Session, id: NodeId, space: &str) -> Result<()> {
 
 /// `scope[position]` copies the variable into the cell.
 fn check_copied(edit: &mut Edit, statement: &Term, var: &Var, scope: &[Term], position: usize) -> Result<()> {
-    let (region, mut proof) = (edit.region_from(statement.id(), 1 + scope.len())?, Proof::default());
+    let (region, mut proof) = (edit.region_from(statement.id(), 1 + scope.len())?, edit.proof(statement.id())?);
     let (between, copy, after) = (&scope[..position], &scope[position], &scope[position + 1..]);
     if Writes::of(after).vars.contains(var) {
         return Err(Diagnostic::refused(format!("`{var}` is assigned after it is copied")).at(copy, "copied here"));
     }
-    refuse_own_pragma(copy)?;
-    refuse_crossing(edit, copy.child(0), scope, &Vec::from_iter(users(scope, var).into_iter().map(Term::id)))?;
     refuse_skippable(&region, between, copy)?;
     refuse_effects(&region, copy.child(0))?;
     let (store, address) = (Vec::from_iter(writes(region.accesses_in(copy))), region.accesses_in(copy.child(0)));
@@ -101,7 +94,7 @@ fn check_copied(edit: &mut Edit, statement: &Term, var: &Var, scope: &[Term], po
     keep_apart(&region, address, all_writes, "use another cell", &mut proof)?;
     edit.because("nothing uses the cell until it receives the variable");
     edit.note_usage(&region);
-    edit.rely_on(proof, statement.id())
+    Ok(())
 }
 
 /// The place is a variable that can be overwritten while `scope` runs.
@@ -123,7 +116,7 @@ fn check_idle(edit: &mut Edit, statement: &Term, place: &Term, scope: &[Term]) -
     {
         return Err(refuse("is still in use"));
     }
-    if super::variable_local_name::is_shared_by_threads(edit, statement.id(), space)? {
+    if edit.is_shared_by_threads(statement.id(), space)? {
         return Err(refuse("is shared by the iterations of a parallel loop"));
     }
     edit.because(format!("the value of `{space}` is no longer needed"));

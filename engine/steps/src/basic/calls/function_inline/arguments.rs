@@ -4,14 +4,10 @@ use optitrust_analysis::Variables;
 use optitrust_ast::{BinOp, Kind, Result, Storage, Term, Var};
 use optitrust_kernel::{
     Program,
-    checks::threads::refuse_crossing,
-    copying::{copy, mentions, needs_its_block, pragma_naming},
+    copying::{copy, mentions, needs_its_block},
     effects::Effects,
 };
-use optitrust_legality::{
-    evaluation::{assigned, discarded},
-    forwarding::users,
-};
+use optitrust_legality::evaluation::{assigned, discarded};
 use std::collections::BTreeMap;
 
 /// A longer argument gets a variable, so that nested calls do not multiply it.
@@ -39,7 +35,6 @@ impl Instance {
             let (inner, effects) = (Variables::of(&function), Effects::of(program, &outer, argument));
             let later_types = function.declared()[position + 1..].iter().flat_map(|later| later.ty().lengths());
             let uses = mentions(&body, &param) + later_types.filter(|length| length.mentions(&param)).count();
-            let readers = Vec::from_iter(users(body.statements(), &param).into_iter().map(Term::id));
             let in_lengths = param.ty().lengths().into_iter().flat_map(Term::free_vars);
             // A cast to the parameter's type computes its lengths again at each use.
             let is_fixed = |var: &Var| {
@@ -51,14 +46,13 @@ impl Instance {
                 && param.ty().has_exact_cast()
                 && !inner.writes.vars.contains(&param)
                 && in_lengths.into_iter().all(|var| is_fixed(&var))
-                && refuse_crossing(program, argument, body.statements(), &readers).is_ok()
-                && !(param.ty().qualifiers.volatile || param.ty().qualifiers.atomic)
-                && pragma_naming(&body, &param).is_none();
+                && program.can_stand_for(argument, &param, &body)
+                && !param.ty().is_watched();
             let is_steady = effects.is_pure() && (is_memory_steady || !effects.reads_memory);
             let value = assigned(argument, param.ty());
             let is_worth = is_cheap(&value) || uses == 1 && !is_in_loop(&body, &param);
 
-            let (mut renamed, values) = if uses == 0 && pragma_naming(&body, &param).is_none() {
+            let (mut renamed, values) = if uses == 0 {
                 let is_last_use = |var: &Var| mentions(&caller, var) == mentions(argument, var);
                 if !effects.is_pure() || argument.free_vars().iter().any(is_last_use) {
                     bindings.extend(discarded(argument));

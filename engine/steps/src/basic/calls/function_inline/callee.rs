@@ -18,7 +18,7 @@ pub(super) fn called(program: &Program, call: &Term) -> Result<(Var, Term)> {
             Diagnostic::refused("the call goes through a pointer, so its function is not known").at(call, "here")
         );
     };
-    match (program.definition(function), program.unit.why_opaque(function.name())) {
+    match (program.definition(function), program.unit().why_opaque(function.name())) {
         (Some(definition), _) if definition.as_function().is_some() => Ok((function.clone(), definition)),
         (_, Some(reason)) => Err(reason.clone().at(call, "called here")),
         _ => Err(Diagnostic::refused(format!("the definition of `{function}` is not known"))
@@ -37,7 +37,7 @@ pub(super) fn check_inlinable(program: &Program, call: &Term, definition: &Term)
     if has_ellipsis || call.children().len() != function.params.len() + 1 {
         return Err(refuse("it takes a varying number of arguments", call));
     }
-    if program.assumptions.iter().any(|assumed| assumed.function == definition.id()) {
+    if program.assumptions().iter().any(|assumed| assumed.function == definition.id()) {
         return Err(refuse("its rewritten body needs a run-time test on entry", call)
             .help("inline it first, and then transform the copy"));
     }
@@ -50,7 +50,7 @@ pub(super) fn check_inlinable(program: &Program, call: &Term, definition: &Term)
             return Err(refuse(&format!("`{var}` would act on the caller's frame"), part));
         }
         let Kind::Opaque(opaque) = part.kind() else { continue };
-        if opaque.exits && optitrust_ast::has_word(&opaque.text, "return") {
+        if opaque.jumps.contains(&optitrust_ast::Jump::Return) {
             return Err(refuse(&format!("it returns from inside {}", opaque.what), part)
                 .help("set a variable there, and return it at the end"));
         }

@@ -62,7 +62,6 @@ pub fn inline(session: &mut Session, id: NodeId, mark: Option<&str>) -> Result<V
         let (function, definition) = callee::called(edit, &call)?;
         check_copyable(&definition)?;
         callee::check_inlinable(edit, &call, &definition)?;
-        optitrust_kernel::checks::threads::refuse_private_globals(edit, &definition, id)?;
         let arguments = &call.children()[1..];
         for (position, argument) in arguments.iter().enumerate() {
             refuse_unspecified_order(edit, argument, &arguments[position + 1..])?;
@@ -211,6 +210,6 @@ fn ordinal(program: &Program, call: &Term, function: &Var) -> usize {
             .filter(|part| matches!(part.kind(), Kind::Call(callee, _) if callee.as_var() == Some(function)));
         calls.map(|call| call.span().cloned()).collect()
     };
-    let mut items = program.unit.root.statements().iter();
+    let mut items = program.unit().root.statements().iter();
     items.find_map(|item| calls_in(item).iter().position(|other| other.as_ref() == Some(span))).map_or(1, |at| at + 1)
 }

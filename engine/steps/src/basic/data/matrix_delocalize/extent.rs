@@ -6,7 +6,6 @@ use super::{
 };
 use crate::{
     Args, Target,
-    basic::scalars::variable_local_name::is_shared_by_threads,
     layout::{
         buffer::{Buffer, allocated, declaration_of},
         library_call,
@@ -18,7 +17,7 @@ use crate::{
 };
 use optitrust_analysis::{Access, Affine, Assumption, Variables};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Term, Var};
-use optitrust_kernel::{Program, copying::has_labels};
+use optitrust_kernel::Program;
 use optitrust_legality::buffers;
 
 #[derive(Default)]
@@ -47,7 +46,7 @@ impl Extent {
                 .help("give it in a contract, or target the allocation with `alloc_instr`")
         };
         let declaration = declaration_of(program, var);
-        let is_own = var.is_automatic() && !is_shared_by_threads(program, first, var)?;
+        let is_own = var.is_automatic() && !program.is_shared_by_threads(first, var)?;
         let row = if var.ty().is_pointer() { var.ty().element().unwrap_or(var.ty()) } else { var.ty() };
         let inner: Option<Vec<Term>> = row.dimensions().into_iter().map(|length| length.cloned()).collect();
         let inner = inner.ok_or_else(unknown)?;
@@ -84,16 +83,16 @@ impl Extent {
         let (block, position) = program.block_around(declaration)?;
         let user = block.path_to(first).map_or(position, |path| path.0[0]);
         let (earlier, later) = (&block.statements()[position..user], &block.statements()[user + 1..]);
-        let is_own = is_own && !has_labels(&block) && earlier.iter().any(|test| exits_if_null(program, test, &var));
+        let is_own = is_own && !block.has_labels() && earlier.iter().any(|test| exits_if_null(program, test, &var));
         let lengths = buffer.lengths.iter().map(|length| unwidened(length).clone());
         let mut extent = Self { lengths: lengths.collect(), is_own, ..Self::default() };
-        let has_rows = program.delocalized.contains_key(&var);
+        let has_rows = program.delocalized().contains_key(&var);
         if !has_rows {
             extent.lengths = vec![product(&extent.lengths)];
         }
         extent.bind_lengths(program, &var, declaration)?;
         let frees = |statement: &Term| matches!(library_call(statement, program), Some(("free", [pointer])) if without_casts(pointer).as_read() == Some(&var));
-        match program.unit.global("malloc").filter(|_| is_own && later.iter().any(frees)) {
+        match program.unit().global("malloc").filter(|_| is_own && later.iter().any(frees)) {
             Some(malloc) => {
                 buffer.allocation = Some(Term::call(Term::var(malloc), vec![Term::int(0)]));
                 extent.allocated = Some(buffer);
@@ -150,7 +149,7 @@ fn allocated_elsewhere(program: &Program, uses: &Uses, target: Option<Target>) -
         Kind::Let(own, Some(init)) => own == var && !crate::layout::is_null(init),
         _ => false,
     };
-    let all: Vec<&Term> = program.root.descendants().filter(sets).collect();
+    let all: Vec<&Term> = program.root().descendants().filter(sets).collect();
     let targeted = target.map(|target| program.statement_around(target.resolve_one(program)?)).transpose()?;
     let statement = match (&targeted, &all[..]) {
         (Some(statement), _)

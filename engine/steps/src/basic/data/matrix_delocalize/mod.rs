@@ -15,8 +15,7 @@ use crate::{
 use extent::Extent;
 use optitrust_analysis::{Assumption, CTest};
 use optitrust_ast::{BinOp, Diagnostic, Loop, NodeId, Result, Storage, Term, Type, Var};
-use optitrust_kernel::{Choice, Edit, Position, Program, copying::refuse_pragma_naming};
-use optitrust_legality::count::refuse_collapsed;
+use optitrust_kernel::{Choice, Edit, Position, Program};
 use uses::{Monoid, Uses};
 
 const MOST_THREADS: &str = "omp_get_max_threads()";
@@ -75,16 +74,15 @@ fn delocalize(session: &mut Session, id: NodeId, args: &Args) -> Result<()> {
     session.basic(call, |edit| {
         let uses = Uses::find(edit, id, &name, &args.get("ops")?)?;
         let (first, var) = (uses.statements()[0].id(), &uses.var);
-        refuse_pragma_naming(&Term::seq(uses.statements().to_vec()), var)?;
-        refuse_collapsed(edit, first)?;
         let mut extent = Extent::of(edit, &uses, args)?;
         edit.prove(|edit| {
             extent.doubt.take().map_or(Ok(()), Err)?;
-            let proof = uses.prove(edit)?;
+            let mut proof = edit.proof(first)?;
+            uses.prove(edit, &mut proof)?;
             edit.because(format!("the statement only accumulates into `{var}`, in an order that does not matter"));
-            edit.rely_on(proof, first)
+            Ok(())
         })?;
-        edit.assume(std::mem::take(&mut extent.premises), first)?;
+        edit.proof(first)?.assume(std::mem::take(&mut extent.premises));
 
         let into =
             edit.name_or_fresh(args.get::<Option<String>>("into")?.as_deref(), &format!("{var}_copies"), first)?;
@@ -124,7 +122,7 @@ fn delocalize(session: &mut Session, id: NodeId, args: &Args) -> Result<()> {
         }
         let subscripts = uses.found.iter().filter_map(|(_, place)| uses.subscripts(place)?.pop());
         let columns = subscripts.filter(|_| !is_last && lengths.len() == 2).map(|subscript| subscript.id());
-        std::sync::Arc::make_mut(&mut edit.delocalized).insert(array.clone(), columns.collect());
+        edit.note_delocalized(array.clone(), columns.collect());
         Ok(())
     })
 }

@@ -1,7 +1,7 @@
 //! Recognises `if (p == NULL) exit(1);`, after which `p` is not null.
 
 use crate::layout::{is_null, library_call};
-use optitrust_ast::{BinOp, Kind, Storage, Term, UnOp, Var};
+use optitrust_ast::{BinOp, Jump, Kind, Storage, Term, UnOp, Var};
 use optitrust_kernel::Program;
 
 pub fn exits_if_null(program: &Program, statement: &Term, pointer: &Var) -> bool {
@@ -15,7 +15,7 @@ pub fn exits_if_null(program: &Program, statement: &Term, pointer: &Var) -> bool
         }
     }
     let Kind::If(test, yes, _) = statement.kind() else { return false };
-    statement.notes().pragmas.is_empty()
+    !statement.is_concurrent()
         && holds_if_null(test, pointer)
         && yes.statements().last().is_some_and(|last| never_returns(program, last, 4))
 }
@@ -26,15 +26,12 @@ fn never_returns(program: &Program, statement: &Term, depth: usize) -> bool {
     let Some(function) = callee.as_var().filter(|var| var.storage() == Storage::Function) else {
         return false;
     };
-    let may_return = |part: &Term| match part.kind() {
-        Kind::Opaque(opaque) => opaque.exits,
-        kind => matches!(kind, Kind::Return(_)),
-    };
     let ends_so = |definition: Term| {
         let last = definition.as_function().and_then(|function| function.body.statements().last());
-        !definition.descendants().any(may_return) && last.is_some_and(|last| never_returns(program, last, depth - 1))
+        !definition.may_leave_by(&[Jump::Return, Jump::Goto])
+            && last.is_some_and(|last| never_returns(program, last, depth - 1))
     };
     matches!(library_call(statement, program), Some(("exit" | "_Exit" | "quick_exit" | "abort", _)))
-        || program.unit.attributes_of(function.name()).contains("noreturn")
+        || program.unit().attributes_of(function.name()).contains("noreturn")
         || depth > 0 && program.definition(function).is_some_and(ends_so)
 }

@@ -2,7 +2,6 @@
 
 use crate::{
     Value,
-    basic::scalars::variable_local_name::is_shared_by_threads,
     layout::{buffer::declaration_of, escape, subscripted},
 };
 use optitrust_analysis::{Access, Accumulation, Base, Condition, Proof, Variables};
@@ -46,7 +45,7 @@ impl Uses {
             Some(row) => (1 + row.dimensions().len(), row.cell().clone()),
             None => (var.ty().dimensions().len(), var.ty().cell().clone()),
         };
-        if cell.qualifiers.volatile || cell.qualifiers.atomic || var.storage() == Storage::ThreadLocal {
+        if cell.is_watched() || var.storage() == Storage::ThreadLocal {
             return Err(
                 Diagnostic::refused(format!("`{var}` is `volatile`, atomic or thread-local")).at(&code, "used here")
             );
@@ -63,7 +62,7 @@ impl Uses {
         };
         let (code, mut monoid) = (Term::seq(uses.statements().to_vec()), asked);
         refuse_labels(&code)?;
-        if let Some(exit) = exit_of(&code, false) {
+        if let Some(exit) = code.first_jump_out() {
             return Err(
                 Diagnostic::refused("the code may leave before the copies are combined").at(exit, "it leaves here")
             );
@@ -199,24 +198,22 @@ impl Uses {
         access.term.is_place() && !is_pointer_itself && self.subscripts(&access.term).is_some()
     }
 
-    pub fn prove(&self, program: &Program) -> Result<Proof> {
+    pub fn prove(&self, program: &Program, proof: &mut Proof) -> Result<()> {
         let (var, user) = (&self.var, &self.found[0].0);
         if let Monoid::Functions { merge, .. } = &self.monoid {
             return Err(Diagnostic::refused(format!("`{merge}` is not proved to give what the code put into `{var}`"))
                 .at(user, "used here")
                 .help("give `trust=` with the reason why the order does not matter"));
         }
-        if self.cell.as_int().is_none() && !program.options.relaxed {
+        if self.cell.as_int().is_none() && !program.options().relaxed {
             return Err(Diagnostic::refused(format!(
                 "`{var}` is a floating-point reduction whose rounding depends on the order"
             ))
             .at(user, "updated here")
             .help("`--fp relaxed` allows a reduction to be reordered"));
         }
-        let users = Vec::from_iter(self.found.iter().map(|(user, _)| user.id()));
-        optitrust_kernel::checks::threads::refuse_crossing(program, &Term::var(var), self.statements(), &users)?;
-        if is_shared_by_threads(program, self.statements()[0].id(), var)?
-            && let Some(part) = self.statements().iter().find_map(|statement| may_synchronise(program, statement))
+        if program.is_shared_by_threads(self.statements()[0].id(), var)?
+            && let Some(part) = self.statements().iter().find_map(|statement| program.first_synchronisation(statement))
         {
             return Err(Diagnostic::refused(format!(
                 "threads share `{var}`, and would add their copies to it at once"
@@ -224,9 +221,8 @@ impl Uses {
             .at(part, "this may be what keeps their updates apart")
             .help("target the whole parallel region"));
         }
-        let mut proof = Proof::default();
         if self.is_unshared(program)? {
-            return Ok(proof);
+            return Ok(());
         }
         let region = program.region_from(self.statements()[0].id(), self.range.len())?;
         let (own, others): (Vec<&Access>, Vec<&Access>) =
@@ -239,9 +235,9 @@ impl Uses {
             return Err(Diagnostic::refused(format!("the pointer `{var}` may change while the code runs"))
                 .at(&access.term, "used here"));
         }
-        let found = region.forbid(own, others, 0, &|_| Condition::TRUE, &mut proof);
+        let found = region.forbid(own, others, 0, &|_| Condition::TRUE, proof);
         found.map_err(|found| found.refusal(&format!("keep the updates of `{var}` in copies meanwhile")))?;
-        Ok(proof)
+        Ok(())
     }
 
     /// Whether the variable is the function's own, and no pointer to it exists before the statements end.
@@ -258,40 +254,11 @@ impl Uses {
     }
 }
 
-/// The first part that may be a lock, a barrier or an atomic access.
-fn may_synchronise<'a>(program: &Program, code: &'a Term) -> Option<&'a Term> {
-    let has_pragma = |part: &Term| !part.notes().pragmas.is_empty();
-    let is_formula = |function: &Var| {
-        let is_plain = |definition: Term| definition.is_formula() && !definition.descendants().any(has_pragma);
-        program.is_pure_function(function)
-            || program.is_any(function)
-            || program.definition(function).is_some_and(is_plain)
-    };
-    code.descendants().find(|part| match part.kind() {
-        _ if has_pragma(part) => true,
-        Kind::Call(callee, _) => !callee.as_var().is_some_and(is_formula),
-        Kind::Opaque(opaque) => !opaque.inert,
-        _ => part.ty().qualifiers.atomic || part.ty().qualifiers.volatile,
-    })
-}
-
 fn identity(op: BinOp) -> Term {
     match op {
         BinOp::Mul => Term::int(1),
         BinOp::BitAnd => Term::unary(UnOp::Neg, Term::int(1)),
         _ => Term::int(0),
-    }
-}
-
-fn exit_of(term: &Term, is_in_loop: bool) -> Option<&Term> {
-    match term.kind() {
-        Kind::Return(_) => Some(term),
-        Kind::Break | Kind::Continue if !is_in_loop => Some(term),
-        Kind::Opaque(opaque) if opaque.exits => Some(term),
-        kind => {
-            let is_in_loop = is_in_loop || matches!(kind, Kind::For(_) | Kind::Repeat(_));
-            term.children().into_iter().find_map(|part| exit_of(part, is_in_loop))
-        }
     }
 }
 
