@@ -143,12 +143,16 @@ impl Access {
     pub fn name(&self) -> String {
         match (&self.location.base, self.term.root_var().or(self.location.base.var())) {
             (Base::World | Base::Everything, _) | (_, None) => self.cause(),
+            (_, Some(var)) if var.storage() == optitrust_ast::Storage::ThreadLocal => {
+                format!("the thread-local `{var}`")
+            }
             (_, Some(var)) => format!("`{}`", var.source_name()),
         }
     }
 
     fn cause(&self) -> String {
         match (self.term.kind(), self.term.root_var()) {
+            _ if let Some(directive) = self.term.directives().first() => format!("the effects of `{directive}`"),
             (optitrust_ast::Kind::Call(callee, _), _) => match callee.root_var() {
                 Some(function) => format!("the effects of `{function}`"),
                 None => "the effects of a call".into(),

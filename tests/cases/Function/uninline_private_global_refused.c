@@ -1,6 +1,6 @@
 // script: Function.uninline([sExpr("i + g")], fct=[cFunDef("offset")])
 // expect: refuse
-// says: each thread has a `g` of its own
+// says: is not the body of `offset`
 int g = 2;
 int offset(int x) { return x + g; }
 void kernel(int *a) {

@@ -1,6 +1,6 @@
 // script: Instr.delete([cWriteVar("chunk")])
 // expect: refuse
-// says: changes `chunk`
+// says: dependence through `chunk`
 void kernel(int *a) {
   int chunk = 0;
   chunk = 2;

@@ -1,6 +1,6 @@
 // script: Instr.read_last_write([cReadVar("g")])
 // expect: refuse
-// says: each thread has a `g` of its own
+// says: the thread-local `g`
 _Thread_local int g;
 void kernel(int *restrict a) {
   g = 1;

@@ -1,6 +1,6 @@
 // script: Matrix.local_name([cFor("i")], var="t", into="u")
 // expect: refuse
-// says: a pragma names `t`
+// says: `t` cannot be staged
 void kernel(int n, const double *restrict a, double *restrict b) {
   double t[2];
 #pragma omp parallel for private(t)

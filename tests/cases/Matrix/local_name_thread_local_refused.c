@@ -1,6 +1,6 @@
 // script: Matrix.local_name([cFor("i")], var="g")
 // expect: refuse
-// says: each thread has a `g` of its own
+// says: the thread-local `g`
 _Thread_local int g[2];
 void kernel(int *restrict a) {
 #pragma omp parallel for

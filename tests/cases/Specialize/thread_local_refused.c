@@ -1,6 +1,6 @@
 // script: Specialize.variable("g", 1, [cFor("i")])
 // expect: refuse
-// says: each thread has a `g` of its own
+// says: the thread-local `g`
 _Thread_local int g;
 void kernel(int *restrict a) {
 #pragma omp parallel for

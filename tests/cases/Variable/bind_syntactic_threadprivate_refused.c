@@ -1,6 +1,6 @@
 // script: Variable.bind_syntactic([sExpr("g + 1.0")], dest=[tBefore, cFor("i")])
 // expect: refuse
-// says: each thread has a `g` of its own
+// says: what it reads may change
 int g;
 #pragma omp threadprivate(g)
 void kernel(double *a) {

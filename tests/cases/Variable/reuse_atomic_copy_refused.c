@@ -1,6 +1,6 @@
 // script: Variable.reuse("*p", [cVarDef("t")])
 // expect: refuse
-// says: omp atomic write
+// says: would break an atomic statement
 void kernel(int *p, int x) {
   int t = x;
   t += 1;

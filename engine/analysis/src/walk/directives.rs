@@ -3,6 +3,7 @@
 use super::Walker;
 use crate::Mode;
 use optitrust_ast::{Directive, Outcome, Storage, Term};
+use std::collections::BTreeSet;
 
 impl Walker<'_> {
     pub(super) fn run_governed(&mut self, term: &Term) {
@@ -13,12 +14,12 @@ impl Walker<'_> {
         let first = self.accesses.len();
         term.directives().iter().for_each(|directive| self.enter_directive(term, directive));
         self.run_statement(term);
-        let mut touched = self.accesses[first..].iter().filter_map(|access| access.location.base.var());
-        if term.directives().iter().any(Directive::starts_threads)
-            && touched.any(|var| var.storage() == Storage::ThreadLocal)
-        {
-            // The other threads have their own, so no value passes between this code and its surroundings as it seems to.
-            self.touch_everything(term);
+        if term.directives().iter().any(Directive::starts_threads) {
+            // The other threads have their own, so no value passes into this code or out of it as it seems to.
+            let touched = self.accesses[first..].iter().filter_map(|access| access.location.base.var());
+            for var in BTreeSet::from_iter(touched.filter(|var| var.storage() == Storage::ThreadLocal).cloned()) {
+                self.record(self.object(&var), Mode::Update, var.ty(), term);
+            }
         }
         for copy in term.copies().rev() {
             // Without OpenMP, the copy is the original.
