@@ -1,7 +1,7 @@
 //! Loops as sets of iterations.
 
-use crate::{Affine, Assumption, Condition, Symbol};
-use optitrust_ast::{Result, Term};
+use crate::{Affine, Assumption, Condition, Meaning, Poly, Symbol};
+use optitrust_ast::{BinOp, Result, Term};
 
 /// A loop of any kind, as the accesses inside it see it.
 #[derive(Debug)]
@@ -19,6 +19,9 @@ pub struct Level {
 pub struct Range {
     pub index: Symbol,
     pub start: Affine,
+    /// The start, and what the index is compared with, after C's conversions.
+    pub first: Poly,
+    pub stop: Poly,
     /// Not zero.
     pub step: i128,
     /// The index runs between the bounds exactly when none of these is negative.
@@ -32,6 +35,24 @@ pub struct Range {
 }
 
 impl Range {
+    /// The range of a header, with no context. `simplest` may give an end that stops the index at the same place.
+    pub fn new(
+        index: Symbol,
+        first: Poly,
+        stop: Poly,
+        is_inclusive: bool,
+        step: i128,
+        simplest: impl Fn(Affine) -> Affine,
+    ) -> Self {
+        let (value, start, sign) = (Affine::symbol(index.clone()), first.affine(), step.signum());
+        let (from, to) = if sign > 0 { (BinOp::Max, BinOp::Min) } else { (BinOp::Min, BinOp::Max) };
+        let starts = extremes(&first, from).into_iter().map(|start| (value.clone() - start) * sign);
+        let ends =
+            extremes(&stop, to).into_iter().map(|end| (simplest(end) - &value) * sign - i128::from(!is_inclusive));
+        let (bounds, stride) = (starts.chain(ends).collect(), (value.clone() - &start).modulo(step.abs()).equals(0));
+        Self { index, start, first, stop, step, bounds, stride, context: Condition::TRUE, premises: vec![] }
+    }
+
     /// The values that the index takes.
     pub fn iterations(&self) -> Condition {
         Condition::all(self.bounds.iter().map(|bound| bound.at_least(0))) & &self.stride
@@ -65,4 +86,19 @@ impl Range {
         let has_last = self.iterations().substitute(&self.index, &(self.start.clone() + (most - 1) * self.step));
         (most == 0 || crate::defined(!has_last & &self.context, []).is_impossible()).then_some(most)
     }
+}
+
+/// Affine values of which `value` is the minimum or maximum, as `op` says.
+fn extremes(value: &Poly, op: BinOp) -> Vec<Affine> {
+    let opposite = if op == BinOp::Min { BinOp::Max } else { BinOp::Min };
+    for (factors, coefficient) in value.terms() {
+        if let [symbol] = factors
+            && let Meaning::Op(found, left, right) = symbol.meaning()
+            && *found == if coefficient > 0 { op } else { opposite }
+        {
+            let with = |side: &Poly| value.clone() + (side.clone() - symbol.clone().into()) * &coefficient.into();
+            return [extremes(&with(left), op), extremes(&with(right), op)].concat();
+        }
+    }
+    vec![value.affine()]
 }

@@ -88,6 +88,12 @@ impl Symbol {
         Self::new(Meaning::Product(factors.to_vec()), 0, &Type::void(), None, factors.to_vec())
     }
 
+    /// A minimum, maximum, division or remainder that new code computes.
+    pub fn operation(op: BinOp, left: Poly, right: Poly) -> Self {
+        let inputs = Vec::from_iter(&left.symbols() | &right.symbols());
+        Self::new(Meaning::Op(op, left, right), 0, &Type::long(), None, inputs)
+    }
+
     pub fn meaning(&self) -> &Meaning {
         &self.info.meaning
     }

@@ -2,13 +2,17 @@
 //!
 //! A step works on an [`Edit`], which runs the [`checks`] before it gives the new [`Program`].
 
+pub mod bounds;
 pub mod checks;
 mod contracts;
 pub mod copying;
 mod edit;
 pub mod effects;
+pub mod headers;
 pub mod helpers;
+pub mod motion;
 mod program;
+pub mod reorder;
 pub mod threads;
 
 pub use contracts::Contracts;

@@ -1,16 +1,13 @@
 //! A counted loop as signed arithmetic, for the steps that give it another range.
 
-use crate::{
-    bounds,
+use optitrust_analysis::{Affine, Range, Region, defined};
+use optitrust_ast::{BinOp, Diagnostic, Loop, NodeId, Result, Term, Type, Var};
+use optitrust_kernel::{
+    Edit, Program, bounds,
     headers::plain_header,
-    motion::{check_defined, check_invariant, in_long, refuse_effects, signed, tidied},
+    motion::{check_invariant, in_long, refuse_effects, signed, tidied},
+    reorder::{Source, with_index},
 };
-use optitrust_analysis::{Affine, Proof, Range, Region, defined};
-use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, NodeId, Result, Term, Type, Var};
-use optitrust_kernel::{Edit, Position, Program};
-
-/// Amounts stay within this, so that a few of them can be added in `long`.
-const LARGEST: i128 = 1 << 60;
 
 pub struct Count {
     pub term: Term,
@@ -42,10 +39,21 @@ impl Count {
         refuse_effects(region, &header.stop)?;
         bounds::require_small(region, &term, &mut proof)?;
         edit.note_usage(region);
+        Ok(Self::new(term, header, range))
+    }
+
+    /// The loop that a step is to reorder. Nothing is proved of it, since the kernel checks the result.
+    pub fn read(program: &Program, source: &Source) -> Result<Self> {
+        let (term, header) = program.for_loop(source.statements()[0].id())?;
+        let range = source.range(&term)?.clone();
+        Ok(Self::new(term, header, range))
+    }
+
+    fn new(term: Term, header: Loop, range: Range) -> Self {
         let beyond = if bounds::is_inclusive(header.comparison) { range.step.signum() } else { 0 };
         let (start, end) =
             (signed(&bounds::start_of(&header)), bounds::plus(signed(&bounds::stop_of(&header)), beyond));
-        Ok(Self { term, header, range, start, end })
+        Self { term, header, range, start, end }
     }
 
     pub fn step(&self) -> i128 {
@@ -81,21 +89,26 @@ impl Count {
 
     /// The body, with `value` for the index.
     pub fn body_at(&self, value: Term) -> Term {
-        let index = &self.header.index;
-        let subscripted = with_exact_subscripts(&self.header.body, index, &value);
-        subscripted.substitute(index, &value.converted(index.ty()))
+        with_index(&self.header.body, &self.header.index, &value)
     }
 
-    /// Replaces the loop by `build(index)`, whose loop over `index` keeps the identity of this one.
-    /// The index keeps its type if that holds all its new values, and is a `long` otherwise.
+    /// Replaces the loop by `build(index)`, for the index that [`Self::new_index`] chooses.
     pub fn rebuild(&self, edit: &mut Edit, name: Option<&str>, build: impl Fn(&Var) -> Term) -> Result<()> {
+        let index = self.new_index(&edit.trial(), name, &build)?;
+        let new = tidied(edit, self.term.id(), vec![build(&index)])?;
+        edit.splice(self.term.id(), new)
+    }
+
+    /// The index for `build(index)`, whose loop over it keeps the identity of this one.
+    /// The index keeps its type if that holds all its new values, and is a `long` otherwise.
+    pub fn new_index(&self, program: &Program, name: Option<&str>, build: impl Fn(&Var) -> Term) -> Result<Var> {
         let (id, old) = (self.term.id(), &self.header.index);
         let name = match name.filter(|name| *name != old.name()) {
-            Some(name) => edit.choose_name(name, id)?,
+            Some(name) => program.choose_name(name, id)?,
             None => old.name().to_owned(),
         };
-        let with_type = |ty: Type| build(&old.derive(&name, ty, old.storage()));
-        let (wide, mut trial) = (with_type(Type::long()), edit.trial());
+        let with_type = |ty: Type| old.derive(&name, ty, old.storage());
+        let (wide, mut trial) = (build(&with_type(Type::long())), program.clone());
         trial.replace(id, wide.clone())?;
         let region = trial.region(wide.id())?;
         let fits = |(range, int): (&Range, optitrust_ast::IntType)| {
@@ -108,9 +121,7 @@ impl Count {
                 && defined(outside & &range.context, []).is_impossible()
         };
         let range = region.level(&trial.term(id)?).and_then(|level| level.range.as_ref().ok());
-        let new = if range.zip(old.ty().as_int()).is_some_and(fits) { with_type(old.ty().clone()) } else { wide };
-        let new = tidied(edit, id, vec![new])?;
-        edit.splice(id, new)
+        Ok(with_type(if range.zip(old.ty().as_int()).is_some_and(fits) { old.ty().clone() } else { Type::long() }))
     }
 
     /// This loop over `index`, from `start` until it reaches `end`.
@@ -122,52 +133,18 @@ impl Count {
     }
 }
 
-/// Puts `value` for `index` in subscripts, without a cast: signed arithmetic gives the same in a wider type.
-fn with_exact_subscripts(term: &Term, index: &Var, value: &Term) -> Term {
-    fn exact(term: &Term, index: &Var, value: &Term) -> Term {
-        let is_signed = term.ty().as_int().is_some_and(|int| int.signed);
-        match term.kind() {
-            _ if term.as_read() == Some(index) => value.duplicate(),
-            Kind::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul, ..) if is_signed && term.mentions(index) => {
-                let new = term.map_children(|part| exact(part, index, value));
-                new.with_type(new.child(0).ty().common(new.child(1).ty()))
-            }
-            _ => term.clone(),
-        }
-    }
-    let term = term.map_children(|part| with_exact_subscripts(part, index, value));
-    match term.kind() {
-        Kind::Index(array, at) if at.mentions(index) => {
-            term.with_kind(Kind::Index(array.clone(), exact(at, index, value)))
-        }
-        _ => term,
+/// An integer that the user gives for the loop `id`, as a signed term.
+pub fn parse_amount(program: &Program, text: &str, id: NodeId) -> Result<Term> {
+    let given = program.parse_at(text, id)?;
+    match given.ty().as_int() {
+        Some(_) => Ok(signed(&bounds::widened(&given))),
+        None => Err(Diagnostic::unusable(format!("`{text}` is not an integer expression"))),
     }
 }
 
-/// An integer that the user gives for the loop `id`, as a signed term that the loop does not change, that is defined
-/// just before it, and that is small enough to add to its bounds.
+/// [`parse_amount`], for a term that passes [`bounds::require_amount`].
 pub fn amount(edit: &mut Edit, text: &str, id: NodeId) -> Result<Term> {
-    let given = edit.parse_at(text, id)?;
-    if given.ty().as_int().is_none() {
-        return Err(Diagnostic::unusable(format!("`{text}` is not an integer expression")));
-    }
-    let value = signed(&bounds::widened(&given));
-    let has_wide_index = |outer: &Term| {
-        let index = outer.as_loop().map(|header| &header.index);
-        index.is_some_and(|index| value.mentions(index) && index.ty().as_int().is_some_and(|int| int.bits == 64))
-    };
-    for outer in edit.loops_around(id)?.into_iter().filter(has_wide_index) {
-        // Without this, the amount may still be proved small.
-        let _ = edit.proof(id)?.attempt(|proof| bounds::require_small(&edit.region(outer.id())?, &outer, proof));
-    }
-    edit.prove(|edit| {
-        let probe = Term::binary(BinOp::Mul, value.duplicate(), Term::long((1 << 63) / LARGEST));
-        let (mut trial, mut proof) = (edit.trial(), edit.proof(id)?);
-        trial.insert(Position::Before(id), vec![probe.clone()])?;
-        let region = trial.region_from(probe.id(), 2)?;
-        check_invariant(&region, probe.child(0), &mut proof)?;
-        check_defined(&trial, &region, &probe, &[], &mut proof)?;
-        Ok(())
-    })?;
+    let value = parse_amount(edit, text, id)?;
+    bounds::require_amount(edit, &value, id)?;
     Ok(value)
 }

@@ -35,15 +35,6 @@ pub fn entry_test(region: &Region, term: &Term, proof: &mut Proof) -> Result<Opt
     ))
 }
 
-/// Refuses to run `moved` ahead of `earlier` code that may keep it from running.
-pub fn refuse_skippable(region: &Region, earlier: &[Term], moved: &Term) -> Result<()> {
-    earlier.iter().find(|statement| crate::motion::may_not_finish(region, statement)).map_or(Ok(()), |statement| {
-        Err(Diagnostic::refused("the moved code would run even where earlier code jumps past it or ends the program")
-            .at(moved, "this would run first")
-            .at(statement, "this may not finish"))
-    })
-}
-
 /// The statements, under an `if` if there is a test.
 pub fn under(test: Option<Term>, statements: Vec<Term>) -> Vec<Term> {
     match test {

@@ -1,6 +1,6 @@
 //! Every step that scripts can call. The bindings, `optitrust steps` and the manual are made from this list.
 
-use crate::{Args, Param, Session, basic, combined};
+use crate::{Args, Param, Session, basic, combined, reordering};
 use optitrust_ast::{Diagnostic, Result};
 
 /// A whole C file with a function `kernel`, and a script for it. The tests run the code before and after.
@@ -29,13 +29,13 @@ impl Step {
 
     /// Whether the step checks and edits, rather than calling others.
     pub fn is_basic(&self) -> bool {
-        basic::STEPS.iter().any(|step| step.name == self.name)
+        basic::STEPS.iter().chain(reordering::STEPS).any(|step| step.name == self.name)
     }
 }
 
 /// In the order of their names.
 pub fn steps() -> Vec<&'static Step> {
-    let mut steps = [basic::STEPS, combined::STEPS].concat();
+    let mut steps = [basic::STEPS, reordering::STEPS, combined::STEPS].concat();
     steps.sort_by_key(|step| step.name);
     steps
 }

@@ -1,7 +1,7 @@
 //! Targets and checked transformations. Internal to OptiTrust: this API may change in any release.
 //!
-//! A [`Session`] runs [`Call`]s on a program and records them. Only the steps in [`basic`] edit the tree; those in
-//! [`combined`] call other steps.
+//! A [`Session`] runs [`Call`]s on a program and records them. Only the steps in [`basic`] edit the tree as they
+//! like. Those in [`reordering`] propose code that the kernel checks, and those in [`combined`] call other steps.
 
 mod args;
 pub mod basic;
@@ -13,6 +13,7 @@ mod layout;
 mod matching;
 mod pattern;
 mod record;
+pub mod reordering;
 mod session;
 mod staging;
 pub mod target;

@@ -182,17 +182,9 @@ impl Walker<'_> {
             Symbol::index(var, depth)
         };
         let (index, sign) = (Affine::symbol(symbol.clone()), step.signum());
-        let (from, to) = if sign > 0 { (BinOp::Max, BinOp::Min) } else { (BinOp::Min, BinOp::Max) };
-        let mut bounds: Vec<Affine> =
-            extremes(&start, from).into_iter().map(|start| (index.clone() - start) * sign).collect();
-        let stops = extremes(&stop, to).into_iter().map(|stop| match header.comparison {
-            BinOp::Lt => self.unclamped(stop, &start),
-            _ => stop,
-        });
-        bounds.extend(stops.map(|stop| (stop - &index) * sign - i128::from(!is_inclusive)));
-        let stride = (index.clone() - start.affine()).modulo(step.abs()).equals(0);
-        let context = (*self.context).clone();
-        let mut range = Range { index: symbol, start: start.affine(), step, bounds, stride, context, premises: vec![] };
+        let simplest = |end| if header.comparison == BinOp::Lt { self.unclamped(end, &start) } else { end };
+        let mut range = Range::new(symbol, start.clone(), stop.clone(), is_inclusive, step, simplest);
+        range.context = (*self.context).clone();
 
         // Signed overflow is undefined, so a defined run has none. All else must be shown not to wrap.
         let stepped = var.ty().common(header.step.ty()).as_int();
@@ -218,19 +210,4 @@ impl Walker<'_> {
         range.premises = inherited.chain(proof.assumptions()).collect();
         Ok(range)
     }
-}
-
-/// Affine values of which `value` is the minimum or maximum, as `op` says.
-fn extremes(value: &Poly, op: BinOp) -> Vec<Affine> {
-    let opposite = if op == BinOp::Min { BinOp::Max } else { BinOp::Min };
-    for (factors, coefficient) in value.terms() {
-        if let [symbol] = factors
-            && let Meaning::Op(found, left, right) = symbol.meaning()
-            && *found == if coefficient > 0 { op } else { opposite }
-        {
-            let with = |side: &Poly| value.clone() + (side.clone() - symbol.clone().into()) * &coefficient.into();
-            return [extremes(&with(left), op), extremes(&with(right), op)].concat();
-        }
-    }
-    vec![value.affine()]
 }

@@ -197,8 +197,10 @@ impl<'a> Guard<'a> {
     }
 
     fn require(&mut self, test: Term) {
-        if test.constant_value().is_none_or(|value| value == 0) && !self.tests.iter().any(|old| old.same_as(&test)) {
-            self.tests.push(test);
+        for test in optitrust_kernel::bounds::operands(&test, BinOp::And) {
+            if test.constant_value().is_none_or(|value| value == 0) && !self.tests.iter().any(|old| old.same_as(test)) {
+                self.tests.push(test.clone());
+            }
         }
     }
 

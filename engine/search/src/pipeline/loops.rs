@@ -8,11 +8,9 @@ use crate::{
 use optitrust_ast::{Diagnostic, NodeId, Parallel, Result, Term};
 use optitrust_steps::{
     Session,
-    basic::{
-        loops::{loop_tile, loop_unroll},
-        omp::omp_for,
-    },
+    basic::omp::omp_for,
     combined::loop_reorder_at::reorder_at,
+    reordering::{loop_tile, loop_unroll},
 };
 
 /// A loop of the guide, and the loop of the program that stands for it.

@@ -13,9 +13,10 @@ use optitrust_steps::{
     Session,
     basic::{
         data::{matrix_recover_dims, matrix_shrink, matrix_storage_folding},
-        loops::{loop_unroll, stencil_compute_at},
+        loops::stencil_compute_at,
     },
     combined::{loop_fusion_targets::bring_together, stencil::fuse_shifted},
+    reordering::loop_unroll,
 };
 
 /// A `compute` or a `store`, with the number of loops around it.

@@ -7,9 +7,10 @@ use optitrust_steps::{
     basic::{
         calls::function_inline,
         data::{matrix_elim, matrix_inline_constant, matrix_recover_dims},
-        loops::{loop_fission, loop_hoist_alloc, reduce_split},
+        loops::{loop_hoist_alloc, reduce_split},
     },
     combined::stencil,
+    reordering::loop_fission,
 };
 
 /// Bounds the code that calls may grow into.

@@ -9,7 +9,7 @@ use crate::{
 use optitrust_ast::{Diagnostic, NodeId, Result};
 use optitrust_steps::{
     Session,
-    basic::loops::{
+    reordering::{
         loop_split_range::{Cut, split_range},
         loop_tile::tile,
     },

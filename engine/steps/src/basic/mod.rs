@@ -8,7 +8,7 @@ pub mod scalars;
 
 use crate::{Call, Session, StepKind};
 use optitrust_ast::{NodeId, Result};
-use optitrust_kernel::Edit;
+use optitrust_kernel::{Edit, reorder::Reorder};
 
 /// Only this module can make one, so only basic steps can commit a program.
 pub(crate) struct Permit(());
@@ -27,6 +27,11 @@ impl Session {
             session.commit(Permit(()), program);
             Ok(value)
         })
+    }
+
+    /// Records `call` as a basic step that can change the program only through the kernel's check of reorderings.
+    pub(crate) fn reordering<T>(&mut self, call: Call, run: impl FnOnce(&mut Reorder) -> Result<T>) -> Result<T> {
+        self.basic(call, |edit| run(&mut edit.reorder()))
     }
 }
 
@@ -68,7 +73,6 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &scalars::instr_read_last_write::STEP,
     &scalars::sequence_elim::STEP,
     &scalars::instr_delete::STEP,
-    &scalars::instr_move::STEP,
     &scalars::instr_sink_if::STEP,
     &omp::instr_set_atomic::STEP,
     &scalars::flow_insert_if::STEP,
@@ -77,20 +81,11 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &loops::loop_hoist_expr::STEP,
     &loops::loop_change_iter::STEP,
     &loops::loop_collapse::STEP,
-    &loops::loop_color::STEP,
     &loops::loop_extend_range::STEP,
     &loops::loop_grid_enumerate::STEP,
     &loops::loop_move_out::STEP,
-    &loops::loop_reverse::STEP,
-    &loops::loop_shift::STEP,
-    &loops::loop_split_range::STEP,
-    &loops::loop_unroll::STEP,
     &loops::loop_unswitch::STEP,
-    &loops::loop_fission::STEP,
-    &loops::loop_fusion::STEP,
     &loops::loop_hoist_alloc::STEP,
-    &loops::loop_reorder::STEP,
-    &loops::loop_tile::STEP,
     &loops::loop_fold_instrs::STEP,
 
     // Marks

@@ -1,4 +1,4 @@
-use crate::{Args, Example, Param, ParamType, Session, Step, basic::scalars::instr_move::move_to};
+use crate::{Args, Example, Param, ParamType, Session, Step, reordering::instr_move::move_to};
 use optitrust_ast::{Diagnostic, NodeId, Result, Term};
 use optitrust_kernel::Position;
 

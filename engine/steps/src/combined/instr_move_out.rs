@@ -1,6 +1,6 @@
 use crate::{
-    Call, Example, Param, ParamType, Session, Step, Target,
-    basic::{loops::loop_move_out::move_out, scalars::instr_move::move_to},
+    Call, Example, Param, ParamType, Session, Step, Target, basic::loops::loop_move_out::move_out,
+    reordering::instr_move::move_to,
 };
 use optitrust_ast::{Diagnostic, NodeId, Result, Term};
 use optitrust_kernel::Position;

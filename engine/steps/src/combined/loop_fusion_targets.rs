@@ -1,4 +1,4 @@
-use crate::{Example, Param, ParamType, Session, Step, basic::loops::loop_fusion};
+use crate::{Example, Param, ParamType, Session, Step, reordering::loop_fusion};
 use optitrust_ast::{Diagnostic, NodeId, Result, Term};
 
 const PLACES: &[&str] = &["FuseIntoFirst", "FuseIntoLast"];

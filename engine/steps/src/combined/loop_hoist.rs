@@ -1,9 +1,7 @@
 use crate::{
     Example, Param, ParamType, Session, Step, Target,
-    basic::{
-        loops::{loop_fission::fission, loop_hoist_alloc, loop_move_out},
-        scalars::instr_move::move_to,
-    },
+    basic::loops::{loop_hoist_alloc, loop_move_out},
+    reordering::{instr_move::move_to, loop_fission::fission},
 };
 use optitrust_ast::{Diagnostic, NodeId, Result, Term};
 use optitrust_kernel::Position;

@@ -1,9 +1,7 @@
 use crate::{
     Example, Param, ParamType, Session, Step,
-    basic::{
-        loops::{loop_fission, loop_reorder},
-        prepare_loop,
-    },
+    basic::prepare_loop,
+    reordering::{loop_fission, loop_reorder},
 };
 use optitrust_analysis::Proof;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};

@@ -1,6 +1,6 @@
 use crate::{
     Example, Param, ParamType, Session, Step,
-    basic::loops::loop_shift::{Shift, shift},
+    reordering::loop_shift::{Shift, shift},
 };
 use optitrust_ast::{Diagnostic, NodeId, Result};
 

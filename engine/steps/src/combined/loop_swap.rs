@@ -1,4 +1,4 @@
-use crate::{Example, Param, Step, basic::loops::loop_reorder};
+use crate::{Example, Param, Step, reordering::loop_reorder};
 
 pub const STEP: Step = Step {
     name: "Loop.swap",

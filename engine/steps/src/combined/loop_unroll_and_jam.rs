@@ -1,7 +1,7 @@
 use super::loop_reorder_at::isolate;
 use crate::{
     Example, Param, ParamType, Session, Step,
-    basic::loops::{loop_reorder::reorder, loop_tile::tile, loop_unroll::unroll},
+    reordering::{loop_reorder::reorder, loop_tile::tile, loop_unroll::unroll},
 };
 use optitrust_ast::{Diagnostic, NodeId, Result, Term};
 

@@ -3,9 +3,10 @@
 use crate::{
     Example, Param, ParamType, Step,
     basic::{
-        loops::{loop_unroll, reduce_slide::Sum},
+        loops::reduce_slide::Sum,
         scalars::{instr_accumulate, marks, variable_inline, variable_localize},
     },
+    reordering::loop_unroll,
 };
 
 const SHORT_SUM: &str = "\

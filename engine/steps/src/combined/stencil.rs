@@ -6,13 +6,14 @@ use crate::{
     basic::{
         calls::function_inline,
         data::{matrix_inline_constant, matrix_recover_dims, matrix_shrink},
-        loops::{
-            loop_fusion, loop_reorder,
-            loop_shift::{Shift, shift},
-            loop_tile, loop_unroll, stencil_compute_at,
-        },
+        loops::stencil_compute_at,
         prepare_loop,
         scalars::instr_accumulate,
+    },
+    reordering::{
+        loop_fusion, loop_reorder,
+        loop_shift::{Shift, shift},
+        loop_tile, loop_unroll,
     },
 };
 use optitrust_analysis::{Pair, Proof};
@@ -126,7 +127,7 @@ fn stages(session: &mut Session, args: &Args) -> Result<Vec<NodeId>> {
 
 /// Tiles the outer loops of a nest, and brings the loops over the tiles, which it returns, to the outside.
 fn tile_nest(session: &mut Session, id: NodeId, sizes: &[i128]) -> Result<Vec<NodeId>> {
-    let nest = loop_reorder::perfect_nest(session.program(), id, sizes.len())?;
+    let nest = optitrust_legality::nests::perfect_nest(session.program(), id, sizes.len())?;
     let tiles = nest.iter().zip(sizes).map(|(term, size)| loop_tile::tile(session, term.id(), *size, None, false));
     let tiles = tiles.collect::<Result<Vec<_>>>()?;
     let order: Vec<usize> = (0..2).flat_map(|parity| (parity..2 * tiles.len()).step_by(2)).collect();

@@ -4,8 +4,8 @@ use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
 use optitrust_kernel::{Edit, Program, copying::needs_its_block};
 use optitrust_legality::{
     count::restructurable,
-    entry::{entry_test, refuse_skippable, under},
-    motion::{check_idempotent, is_harmless, keep_apart, outward, refuse_exits, writes},
+    entry::{entry_test, under},
+    motion::{check_idempotent, is_harmless, keep_apart, outward, refuse_exits, refuse_skippable, writes},
 };
 
 pub const STEP: Step = Step {

@@ -6,8 +6,8 @@ use optitrust_kernel::{
     copying::{check_copyable, copy, needs_its_block, unbraced},
 };
 use optitrust_legality::{
-    entry::{entry_test, refuse_skippable, under},
-    motion::{check_invariant, is_safe},
+    entry::{entry_test, under},
+    motion::{check_invariant, is_safe, refuse_skippable},
 };
 
 pub const STEP: Step = Step {

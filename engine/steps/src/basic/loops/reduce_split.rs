@@ -1,8 +1,8 @@
-use super::loop_reorder::perfect_nest;
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::prepare_loop};
 use optitrust_analysis::{Affine, Level, Meaning, Mode, Poly, Proof, Range, Region, Symbol, defined};
 use optitrust_ast::{BinOp, Diagnostic, IntType, Kind, Loop, NodeId, Result, Storage, Term, Type, Var};
 use optitrust_kernel::Position;
+use optitrust_legality::nests::perfect_nest;
 use optitrust_legality::{bounds, buffers::cell_of, headers, motion::may_not_finish};
 
 pub const STEP: Step = Step {

@@ -1,4 +1,3 @@
-use super::loop_reorder::perfect_nest;
 use crate::{
     Call, Example, Param, Session, Step,
     basic::{data::matrix_recover_dims::recover_dims, prepare_loop},
@@ -9,6 +8,7 @@ use optitrust_analysis::{
 };
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Term, Type, Var};
 use optitrust_kernel::Program;
+use optitrust_legality::nests::perfect_nest;
 use optitrust_legality::{bounds, headers};
 
 pub const STEP: Step = Step {

@@ -74,7 +74,7 @@ pub fn simd(session: &mut Session, id: NodeId) -> Result<()> {
 
 fn mark(session: &mut Session, id: NodeId, parallel: Option<Parallel>, named: &[String]) -> Result<()> {
     let depth = parallel.as_ref().map_or(1, |parallel| parallel.collapse.max(1));
-    for term in crate::basic::loops::loop_reorder::perfect_nest(session.program(), id, depth)? {
+    for term in optitrust_legality::nests::perfect_nest(session.program(), id, depth)? {
         prepare_loop(session, term.id())?;
     }
     let call = match &parallel {

@@ -6,7 +6,6 @@ pub mod flow_insert_if;
 pub mod instr_accumulate;
 pub mod instr_delete;
 pub mod instr_insert;
-pub mod instr_move;
 pub mod instr_read_last_write;
 pub mod instr_sink_if;
 pub mod marks;

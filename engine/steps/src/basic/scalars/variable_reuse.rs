@@ -4,10 +4,9 @@ use optitrust_analysis::{Proof, Variables, Writes};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
 use optitrust_kernel::Edit;
 use optitrust_legality::{
-    entry::refuse_skippable,
     evaluation::is_bit_field,
     forwarding::{up_to_last_use, users, writes_before},
-    motion::{keep_apart, refuse_effects, writes},
+    motion::{keep_apart, refuse_effects, refuse_skippable, writes},
 };
 
 pub const STEP: Step = Step {

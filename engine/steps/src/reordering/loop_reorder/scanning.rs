@@ -1,21 +1,20 @@
 //! Headers that run the iterations of a perfect nest in another order.
 //!
-//! isl's hull proposes the bounds. They are accepted only if they give exactly the same iterations, and cannot trap.
+//! Where a bound depends on another index, isl's hull proposes the new ones.
 
-use crate::bounds;
 use optitrust_analysis::{
-    Affine, Condition, Known, Level, Proof, Range, Region, Symbol, affine_term, defined, hazard, is_speculable,
+    Affine, Condition, Known, Range, Region, Symbol, affine_term, defined, hazard, is_speculable,
 };
 use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, Result, Term, Type};
 use optitrust_isl::Constraint;
-use std::sync::Arc;
-
-/// A guard that no size from here on passes is of no use.
-const REAL_SIZE: i128 = 200;
+use optitrust_kernel::{
+    bounds,
+    reorder::{Source, inlined},
+};
 
 struct Nest<'a> {
     region: &'a Region,
-    levels: Vec<Arc<Level>>,
+    loops: &'a [Term],
     ranges: Vec<&'a Range>,
     /// The iterations of the innermost loop.
     domain: Condition,
@@ -23,37 +22,24 @@ struct Nest<'a> {
 }
 
 /// The headers of `nest[order[0]]`, `nest[order[1]]` and so on. They do not use the `constants` between the loops.
-pub fn reordered_headers(
-    region: &Region,
-    nest: &[Term],
-    order: &[usize],
-    constants: &[Term],
-    proof: &mut Proof,
-) -> Result<Vec<Loop>> {
-    let ranges = nest.iter().map(|term| region.range(term, proof)).collect::<Result<Vec<_>>>()?;
-    let levels = nest.iter().filter_map(|term| region.level(term).cloned()).collect();
-    let whole = Nest { region, levels, domain: ranges[nest.len() - 1].domain(), ranges, constants };
-    let beyond = |old: usize, why: &str| {
-        Diagnostic::refused(format!(
-            "in the new order, the bounds of the loop over `{}` {why}",
-            whole.ranges[old].index
-        ))
-        .at(&nest[old], "this loop")
-    };
+pub fn reordered_headers(source: &Source, nest: &[Term], order: &[usize], constants: &[Term]) -> Result<Vec<Loop>> {
+    let ranges = nest.iter().map(|term| source.range(term)).collect::<Result<Vec<_>>>()?;
+    let whole =
+        Nest { region: source.region()?, loops: nest, domain: ranges[nest.len() - 1].domain(), ranges, constants };
     let mut context = whole.ranges[0].context.clone();
-    let (mut headers, mut is_permuted) = (vec![], true);
+    let mut headers = vec![];
     for (position, &old) in order.iter().enumerate() {
         let (outer, inner) = (&order[..position], &order[position + 1..]);
         let is_tied =
             inner.iter().any(|&other| whole.uses(old, other)) || outer.iter().any(|&other| whole.uses(other, old));
         let is_exposed = inner.iter().any(|&other| other < old);
         let Some(header) = nest[old].as_loop() else { continue };
-        let (header, range) = if is_tied {
-            nest.iter().try_for_each(|term| bounds::require_small(region, term, proof))?;
-            is_permuted = false;
-            whole
-                .scan(header, old, outer, &context)
-                .ok_or_else(|| beyond(old, "are not affine in the other indices"))?
+        let (header, iterations) = if is_tied {
+            whole.scan(header, old, outer, &context).ok_or_else(|| {
+                let reason =
+                    format!("the bounds of the loop over `{}` are not affine in the other indices", header.index);
+                Diagnostic::refused(format!("in the new order, {reason}")).at(&nest[old], "this loop")
+            })?
         } else {
             let mut header = header.clone();
             for bound in [&mut header.start, &mut header.stop] {
@@ -61,19 +47,10 @@ pub fn reordered_headers(
                 *bound = if is_safe { whole.inlined(bound) } else { bounds::widened(&whole.inlined(bound)) };
             }
             header.step = whole.inlined(&header.step);
-            (header, Range { context: context.clone(), ..whole.ranges[old].clone() })
+            (header, whole.ranges[old].iterations())
         };
-        if (is_tied || is_exposed) && !whole.can_run(&header, &range, &order[position..], is_tied, proof) {
-            return Err(beyond(old, "might overflow or trap").help("compute the bounds before the outermost loop"));
-        }
-        context = context & range.iterations();
+        context = context & iterations;
         headers.push(header);
-    }
-    let context = defined(context, whole.domain.symbols());
-    let is_same =
-        || context.implies(&whole.domain) && defined(whole.domain.clone(), context.symbols()).implies(&context);
-    if !is_permuted && !is_same() {
-        return Err(beyond(order[0], "cannot describe exactly the same iterations"));
     }
     Ok(headers)
 }
@@ -81,19 +58,16 @@ pub fn reordered_headers(
 impl Nest<'_> {
     /// Whether the bounds of one loop depend on the index of another.
     fn uses(&self, user: usize, other: usize) -> bool {
-        let Some(header) = self.levels[user].term.as_loop() else { return false };
+        let Some(header) = self.loops[user].as_loop() else { return false };
         let names = |var| [&header.start, &header.stop].into_iter().any(|bound| self.inlined(bound).mentions(var));
-        user != other && self.levels[other].term.declared().iter().any(names)
+        user != other && self.loops[other].declared().iter().any(names)
     }
 
     fn inlined(&self, term: &Term) -> Term {
-        self.constants.iter().rev().fold(term.clone(), |term, constant| match constant.kind() {
-            Kind::Let(var, Some(init)) => term.substitute(var, &init.clone().converted(&var.ty().unqualified())),
-            _ => term,
-        })
+        inlined(term, self.constants)
     }
 
-    /// Whether a bound of the source can be computed wherever `context` holds.
+    /// Whether a bound of the source can be computed wherever `context` holds, without being widened.
     fn is_safe(&self, term: &Term, context: &Condition) -> bool {
         let fits = |part: &Term| {
             let value = self.region.value(part).zip(part.ty().as_int());
@@ -111,51 +85,8 @@ impl Nest<'_> {
         term.descendants().all(is_plain) && hazard(term, &mut known).is_none()
     }
 
-    /// Proves or assumes that a header which the source did not reach at these points neither traps nor overflows.
-    fn can_run(&self, header: &Loop, range: &Range, rest: &[usize], is_made: bool, proof: &mut Proof) -> bool {
-        let busy = || Level::busy(&self.domain, &self.levels);
-        let Some(int) = header.index.ty().as_int() else { return false };
-        let next = Affine::symbol(range.index.clone()) + range.step;
-        let mut overflow =
-            !range.start.between(int.min(), int.max()) | (!next.between(int.min(), int.max()) & range.iterations());
-        if is_made && !int.signed {
-            let ends = range.bounds.iter().filter(|bound| bound.coefficient(&range.index) * range.step < 0);
-            let ends = ends.map(|bound| (bound.without(&range.index) + 1) * range.step.signum());
-            overflow = overflow | Condition::any(ends.map(|end| !end.between(0, int.max())));
-        }
-        if header.comparison == BinOp::Ne {
-            overflow = overflow
-                | Condition::any(
-                    range.bounds.iter().map(|bound| bound.substitute(&range.index, &range.start).below(-1)),
-                );
-        }
-        let is_harmless = match is_made {
-            true => range
-                .iterations()
-                .symbols()
-                .iter()
-                .all(|symbol| symbol.term(&Type::long()).is_some_and(|term| is_speculable(&self.inlined(&term)))),
-            false => [&header.start, &header.stop].into_iter().all(|bound| self.is_safe(bound, &range.context)),
-        };
-        // The source computed every bound wherever the innermost body runs.
-        let is_inner = |symbol: &Symbol| {
-            Symbol::sources([symbol.clone()])
-                .iter()
-                .any(|source| rest.iter().any(|old| self.ranges[*old].index == *source))
-        };
-        let is_idle = || !self.domain.clone().hiding(is_inner) & &range.context;
-        // With tiles, it may be only the smallest sizes that leave no loop idle, and the new code would never run.
-        let at_real_sizes = || {
-            let sizes = self.domain.symbols().into_iter().filter(Symbol::is_parameter);
-            sizes.fold(busy(), |busy, size| {
-                Some(Affine::symbol(size).at_least(REAL_SIZE) & &busy).filter(Condition::is_possible).unwrap_or(busy)
-            })
-        };
-        proof.rule_out(overflow & &range.context, busy) && (is_harmless || proof.rule_out(is_idle(), at_real_sizes))
-    }
-
-    /// New bounds for the loop `old` inside the loops `outer`.
-    fn scan(&self, header: &Loop, old: usize, outer: &[usize], context: &Condition) -> Option<(Loop, Range)> {
+    /// New bounds for the loop `old` inside the loops `outer`, and its iterations.
+    fn scan(&self, header: &Loop, old: usize, outer: &[usize], context: &Condition) -> Option<(Loop, Condition)> {
         let Range { index, step, .. } = self.ranges[old];
         let is_outer = |symbol: &Symbol| outer.iter().any(|other| self.ranges[*other].index == *symbol);
         let is_own = |symbol: &Symbol| {
@@ -232,27 +163,12 @@ impl Nest<'_> {
         };
         let from = firsts.iter().map(|first| (position.clone() - first) * sign);
         let to = lasts.iter().map(|last| (last.clone() - &position) * sign);
-        let start = Symbol::named("start", old);
-        let is_start = Condition::any(firsts.iter().map(|first| Affine::symbol(start.clone()).equals(first)))
-            & Condition::all(firsts.iter().map(|first| ((Affine::symbol(start.clone()) - first) * sign).at_least(0)));
-        let (start, context) = (Affine::symbol(start), is_start & context);
-        Some((
-            header,
-            Range {
-                index: index.clone(),
-                start,
-                step: *step,
-                bounds: from.chain(to).collect(),
-                stride,
-                context,
-                premises: vec![],
-            },
-        ))
+        Some((header, Condition::all(from.chain(to).map(|side| side.at_least(0))) & stride))
     }
 
     /// C for a bound. A constant that the source has a name for keeps it.
     fn spell(&self, value: &Affine) -> Option<Term> {
-        let headers = self.levels.iter().filter_map(|level| level.term.as_loop());
+        let headers = self.loops.iter().filter_map(Term::as_loop);
         let mut parts = headers.flat_map(|header| [&header.start, &header.stop]).flat_map(Term::descendants);
         let is_named =
             |part: &Term| part.span().is_some_and(|span| span.text().contains(|c: char| c.is_ascii_uppercase()));

@@ -1,9 +1,10 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::prepare_loop};
-use optitrust_ast::{BinOp, Diagnostic, NodeId, Result, Term};
-use optitrust_legality::{
-    count::{Count, amount},
+use optitrust_ast::{BinOp, Diagnostic, NodeId, Result, Term, Var};
+use optitrust_kernel::{
     motion::in_long,
+    reorder::{Piece, Reordering},
 };
+use optitrust_legality::count::{Count, parse_amount};
 
 pub const STEP: Step = Step {
     name: "Loop.shift",
@@ -53,18 +54,27 @@ pub fn shift(session: &mut Session, id: NodeId, shift: &Shift, index: Option<&st
         Shift::By(text) => ("by", text),
         Shift::StartAt(text) => ("start", text),
     };
-    session.basic(Call::new(STEP.name).arg(id).named(name, text.as_str()).named("index", index), |edit| {
-        let ((count, _), given) = (Count::of(edit, id)?, amount(edit, text, id)?);
-        edit.because("the iterations and their order are the same, under other numbers");
-
+    session.reordering(Call::new(STEP.name).arg(id).named(name, text.as_str()).named("index", index), |edit| {
+        let given = parse_amount(edit, text, id)?;
+        let source = edit.source_with(id, &given)?;
+        let count = Count::read(edit, &source)?;
         let (start, by) = match shift {
             Shift::By(_) => (in_long(BinOp::Add, count.start.clone(), given.clone()), given),
             Shift::StartAt(_) => (given.clone(), in_long(BinOp::Sub, given, count.start.clone())),
         };
         let end = in_long(BinOp::Add, count.end.clone(), by.clone());
-        count.rebuild(edit, index, |index| {
-            let body = count.body_at(in_long(BinOp::Sub, Term::read(index), by.clone()));
-            count.over(index, start.duplicate(), end.duplicate(), body)
-        })
+        let old_value = |index: &Var| in_long(BinOp::Sub, Term::read(index), by.clone());
+        let build =
+            |index: &Var| count.over(index, start.duplicate(), end.duplicate(), count.body_at(old_value(index)));
+        let index = count.new_index(edit, index, build)?;
+        let new = build(&index);
+        let shifted = Reordering {
+            pieces: vec![Piece::body(&count.header.body, new.child(3), vec![old_value(&index)])],
+            code: vec![new],
+            reason: "the iterations and their order are the same, under other numbers".into(),
+            tidies: true,
+            ..Reordering::default()
+        };
+        edit.replace(&source, shifted).map(drop)
     })
 }

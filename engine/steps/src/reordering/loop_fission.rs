@@ -1,9 +1,12 @@
-use super::loop_hoist_alloc;
-use crate::{Call, Example, Param, Session, Step, basic::prepare_loop};
-use optitrust_analysis::{Base, Proof, Region};
-use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Notes, Result, Term, Var};
-use optitrust_kernel::{Position, Program};
-use optitrust_legality::headers;
+use crate::{
+    Call, Example, Param, Session, Step,
+    basic::{loops::loop_hoist_alloc, prepare_loop},
+};
+use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Notes, Result, Term};
+use optitrust_kernel::{
+    Position, Program, headers,
+    reorder::{Piece, Reordering, Source, may_reach},
+};
 
 pub const STEP: Step = Step {
     name: "Loop.fission",
@@ -50,10 +53,8 @@ pub fn fission(session: &mut Session, position: Position) -> Result<(Option<Node
     prepare_loop(session, id)?;
     // What is computed from an array that the loop fills cannot be computed again, so it follows in the next round.
     loop {
-        let (term, count) = split_point(session.program(), position)?;
-        #[expect(clippy::disallowed_methods, reason = "the step asks again, with its own proof")]
-        let (repeated, stranded) =
-            shared_declarations(&session.program().region(id)?, &term, count, &mut Proof::detached());
+        let (_, count) = split_point(session.program(), position)?;
+        let (repeated, stranded) = shared_declarations(&Source::new(session.program(), id, 1)?, count)?;
         for declaration in &stranded {
             loop_hoist_alloc::hoist_alloc(session, declaration.id(), true)?;
         }
@@ -61,29 +62,12 @@ pub fn fission(session: &mut Session, position: Position) -> Result<(Option<Node
             break;
         }
     }
-    session.basic(Call::new(STEP.name).arg(position), |edit| {
-        let (term, count) = split_point(edit, position)?;
-        let header = headers::plain_header(&term)?;
+    session.reordering(Call::new(STEP.name).arg(position), |edit| {
+        let ((term, count), source) = (split_point(edit, position)?, Source::new(edit, id, 1)?);
+        let (_, header) = edit.for_loop(id)?;
         let (first, second) = header.body.statements().split_at(count);
-        let (region, mut proof) = (edit.region(id)?, edit.proof(id)?);
-        region.range(&term, &mut proof)?;
-        headers::require_fixed_header(&region, &term, &mut proof)?;
-        headers::require_no_continue(&region, first)?;
-        let (repeated, stranded) = shared_declarations(&region, &term, count, &mut proof);
-        if let Some(declaration) = stranded.first() {
-            return Err(Diagnostic::refused("both parts use a variable that cannot leave the loop")
-                .at(declaration, "declared here"));
-        }
-        edit.note_usage(&region);
-        edit.prove(|edit| {
-            let accesses =
-                |part: &[Term]| part.iter().flat_map(|statement| region.accesses_in(statement)).collect::<Vec<_>>();
-            region
-                .forbid(accesses(second), accesses(first), 0, &|pair| pair.is_later_in([0]), &mut proof)
-                .map_err(|found| found.refusal(&format!("reverse it by splitting the loop over `{}`", header.index)))?;
-            edit.because("the first part needs nothing from the second part of earlier iterations");
-            Ok(())
-        })?;
+        let (repeated, _) = shared_declarations(&source, count)?;
+        let old_second = [&repeated, second].concat();
 
         // A declaration moves to the second loop, and is copied if the first still needs it.
         let mut first = first.to_vec();
@@ -104,16 +88,29 @@ pub fn fission(session: &mut Session, position: Position) -> Result<(Option<Node
         }
         let copy = term.with_loop(|header| header.body = Term::seq(vec![])).duplicate();
         let body = header.body.with_statements(second).with_fresh_id().rename(&header.index, &copy.declared()[0]);
+        let constants = repeated.iter().filter(|it| matches!(it.kind(), Kind::Let(_, Some(_)))).map(Term::id).collect();
+        let pieces = vec![
+            Piece::new(&first, &first, vec![Term::read(&header.index)]),
+            Piece { constants, ..Piece::new(&old_second, body.statements(), vec![Term::read(&copy.declared()[0])]) },
+        ];
         let copy = headers::with_comments_of(&copy, &Notes::default()).with_loop(|header| header.body = body);
         let first_body = headers::with_comments_of(&header.body.with_statements(first), &Notes::default());
-        edit.splice(id, vec![term.with_loop(|header| header.body = first_body), copy.clone()])?;
+        let split = Reordering {
+            code: vec![term.with_loop(|header| header.body = first_body), copy.clone()],
+            pieces,
+            consequence: format!("reverse it by splitting the loop over `{}`", header.index),
+            reason: "the first part needs nothing from the second part of earlier iterations".into(),
+            ..Reordering::default()
+        };
+        edit.replace(&source, split)?;
         Ok((Some(id), Some(copy.id())))
     })
 }
 
 /// The declarations before the split that the rest needs: those that it can repeat, and the others.
-fn shared_declarations(region: &Region, term: &Term, count: usize, proof: &mut Proof) -> (Vec<Term>, Vec<Term>) {
-    let (first, second) = term.child(3).statements().split_at(count);
+fn shared_declarations(source: &Source, count: usize) -> Result<(Vec<Term>, Vec<Term>)> {
+    let region = source.region()?;
+    let (first, second) = source.statements()[0].child(3).statements().split_at(count);
     let is_costly = |part: &Term| match part.kind() {
         Kind::Call(..) => true,
         Kind::Binary(BinOp::Div | BinOp::Rem, _, divisor) => divisor.constant_value().is_none(),
@@ -127,22 +124,11 @@ fn shared_declarations(region: &Region, term: &Term, count: usize, proof: &mut P
         let is_unused_here = matches!(statement.kind(), Kind::Let(var, None)
             if var.ty().lengths().iter().all(|length| length.constant_value().is_some())
                 && !first[position + 1..].iter().any(|user| user.mentions(var)));
-        if is_unused_here
-            || !statement.descendants().any(is_costly) && headers::is_recomputable(region, statement, proof)
-        {
+        if is_unused_here || !statement.descendants().any(is_costly) && source.is_constant(statement) {
             repeated.insert(0, statement.clone());
         } else {
             others.insert(0, statement.clone());
         }
     }
-    (repeated, others)
-}
-
-/// Whether the statements name the variable, or may touch it through a pointer.
-fn may_reach<'a>(region: &Region, var: &Var, mut users: impl Iterator<Item = &'a Term>) -> bool {
-    let own = Base::Object { var: var.clone(), depth: 1 };
-    users.any(|user| {
-        let mut bases = region.accesses_in(user).iter().map(|access| &access.location.base);
-        user.mentions(var) || var.is_automatic() && bases.any(|base| *base == own || !region.are_apart(base, &own))
-    })
+    Ok((repeated, others))
 }

@@ -1,8 +1,8 @@
 //! The conditions for running code at another time than the source does.
 
+use crate::Program;
 use optitrust_analysis::{Access, Base, Condition, Known, Mode, Proof, Region, Variables, defined, hazard};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Term, Type, UnOp, Var};
-use optitrust_kernel::Program;
 use optitrust_rules::arith::{Reach, Scope, tidy};
 
 /// Proves that no access of `firsts` conflicts with one of `seconds`, in any iterations. Unlike [`Region::forbid`],
@@ -52,7 +52,7 @@ pub fn check_idempotent(program: &Program, region: &Region, statement: &Term, pr
     let reads = own.iter().copied().filter(|access| access.mode.reads());
     keep_apart(region, reads, writes(own.iter().copied()), "change how often it runs", proof)?;
     refuse_exits(region, statement)?;
-    match optitrust_kernel::effects::Effects::of(program, region.variables(), statement).allocates {
+    match crate::effects::Effects::of(program, region.variables(), statement).allocates {
         true => Err(Diagnostic::refused("each run of the statement allocates anew").at(statement, "here")),
         false => Ok(()),
     }
@@ -105,6 +105,15 @@ pub fn check_invariant(region: &Region, value: &Term, proof: &mut Proof) -> Resu
 pub fn may_not_finish(region: &Region, term: &Term) -> bool {
     region.exits_of(term).next().is_some()
         || region.accesses_in(term).iter().any(|access| access.location.base == Base::Everything)
+}
+
+/// Refuses to run `moved` ahead of `earlier` code that may keep it from running.
+pub fn refuse_skippable(region: &Region, earlier: &[Term], moved: &Term) -> Result<()> {
+    earlier.iter().find(|statement| may_not_finish(region, statement)).map_or(Ok(()), |statement| {
+        Err(Diagnostic::refused("the moved code would run even where earlier code jumps past it or ends the program")
+            .at(moved, "this would run first")
+            .at(statement, "this may not finish"))
+    })
 }
 
 /// Whether the value can be computed anywhere: it has no effect, and cannot trap, overflow or read out of bounds.

@@ -1,8 +1,10 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::prepare_loop};
-use optitrust_analysis::{Affine, Meaning, Proof, Range, Symbol, defined};
+use optitrust_analysis::{Meaning, Range, Symbol, defined};
 use optitrust_ast::{BinOp, Diagnostic, Loop, LoopMode, NodeId, Notes, Result, Storage, Term, Type};
-use optitrust_kernel::Program;
-use optitrust_legality::{bounds, headers};
+use optitrust_kernel::{
+    Program, bounds, headers,
+    reorder::{Piece, Reordering, Source},
+};
 
 const BOUNDS: &[&str] = &["TileBoundMin", "TileDivides", "TileBoundDivides", "TileAligned"];
 const LARGEST_TILE: i128 = 1 << 30;
@@ -61,38 +63,29 @@ fn split(
     prepare_loop(session, id)?;
     let call = Call::new(STEP.name).arg(size).arg(id).named("index", index);
     let bound = divides.then_some(BOUNDS[1]).or(aligns.then_some(BOUNDS[3]));
-    session.basic(call.named("bound", bound.map(crate::Value::Constant)), |edit| {
-        let term = edit.term(id)?;
-        let header = headers::plain_header(&term)?;
-        let (region, mut proof) = (edit.region(id)?, edit.proof(id)?);
-        let range = region.range(&term, &mut proof)?;
+    session.reordering(call.named("bound", bound.map(crate::Value::Constant)), |edit| {
+        let ((term, header), source) = (edit.for_loop(id)?, Source::new(edit, id, 1)?);
+        let (header, range) = (&header, source.range(&term)?);
         let span = size.saturating_mul(range.step);
         if size < 1 || span.abs() > LARGEST_TILE {
             return Err(Diagnostic::unusable(format!("a tile must cover from 1 to {LARGEST_TILE} values, not {span}")));
         }
-        bounds::require_small(&region, &term, &mut proof)?;
-        if divides {
-            edit.prove(|_| require_divides(&term, range, size))?;
-        }
-        edit.because("the tiles run the same iterations in the same order");
 
         let name = edit.name_or_fresh(index, &format!("b{}", header.index), id)?;
         let tiles = header.index.derive(&name, Type::long(), Storage::Local);
         let (sign, comparison) = (range.step.signum(), bounds::ordering(header, range.step));
         let (later, earlier) = if sign > 0 { (BinOp::Max, BinOp::Min) } else { (BinOp::Min, BinOp::Max) };
         let (start, stop) = (bounds::start_of(header), bounds::stop_of(header));
-        let (first_tile, first) = match !divides
-            && needs_grid(edit, &term, range, aligns)?
-            && headers::is_repeatable(&region, &header.start, &mut proof)
-        {
-            true => {
-                let number = Term::binary(BinOp::FloorDiv, start.duplicate(), Term::int(span.abs()));
-                let lowest = Term::binary(BinOp::Mul, Term::int(span.abs()), number);
-                let corner = if sign > 0 { lowest } else { bounds::plus(lowest, range.step - span) };
-                (corner, Term::binary(later, Term::read(&tiles), start))
-            }
-            false => (start, Term::read(&tiles)),
-        };
+        let (first_tile, first) =
+            match !divides && needs_grid(edit, &term, range, aligns)? && source.is_repeatable(&header.start) {
+                true => {
+                    let number = Term::binary(BinOp::FloorDiv, start.duplicate(), Term::int(span.abs()));
+                    let lowest = Term::binary(BinOp::Mul, Term::int(span.abs()), number);
+                    let corner = if sign > 0 { lowest } else { bounds::plus(lowest, range.step - span) };
+                    (corner, Term::binary(later, Term::read(&tiles), start))
+                }
+                false => (start, Term::read(&tiles)),
+            };
         let end = bounds::plus(Term::read(&tiles), span - if bounds::is_inclusive(comparison) { sign } else { 0 });
         let end = if divides { end } else { Term::binary(earlier, end, stop.duplicate()) };
         let LoopMode { parallel, simd, unroll, reductions, trusted, .. } = header.mode.clone();
@@ -121,8 +114,15 @@ fn split(
             by: header.by.saturating_mul(size as u64),
             ..Loop::counting(&tiles, first_tile, stop, vec![inner])
         });
-        edit.replace(id, headers::with_comments_of(&outer, term.notes()))?;
-        bounds::prune(edit, outer.id(), &mut proof)?;
+        let tiled = Reordering {
+            code: vec![headers::with_comments_of(&outer, term.notes())],
+            pieces: vec![Piece::body(&header.body, &header.body, vec![Term::read(&header.index)])],
+            reason: "the tiles run the same iterations in the same order".into(),
+            claim: divides.then(|| may_not_divide(&term, range, size)),
+            ..Reordering::default()
+        };
+        edit.replace(&source, tiled)?;
+        edit.prune(outer.id())?;
         Ok(outer.id())
     })
 }
@@ -138,16 +138,8 @@ fn needs_grid(program: &Program, term: &Term, range: &Range, is_asked: bool) -> 
         && defined(is_off_grid, []).is_impossible())
 }
 
-fn require_divides(term: &Term, range: &Range, size: i128) -> Result<()> {
-    let next = range.iterations().substitute(&range.index, &(Affine::symbol(range.index.clone()) + range.step));
-    let ends_early = range.domain() & !next & !range.count().modulo(size).equals(size - 1);
-    if ends_early.is_impossible() {
-        return Ok(());
-    }
-    Err(Diagnostic::refused(format!(
-        "{size} may not divide the number of iterations of the loop over `{}`",
-        range.index
-    ))
-    .at(term, "this loop")
-    .help("leave out `bound=TileDivides`, or state the fact with `__requires`"))
+fn may_not_divide(term: &Term, range: &Range, size: i128) -> Diagnostic {
+    Diagnostic::refused(format!("{size} may not divide the number of iterations of the loop over `{}`", range.index))
+        .at(term, "this loop")
+        .help("leave out `bound=TileDivides`, or state the fact with `__requires`")
 }

@@ -1,7 +1,10 @@
 use crate::{Call, Example, Param, Session, Step, basic::prepare_loop};
-use optitrust_analysis::Proof;
-use optitrust_ast::{BinOp, NodeId, Result, Term};
-use optitrust_legality::{count::Count, motion::in_long};
+use optitrust_ast::{BinOp, NodeId, Result, Term, Var};
+use optitrust_kernel::{
+    motion::in_long,
+    reorder::{Piece, Reordering, Source},
+};
+use optitrust_legality::count::Count;
 
 pub const STEP: Step = Step {
     name: "Loop.reverse",
@@ -22,25 +25,28 @@ void kernel(int n, double *a) {
 
 pub fn reverse(session: &mut Session, id: NodeId) -> Result<()> {
     prepare_loop(session, id)?;
-    session.basic(Call::new(STEP.name).arg(id), |edit| {
-        let (count, region) = Count::of(edit, id)?;
-        edit.prove(|edit| {
-            let (body, mut proof) = (region.accesses_in(&count.header.body), edit.proof(id)?);
-            region
-                .forbid(body, body, 0, &|pair| pair.is_later_in([0]), &mut proof)
-                .map_err(|found| found.refusal("reverse it"))?;
-            edit.because("no iteration depends on another");
-            Ok(())
-        })?;
-
+    session.reordering(Call::new(STEP.name).arg(id), |edit| {
+        let source = Source::new(edit, id, 1)?;
+        let count = Count::read(edit, &source)?;
         let steps = count.steps_between(count.start.clone(), count.end.clone());
         let last = count.after(count.start.clone(), in_long(BinOp::Sub, steps, Term::int(1)));
-        count.rebuild(edit, None, |index| {
+        let build = |index: &Var| {
             let new = count.over(index, last.duplicate(), count.start.duplicate(), count.body_at(Term::read(index)));
             new.with_loop(|header| {
                 header.comparison = if count.step() > 0 { BinOp::Ge } else { BinOp::Le };
                 header.step = Term::int(-count.step());
             })
-        })
+        };
+        let index = count.new_index(edit, None, build)?;
+        let new = build(&index);
+        let reversed = Reordering {
+            pieces: vec![Piece::body(&count.header.body, new.child(3), vec![Term::read(&index)])],
+            code: vec![new],
+            consequence: "reverse it".into(),
+            reason: "no iteration depends on another".into(),
+            tidies: true,
+            ..Reordering::default()
+        };
+        edit.replace(&source, reversed).map(drop)
     })
 }

@@ -47,15 +47,14 @@ pub fn is_recomputable(region: &Region, statement: &Term, proof: &mut Proof) -> 
 /// Proves that the loop's start can be computed again, or at another time, within the region.
 pub fn require_fixed_header(region: &Region, term: &Term, proof: &mut Proof) -> Result<()> {
     let changing = term.children().into_iter().take(3).find(|part| !is_repeatable(region, part, proof));
-    changing.map_or(Ok(()), |part| {
-        let names: Vec<String> = part.free_vars().iter().map(|var| format!("`{var}`")).collect();
-        Err(Diagnostic::refused(format!(
-            "a bound of the loop uses {}, and may change or have an effect",
-            names.join(", ")
-        ))
+    changing.map_or(Ok(()), |part| Err(changing_bound(part)))
+}
+
+pub(crate) fn changing_bound(part: &Term) -> Diagnostic {
+    let names: Vec<String> = part.free_vars().iter().map(|var| format!("`{var}`")).collect();
+    Diagnostic::refused(format!("a bound of the loop uses {}, and may change or have an effect", names.join(", ")))
         .at(part, "this would be computed at another time")
-        .help("read the bound into a local variable before the loops"))
-    })
+        .help("read the bound into a local variable before the loops")
 }
 
 /// Refuses statements from which a `continue` may skip what would now follow them.

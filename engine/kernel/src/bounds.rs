@@ -1,30 +1,66 @@
 //! The bounds of loops as `long` terms, which cannot overflow for any range that memory can hold.
 
+use crate::{
+    Edit, Position, Program,
+    motion::{check_defined, check_invariant},
+};
 use optitrust_analysis::{Affine, Condition, Level, Proof, Region, defined};
 use optitrust_ast::{BinOp, Diagnostic, IntType, Kind, Loop, NodeId, Result, Term, Type, UnOp, Var};
-use optitrust_kernel::Program;
 
 /// Past this, a 64-bit bound sends the call to the original code.
 const LARGEST_BOUND: i128 = 1 << 48;
+/// Amounts stay within this, so that a few of them can be added in `long`.
+const LARGEST_AMOUNT: i128 = 1 << 60;
 
 /// Proves or assumes that the loop's bounds are small enough for sums of them to fit a `long`.
 pub fn require_small(region: &Region, term: &Term, proof: &mut Proof) -> Result<()> {
+    small_bounds(region, term, proof).map(drop)
+}
+
+/// [`require_small`], with what then holds wherever the loop is reached.
+pub(crate) fn small_bounds(region: &Region, term: &Term, proof: &mut Proof) -> Result<Condition> {
     let range = region.range(term, proof)?;
     let is_narrow = |bound: &Term| bound.ty().as_int().is_some_and(|int| int.signed && int.bits <= 32);
     if term.as_loop().is_some_and(|it| [&it.start, &it.stop, &Term::var(&it.index)].into_iter().all(is_narrow)) {
-        return Ok(());
+        return Ok(Condition::TRUE);
     }
     let levels = Vec::from_iter(region.point(term).loops.iter().chain(region.level(term)).cloned());
     let ends = range.bounds.iter().map(|bound| bound.without(&range.index));
     let sizes = range.iterations().symbols();
     let small = Condition::all(Vec::from_iter(sizes.iter().filter_map(|size| region.assume_small(size, proof))));
-    let too_large = Condition::any(ends.map(|end| !end.between(-LARGEST_BOUND, LARGEST_BOUND))) & small;
-    if proof.rule_out(too_large & &range.context, || Level::busy(&range.domain(), &levels)) {
-        return Ok(());
+    let within = Condition::all(ends.map(|end| end.between(-LARGEST_BOUND, LARGEST_BOUND)));
+    if proof.rule_out(!within.clone() & small & &range.context, || Level::busy(&range.domain(), &levels)) {
+        return Ok(within);
     }
     Err(Diagnostic::refused(format!("the bounds of the loop over `{}` may be too large to compute with", range.index))
         .at(term, "this loop")
         .help("give its bounds the type `int`, or compute them before the outermost loop"))
+}
+
+/// Proves that an integer which the user gives for the loop `id` is defined just before it, that the loop does not change
+/// it, and that it is small enough to add to its bounds. Returns the analysis of a multiple of it, followed by the loop,
+/// and that multiple.
+pub fn require_amount(edit: &mut Edit, value: &Term, id: NodeId) -> Result<(Region, Term)> {
+    let has_wide_index = |outer: &Term| {
+        let index = outer.as_loop().map(|header| &header.index);
+        index.is_some_and(|index| value.mentions(index) && index.ty().as_int().is_some_and(|int| int.bits == 64))
+    };
+    // The amount is often made of the indices round the loop, or of the sizes in its own bounds.
+    let own = value.constant_value().is_none().then_some(edit.term(id)?);
+    for outer in own.into_iter().chain(edit.loops_around(id)?.into_iter().filter(has_wide_index)) {
+        // Without this, the amount may still be proved small.
+        let _ = edit.proof(id)?.attempt(|proof| require_small(&edit.region(outer.id())?, &outer, proof));
+    }
+    let probe = Term::binary(BinOp::Mul, value.duplicate(), Term::long((1 << 63) / LARGEST_AMOUNT));
+    let mut trial = edit.trial();
+    trial.insert(Position::Before(id), vec![probe.clone()])?;
+    let region = trial.region_from(probe.id(), 2)?;
+    edit.prove(|edit| {
+        let mut proof = edit.proof(id)?;
+        check_invariant(&region, probe.child(0), &mut proof)?;
+        check_defined(&trial, &region, &probe, &[], &mut proof)
+    })?;
+    Ok((region, probe))
 }
 
 /// `value` after C's conversion to `through`, as a term that mixes with a `long` without surprise.
@@ -126,7 +162,7 @@ pub fn widened(term: &Term) -> Term {
     }
 }
 
-/// The terms of which `term` is the minimum or maximum.
+/// The terms that `op` joins in `term`: those of which it is the minimum, say.
 pub fn operands(term: &Term, op: BinOp) -> Vec<&Term> {
     match term.kind() {
         Kind::Binary(found, left, right) if *found == op => [operands(left, op), operands(right, op)].concat(),

@@ -1,6 +1,6 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::prepare_loop};
-use optitrust_analysis::{Pair, Proof};
 use optitrust_ast::{Diagnostic, Loop, NodeId, Result, Term, Type, Var};
+use optitrust_kernel::reorder::{Piece, Reordering, Source};
 use optitrust_legality::count::Count;
 
 const MOST_COLORS: i128 = 1 << 20;
@@ -35,8 +35,9 @@ void kernel(int n, unsigned *cell) {
 
 pub fn color(session: &mut Session, id: NodeId, colors: &str, index: Option<&str>) -> Result<()> {
     prepare_loop(session, id)?;
-    session.basic(Call::new(STEP.name).arg(colors).arg(id).named("index", index), |edit| {
-        let (count, region) = Count::of(edit, id)?;
+    session.reordering(Call::new(STEP.name).arg(colors).arg(id).named("index", index), |edit| {
+        let source = Source::new(edit, id, 1)?;
+        let count = Count::read(edit, &source)?;
         let is_usable = |colors: &i128| (1..=MOST_COLORS).contains(colors) && (colors * count.step()).abs() < 1 << 31;
         let colors = edit.parse_at(colors, id)?.constant_value().filter(is_usable).ok_or_else(|| {
             Diagnostic::unusable(format!(
@@ -44,21 +45,24 @@ pub fn color(session: &mut Session, id: NodeId, colors: &str, index: Option<&str
             ))
         })?;
         let color = Var::local(&edit.name_or_fresh(index, &format!("c{}", count.header.index), id)?, Type::int());
-        edit.prove(|edit| {
-            let (body, own, mut proof) =
-                (region.accesses_in(&count.header.body), count.range.count().modulo(colors), edit.proof(id)?);
-            let overtakes = |pair: &Pair| pair.is_later_in([0]) & pair.in_second(&own).below(&own);
-            region.forbid(body, body, 0, &overtakes, &mut proof).map_err(|found| found.refusal("reverse it"))?;
-            edit.because("no iteration depends on an earlier one of a later colour");
-            Ok(())
-        })?;
-
         let start = count.after(count.start.clone(), Term::read(&color));
-        count.rebuild(edit, None, |index| {
+        let build = |index: &Var| {
             let inner = count.over(index, start.duplicate(), count.end.duplicate(), count.body_at(Term::read(index)));
             let inner = inner.with_loop(|header| header.step = Term::int(colors * count.step()));
             let inner = inner.with_notes(|notes| *notes = Default::default());
-            Loop::counting(&color, Term::int(0), Term::int(colors), vec![inner]).into()
-        })
+            Term::from(Loop::counting(&color, Term::int(0), Term::int(colors), vec![inner]))
+        };
+        let index = count.new_index(edit, None, build)?;
+        let new = build(&index);
+        let body = new.child(3).statements()[0].child(3);
+        let colored = Reordering {
+            pieces: vec![Piece::body(&count.header.body, body, vec![Term::read(&index)])],
+            code: vec![new],
+            consequence: "reverse it".into(),
+            reason: "no iteration depends on an earlier one of a later colour".into(),
+            tidies: true,
+            ..Reordering::default()
+        };
+        edit.replace(&source, colored).map(drop)
     })
 }

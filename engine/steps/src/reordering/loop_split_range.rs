@@ -1,11 +1,12 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::prepare_loop};
-use optitrust_analysis::Proof;
-use optitrust_ast::{Diagnostic, NodeId, Notes, Result, Term};
-use optitrust_kernel::copying::{check_copyable, copy};
-use optitrust_legality::{
-    count::{Count, amount},
-    motion::tidied,
+use optitrust_ast::{BinOp, Diagnostic, NodeId, Notes, Result, Term};
+use optitrust_kernel::{
+    copying::copy,
+    headers,
+    motion::in_long,
+    reorder::{Piece, Reordering, Source},
 };
+use optitrust_legality::count::{Count, parse_amount};
 
 pub const STEP: Step = Step {
     name: "Loop.split_range",
@@ -52,18 +53,21 @@ pub fn split_range(session: &mut Session, id: NodeId, cut: &Cut) -> Result<()> {
         Cut::At(text) => ("cut", text),
         Cut::After(text) => ("nb", text),
     };
-    session.basic(Call::new(STEP.name).arg(id).named(name, text.as_str()), |edit| {
-        let (count, _) = Count::of(edit, id)?;
-        check_copyable(&count.term)?;
-        let cut = match cut {
-            Cut::At(_) => amount(edit, text, id)?,
-            Cut::After(_) if count.step().abs() == 1 => count.after(count.start.clone(), amount(edit, text, id)?),
-            Cut::After(_) => {
-                let distance = amount(edit, &format!("({text}) * {}L", count.step()), id)?;
-                optitrust_legality::motion::in_long(optitrust_ast::BinOp::Add, count.start.clone(), distance)
-            }
+    session.reordering(Call::new(STEP.name).arg(id).named(name, text.as_str()), |edit| {
+        let given = match cut {
+            Cut::At(_) => parse_amount(edit, text, id)?,
+            Cut::After(_) => match Count::read(edit, &Source::new(edit, id, 1)?)?.step() {
+                1 | -1 => parse_amount(edit, text, id)?,
+                step => parse_amount(edit, &format!("({text}) * {step}L"), id)?,
+            },
         };
-        edit.because("the iterations and their order are the same");
+        let source = edit.source_with(id, &given)?;
+        let count = Count::read(edit, &source)?;
+        let cut = match cut {
+            Cut::At(_) => given,
+            Cut::After(_) if count.step().abs() == 1 => count.after(count.start.clone(), given),
+            Cut::After(_) => in_long(BinOp::Add, count.start.clone(), given),
+        };
 
         // The index has each of these values in the source's loop, so its type holds them.
         let (index, start) = (&count.header.index, &count.start);
@@ -75,16 +79,19 @@ pub fn split_range(session: &mut Session, id: NodeId, cut: &Cut) -> Result<()> {
         };
         let is_signed = index.ty().promoted().as_int().is_some_and(|int| int.signed);
         let end = if is_signed { end } else { resumed.clone().cast(index.ty()) };
+        headers::plain_header(&count.term)?;
         let first = count.over(index, count.header.start.clone(), end.duplicate(), count.header.body.clone());
         let second = copy(&count.term).with_loop(|header| header.start = resumed.duplicate());
         let second = second.with_notes(|notes| *notes = Notes { marks: notes.marks.clone(), ..Notes::default() });
-        let loops: Vec<Term> = tidied(edit, id, vec![first, second])?;
-        let (ids, mut proof) = (Vec::from_iter(loops.iter().map(Term::id)), edit.proof(id)?);
-        edit.splice(id, loops)?;
+        let piece = |new: &Term| Piece::body(&count.header.body, new.child(3), vec![Term::read(&new.declared()[0])]);
+        let split = Reordering {
+            pieces: vec![piece(&first), piece(&second)],
+            code: vec![first, second],
+            reason: "the iterations and their order are the same".into(),
+            tidies: true,
+            ..Reordering::default()
+        };
         // Tidying does not see through the conversions of unsigned indices.
-        for id in ids.into_iter().filter(|_| !is_signed) {
-            optitrust_legality::bounds::prune(edit, id, &mut proof)?;
-        }
-        Ok(())
+        edit.replace(&source, split)?.into_iter().filter(|_| !is_signed).try_for_each(|id| edit.prune(id))
     })
 }

@@ -1,12 +1,10 @@
 use crate::{Call, Example, Param, Session, Step, basic::prepare_loop};
-use optitrust_analysis::Proof;
 use optitrust_ast::{BinOp, Diagnostic, Jump, Kind, Loop, NodeId, Repeat, Result, Term};
-use optitrust_kernel::copying::{check_copyable, copy, unbraced};
-use optitrust_legality::{
-    count::restructurable,
-    evaluation::assigned,
-    motion::{check_invariant, refuse_effects, tidied},
+use optitrust_kernel::{
+    copying::{check_copyable, copy, unbraced},
+    reorder::{Piece, Reordering, Source, with_index},
 };
+use optitrust_legality::evaluation::assigned;
 
 const MOST_COPIES: i128 = 1024;
 const MOST_TERMS: i128 = 200_000;
@@ -32,21 +30,16 @@ void kernel(int n, const float *x, float *y) {
 
 pub fn unroll(session: &mut Session, id: NodeId) -> Result<()> {
     prepare_loop(session, id)?;
-    session.basic(Call::new(STEP.name).arg(id), |edit| {
-        let ((term, header), region, mut proof) = (restructurable(edit, id)?, edit.region(id)?, edit.proof(id)?);
-        check_copyable(&header.body)?;
+    session.reordering(Call::new(STEP.name).arg(id), |edit| {
+        let ((term, header), source) = (edit.for_loop(id)?, Source::new(edit, id, 1)?);
         if header.mode.parallel.is_some() || header.mode.simd {
             return Err(Diagnostic::refused("a parallel or `simd` loop must stay a loop").at(&term, "this loop"));
         }
         let [breaks, continues] = [Jump::Break, Jump::Continue].map(|jump| header.body.may_leave_by(&[jump]));
-        let range = match region.level(&term).map(|level| &level.range) {
+        let range = match source.region()?.level(&term).map(|level| &level.range) {
             // A jump out of the copies skips the rest, as it did in the loop.
-            Some(Ok(range))
-                if !(breaks && continues) && range.fixed_iterations().is_some() && region.premises().is_empty() =>
-            {
-                range
-            }
-            _ => region.range(&term, &mut proof)?,
+            Some(Ok(range)) if !(breaks && continues) && range.fixed_iterations().is_some() => range,
+            _ => source.range(&term)?,
         };
         let size = header.body.descendants().count() as i128;
         let Some(most) = range.most_iterations().filter(|most| *most <= MOST_COPIES && most * size <= MOST_TERMS)
@@ -61,22 +54,37 @@ pub fn unroll(session: &mut Session, id: NodeId) -> Result<()> {
                 .at(&term, "this loop")
                 .help("tile the loop first, and unroll the tile"));
         };
-        check_invariant(&region, &header.start, &mut proof)?;
-        refuse_effects(&region, &header.stop)?;
         if range.fixed_iterations().is_none() {
-            edit.because(format!("the loop has at most {most} iterations, which keep their order"));
-            return edit.replace(id, term.with_loop(|header| header.mode.unroll = true));
+            check_copyable(&header.body)?;
+            let flagged = Reordering {
+                code: vec![term.with_loop(|header| header.mode.unroll = true)],
+                pieces: vec![Piece::body(&header.body, &header.body, vec![Term::read(&header.index)])],
+                reason: format!("the loop has at most {most} iterations, which keep their order"),
+                ..Reordering::default()
+            };
+            return edit.replace(&source, flagged).map(drop);
         }
-        edit.because(format!("the loop has exactly {most} iterations, which keep their order"));
 
-        let mut copies = vec![];
+        let (mut copies, mut pieces) = (vec![], vec![]);
         for count in 0..most {
-            let body = if count == 0 { header.body.clone() } else { copy(&header.body) };
-            let body = body.substitute(&header.index, &index_value(&header, count * range.step));
-            copies.extend(if continues { vec![once(body)] } else { unbraced(&body) });
+            let value = index_value(&header, count * range.step);
+            let body =
+                with_index(&if count == 0 { header.body.clone() } else { copy(&header.body) }, &header.index, &value);
+            let statements = if continues { vec![once(body.clone())] } else { unbraced(&body) };
+            pieces.push(match continues || statements.first().is_some_and(|only| only.is(&body)) {
+                true => Piece::body(&header.body, &body, vec![value]),
+                false => Piece::new(header.body.statements(), &statements, vec![value]),
+            });
+            copies.extend(statements);
         }
-        let copies = tidied(edit, id, if breaks { vec![once(Term::seq(copies))] } else { copies })?;
-        edit.splice(id, copies)
+        let unrolled = Reordering {
+            code: if breaks { vec![once(Term::seq(copies))] } else { copies },
+            pieces,
+            reason: format!("the loop has exactly {most} iterations, which keep their order"),
+            tidies: true,
+            ..Reordering::default()
+        };
+        edit.replace(&source, unrolled).map(drop)
     })
 }
 

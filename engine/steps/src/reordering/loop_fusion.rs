@@ -1,7 +1,11 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::prepare_loop};
-use optitrust_analysis::{Affine, Condition, Level, Proof, Range, defined};
+use optitrust_analysis::{Affine, Condition, Range, defined};
 use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, NodeId, Result, Term};
-use optitrust_legality::{bounds, headers};
+use optitrust_kernel::{
+    bounds,
+    copying::needs_its_block,
+    reorder::{Piece, Reordering, Source, with_index},
+};
 
 pub const STEP: Step = Step {
     name: "Loop.fusion",
@@ -56,17 +60,14 @@ pub fn fusion(session: &mut Session, id: NodeId) -> Result<()> {
             .help("`Loop.fusion_targets` moves what stands between"));
     };
     [next.id(), id].into_iter().try_for_each(|id| prepare_loop(session, id))?;
-    session.basic(Call::new(STEP.name).arg(id), |edit| {
-        let (block, position) = edit.block_around(id)?;
-        let terms = &block.statements()[position..position + 2];
+    session.reordering(Call::new(STEP.name).arg(id), |edit| {
+        let source = Source::new(edit, id, 2)?;
+        let terms = source.statements();
         if terms[1].id() != next.id() {
             return Err(Diagnostic::refused("the index of the second loop is read after it").at(next, "this loop"));
         }
-        let (first, second) = (headers::plain_header(&terms[0])?, headers::plain_header(&terms[1])?);
-        let (region, mut proof) = (edit.region_from(id, 2)?, edit.proof(id)?);
-        let (a, b) = (region.range(&terms[0], &mut proof)?, region.range(&terms[1], &mut proof)?);
-        terms.iter().try_for_each(|term| headers::require_fixed_header(&region, term, &mut proof))?;
-        headers::require_no_continue(&region, first.body.statements())?;
+        let (first, second) = (&edit.for_loop(id)?.1, &edit.for_loop(next.id())?.1);
+        let (a, b) = (source.range(&terms[0])?, source.range(&terms[1])?);
         let differ = |what: &str| {
             Diagnostic::refused(format!("the loops over `{}` and `{}` differ in {what}", first.index, second.index))
                 .at(&terms[0], "the first loop")
@@ -79,15 +80,6 @@ pub fn fusion(session: &mut Session, id: NodeId) -> Result<()> {
         if (&first.mode.parallel, first.mode.simd) != (&second.mode.parallel, second.mode.simd) {
             return Err(differ("being parallel or simd").help("fuse them first"));
         }
-        edit.note_usage(&region);
-        edit.prove(|edit| {
-            let (earlier, later) = (region.accesses_in(&first.body), region.accesses_in(&second.body));
-            region
-                .forbid(earlier, later, 0, &|pair| pair.is_earlier_in([0]), &mut proof)
-                .map_err(|found| found.refusal("reverse it by fusing the loops"))?;
-            edit.because("the second loop needs nothing from later iterations of the first");
-            Ok(())
-        })?;
 
         let index = Affine::symbol(a.index.clone());
         let b = Range {
@@ -98,18 +90,15 @@ pub fn fusion(session: &mut Session, id: NodeId) -> Result<()> {
         };
         let mut fused = first.clone();
         let mut tests = [vec![], vec![]];
-        let mut covered = vec![];
         for is_start in [true, false] {
             let ends = [a, &b].map(|range| end_of(range, is_start));
             let holds = |inner: usize| {
                 defined(ends[inner].clone() & !ends[1 - inner].clone() & &a.stride & &a.context, []).is_impossible()
             };
             let (first_is_wider, second_is_wider) = (holds(1), holds(0));
-            covered.push(ends[0].clone() | &ends[1]);
             if first_is_wider && second_is_wider {
                 continue;
             }
-            terms.iter().try_for_each(|term| bounds::require_small(&region, term, &mut proof))?;
             let limits = [first, second].map(|header| limit(header, a.step, is_start));
             for (own, is_wider) in [first_is_wider, second_is_wider].into_iter().enumerate() {
                 let (comparison, bound) = limits[own].clone();
@@ -126,38 +115,30 @@ pub fn fusion(session: &mut Session, id: NodeId) -> Result<()> {
                 }
             }
         }
-        if tests.iter().any(|tests| !tests.is_empty()) || !first.index.ty().same_as(second.index.ty()) {
-            let outside = |value: &Affine| {
-                Condition::any(
-                    [first, second]
-                        .iter()
-                        .filter_map(|header| header.index.ty().as_int())
-                        .map(|int| !value.between(int.min(), int.max())),
-                )
-            };
-            let overflow = outside(&a.start)
-                | outside(&b.start)
-                | (outside(&(index + a.step)) & Condition::all(covered) & &a.stride);
-            let levels: Vec<_> = region.level(&terms[0]).into_iter().cloned().collect();
-            if !proof.rule_out(overflow & &a.context, || Level::busy(&a.domain(), &levels)) {
-                return Err(differ("ranges or types, and the fused index might overflow"));
-            }
+        let (mut statements, mut pieces) = (vec![], vec![]);
+        for (header, tests) in [first, second].into_iter().zip(tests) {
+            let value = Term::read(&first.index);
+            let body = with_index(&header.body, &header.index, &value);
+            let own = body.statements().to_vec();
+            pieces.push(Piece::new(header.body.statements(), &own, vec![value]));
+            statements.extend(match Term::fold(BinOp::And, tests) {
+                Some(test) => vec![Term::branch(test, own, vec![])],
+                None if own.iter().any(needs_its_block) => vec![Term::seq(own)],
+                None => own,
+            });
         }
-        let second_body = match first.index.ty().same_as(second.index.ty()) {
-            true => second.body.rename(&second.index, &first.index),
-            false => second.body.substitute(&second.index, &Term::read(&first.index).cast(second.index.ty())),
-        };
-        let bodies = [first.body.clone(), second_body].into_iter().zip(tests);
-        let statements = bodies.flat_map(|(body, tests)| match Term::fold(BinOp::And, tests) {
-            Some(test) => vec![Term::branch(test, body.statements().to_vec(), vec![])],
-            None => body.statements().to_vec(),
-        });
         let trailing = second.body.notes().after.clone();
-        fused.body = first.body.with_statements(statements.collect()).with_notes(|notes| notes.after.extend(trailing));
+        fused.body = first.body.with_statements(statements).with_notes(|notes| notes.after.extend(trailing));
         fused.axes.extend(second.axes.iter().filter(|axis| !first.axes.contains(axis)).cloned());
         fused.mode.trusted = false;
-        edit.splice_range(block.id(), position..position + 2, vec![terms[0].with_kind(Kind::For(fused))])?;
-        Ok(())
+        let fused = Reordering {
+            code: vec![terms[0].with_kind(Kind::For(fused))],
+            pieces,
+            consequence: "reverse it by fusing the loops".into(),
+            reason: "the second loop needs nothing from later iterations of the first".into(),
+            ..Reordering::default()
+        };
+        edit.replace(&source, fused).map(drop)
     })
 }
 
