@@ -1,6 +1,7 @@
 //! `if (guard) { new } else { original }`, for the functions that assume something or need heap memory.
 
 use crate::{
+    copies,
     guard::Guard,
     helpers::Helpers,
     scratch,
@@ -18,7 +19,7 @@ struct Work<'a> {
 }
 
 pub fn guarded(program: &Program, function: &Term, source: &Term, helpers: &Helpers) -> Result<Term> {
-    let (function, on_heap) = scratch::fill_stack(program, function)?;
+    let (function, on_heap) = scratch::fill_stack(program, &copies::as_buffers(program, function))?;
     let mut assumptions: Vec<&Assumed> = vec![];
     for assumed in program.assumptions().iter().filter(|assumed| assumed.function == function.id()) {
         assumptions.extend(assumptions.iter().all(|known| known.assumption != assumed.assumption).then_some(assumed));
@@ -29,14 +30,17 @@ pub fn guarded(program: &Program, function: &Term, source: &Term, helpers: &Help
         return Ok(function);
     }
     let work = Work { program, assumptions, on_heap, helpers };
+    let needs_memory =
+        |term: &Term| scratch::scratch_declared(term).is_some() || copies::allocated(program, term).is_some();
     // The original is the best fallback. A later version has the values that earlier steps brought into scope.
     let is_unguarded = |change: &&Change| {
         let old = change.before.statements().iter().find(|old| old.id() == function.id());
         program.assumptions()[..change.assumed_before].iter().all(|assumed| assumed.function != function.id())
-            && old.is_some_and(|old| old.descendants().all(|term| scratch::scratch_declared(term).is_none()))
+            && old.is_some_and(|old| !old.descendants().any(needs_memory))
     };
-    work.against(source, &function).or_else(|error| match program.changes().find(is_unguarded) {
-        Some(later) if !later.before.is(source) => work.against(&later.before, &function),
+    let against = |root: &Term| work.against(&copies::with_lengths(program, root, &function), &function);
+    against(source).or_else(|error| match program.changes().find(is_unguarded) {
+        Some(later) if !later.before.is(source) => against(&later.before),
         _ => Err(error),
     })
 }

@@ -5,6 +5,7 @@
 
 mod choices;
 mod contracts;
+mod copies;
 mod fallback;
 mod guard;
 mod helpers;

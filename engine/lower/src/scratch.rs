@@ -119,7 +119,13 @@ pub fn plan(
         };
         let size = Term::new(Kind::SizeOf(var.ty().cell().unqualified()), IntType::UNSIGNED_LONG.into());
         let mut bytes = size.cast(&FloatType::Double.into());
-        for length in var.ty().dimensions().into_iter().flatten() {
+        let factors = var.ty().dimensions().into_iter().flatten().flat_map(|length| match length.kind() {
+            Kind::Binary(BinOp::Mul, each, count) if crate::choices::thread_count_read(function, count).is_some() => {
+                vec![each, count]
+            }
+            _ => vec![length],
+        });
+        for length in factors {
             let most = match length.constant_value() {
                 Some(constant) => Ok(Term::int(constant.max(1))),
                 None if crate::choices::thread_count_read(function, length).is_some() => Ok(length.clone()),

@@ -4,10 +4,10 @@
 // script: Specialize.any("omp_get_thread_num()", [cFor("i")])
 // script: Omp.parallel_for([cFor("i")])
 // script: Omp.parallel_for([cMark("lanes_combine")])
-// shows: bins == NULL \|\| lanes == NULL \|\| own == NULL
+// shows: own_memory = allocate\(1, .* \* threads|own_memory = allocate\(1, .*max\(threads
 // shows: num_threads\(threads\)
 // shows: \* LANES \+ k
-// lacks: else \{
+// lacks: lanes == NULL
 #include <stdio.h>
 #include <stdlib.h>
 #define LANES 4
