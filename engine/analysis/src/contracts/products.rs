@@ -31,14 +31,18 @@ fn as_bound(condition: &Condition) -> Option<Poly> {
 }
 
 /// Linear facts about the products among `symbols`: the context's bounds, times each factor that is not negative.
-///
-/// Sizes that are multiplied are taken not to be both negative.
 pub(super) fn lemmas(context: &Condition, symbols: impl IntoIterator<Item = Symbol>) -> Condition {
     let symbols = Symbol::sources(symbols.into_iter().chain(context.symbols()));
     let products = symbols.iter().filter(|symbol| matches!(symbol.meaning(), Meaning::Product(_)));
     let value = |symbol: &Symbol| Affine::symbol(symbol.clone());
     let signs = Condition::all(products.clone().filter(|product| product.depth() == 0).map(|product| {
-        value(product).at_most(0) | Condition::all(product.inputs().iter().map(|factor| value(factor).above(0)))
+        let factors = || product.inputs().iter().map(value);
+        let negative = || factors().map(|factor| factor.below(0));
+        let has_two_negative =
+            Condition::any(negative().enumerate().map(|(count, one)| one & Condition::any(negative().take(count))));
+        let has_two_negative =
+            if (has_two_negative.clone() & context).is_impossible() { Condition::FALSE } else { has_two_negative };
+        value(product).at_most(0) | Condition::all(factors().map(|factor| factor.above(0))) | has_two_negative
     }));
     let known = defined(signs.clone() & context, []);
     let mut multipliers = BTreeSet::new();

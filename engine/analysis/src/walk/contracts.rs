@@ -8,7 +8,7 @@ use crate::{
         journal::{Action, Claim, Event, Goal},
     },
 };
-use optitrust_ast::{Kind, Term, Type, Var};
+use optitrust_ast::{BinOp, Kind, Term, Type, Var};
 use std::sync::Arc;
 
 impl Walker<'_> {
@@ -25,10 +25,24 @@ impl Walker<'_> {
         self.trusts_loads = true;
         let resources = contract.iter().flat_map(|contract| &contract.clauses.resources);
         let held = resources.filter(|resource| resource.right != Right::Produces);
+        if self.is_checking() {
+            held.clone().for_each(|resource| self.assume_matrix(resource));
+        }
         let claims: Vec<(Claim, Location)> = held.filter_map(|resource| self.claim(resource)).collect();
         self.trusts_loads = false;
-        self.separate.extend(claims.iter().filter_map(|(_, location)| Owner::of(&location.base)));
+        if !claims.is_empty() && (self.is_checking() || !may_wrap(function)) {
+            self.separate.extend(claims.iter().filter_map(|(_, location)| Owner::of(&location.base)));
+        }
         self.start_journal(function, contract, claims.into_iter().map(|(claim, _)| claim).collect());
+    }
+
+    /// A caller that hands over a matrix vouches that no two of its lengths are negative.
+    fn assume_matrix(&mut self, resource: &Resource) {
+        let lengths = resource.lengths.iter().filter(|_| resource.groups.is_empty());
+        let negative = Vec::from_iter(lengths.filter_map(|length| Some(self.size(length)?.affine().below(0))));
+        for (count, one) in negative.iter().enumerate() {
+            negative[..count].iter().for_each(|other| self.assume(!(one.clone() & other)));
+        }
     }
 
     /// The resource's cells, and the location of any one of them.
@@ -201,4 +215,15 @@ impl Walker<'_> {
         }
         Some(())
     }
+}
+
+/// The checker takes unsigned indices not to wrap around, so where one can, steps test that resources are apart.
+fn may_wrap(function: &Term) -> bool {
+    function.descendants().any(|term| {
+        let is_data_or_bytes = |part: &Term| matches!(part.kind(), Kind::Index(..) | Kind::SizeOf(_));
+        matches!(term.kind(), Kind::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Shl, ..))
+            && term.ty().as_int().is_some_and(|int| !int.signed)
+            && term.constant_value().is_none()
+            && !term.descendants().any(is_data_or_bytes)
+    })
 }
