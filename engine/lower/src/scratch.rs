@@ -12,6 +12,8 @@ use std::collections::BTreeMap;
 
 /// The most bytes of one function's buffers on the stack. Threads' stacks may be as small as 128 KiB.
 const STACK_BYTES: i128 = 32 << 10;
+/// A function that calls itself has its buffers once for each level, so it gets no more than a few registers would take.
+const RECURSIVE_STACK_BYTES: i128 = 256;
 
 /// Memory that the guard allocates.
 pub struct Memory {
@@ -59,7 +61,9 @@ pub fn fill_stack(program: &Program, function: &Term) -> Result<(Term, Vec<Var>)
         sized.push((ty.as_ref().and_then(most_bytes).unwrap_or(i128::MAX), var, ty));
     }
     sized.sort_by_key(|(bytes, ..)| *bytes);
-    let (mut room, mut retyped, mut on_heap) = (STACK_BYTES, BTreeMap::new(), vec![]);
+    let is_recursive = function.as_function().is_some_and(|it| program.contracts().callees(&it.var).contains(&it.var));
+    let room = if is_recursive { RECURSIVE_STACK_BYTES } else { STACK_BYTES };
+    let (mut room, mut retyped, mut on_heap) = (room, BTreeMap::new(), vec![]);
     for (bytes, var, ty) in sized {
         match ty {
             Some(ty) if bytes <= room || !ty.is_array() => {
