@@ -85,6 +85,8 @@ pub struct Parallel {
     pub collapse: usize,
     /// What stands inside `schedule(...)`.
     pub schedule: Option<Name>,
+    /// The source's own pragma asked for the threads. Any other loop starts none if it is reached in a parallel region.
+    pub is_users: bool,
 }
 
 /// How steps asked for a loop to be run. It is proved to change no result, unlike a [`Directive`] of the user's.

@@ -8,11 +8,14 @@ mod build;
 mod insert;
 mod layout;
 mod lower;
+mod machine;
+mod prelude;
 mod print;
 mod read;
 mod unseen;
 
 pub use build::{Build, Dialect, Flags, Request, Target};
+pub use machine::{FloatControl, controls_floats};
 pub use print::{show, show_type};
 pub use read::compiler::read_source;
 pub use unseen::Measurement;
@@ -46,6 +49,8 @@ pub struct Prelude {
     pub includes: BTreeSet<String>,
     /// Lines of C, printed as they are before the first rewritten function.
     pub declarations: Vec<String>,
+    /// Pragmas that must also precede each function into which a rewritten one may be inlined.
+    pub pragmas: Vec<String>,
 }
 
 /// A C file as terms.
@@ -64,6 +69,7 @@ pub struct Unit {
     others: Vec<(Stream, Globals)>,
     /// The tokens of the items that steps have added, which follow the file's own.
     inserted: Vec<std::ops::Range<usize>>,
+    float_control: Option<FloatControl>,
 }
 
 /// Preprocesses, parses and lowers a C file.
@@ -96,8 +102,21 @@ impl Unit {
             let (_, theirs) = lower::lower_file(&stream, &mut linker, &mut Layout::default(), Some(&globals));
             others.push((stream, theirs));
         }
+        let float_control = FloatControl::find([&stream].into_iter().chain(others.iter().map(|(stream, _)| stream)));
         let (source, build) = (stream.files[INPUT].source.clone(), build.clone());
-        Ok(Self { source, root, path: path.into(), build, stream, globals, linker, layout, others, inserted: vec![] })
+        Ok(Self {
+            source,
+            root,
+            path: path.into(),
+            build,
+            stream,
+            globals,
+            linker,
+            layout,
+            others,
+            inserted: vec![],
+            float_control,
+        })
     }
 
     /// The `Function` term of a function as it was loaded, also from a header or a `--with` file. A weak function
@@ -173,6 +192,11 @@ impl Unit {
         })
     }
 
+    /// Whether the source, or code that a script has inserted, has this pragma.
+    pub fn spells_pragma(&self, pragma: &str) -> bool {
+        self.stream.pragmas.values().flatten().any(|own| **own == *pragma)
+    }
+
     /// Where the inactive branches of the input spell the name.
     pub fn inactive_uses_of(&self, name: &str) -> Vec<Span> {
         let file = &self.stream.files[INPUT];
@@ -209,8 +233,10 @@ impl Unit {
 
     /// The whole file, with the items of `root` for its own. The compiler has accepted it.
     pub fn print(&self, root: &Term, prelude: &Prelude) -> Result<Vec<u8>> {
-        let (text, problem) = print::print_file(self, root, prelude, Mode::Final);
+        let (opening, prelude) = self.placed(root, prelude);
+        let (text, problem) = print::print_file(self, root, &prelude, Mode::Final);
         problem.map_or(Ok(()), Err)?;
+        let text = prelude::opened_with(&opening, text);
         let Some(error) =
             (text != self.source.bytes).then(|| self.build.first_error(&text, &self.path)).transpose()?.flatten()
         else {

@@ -2,7 +2,7 @@
 
 use crate::{
     Program,
-    checks::{atomics, directives, settling::settled, wrapping::wrap_sums},
+    checks::{atomics, directives, environment, settling::settled, wrapping::wrap_sums},
     program::Place,
     threads::refuse_split_team,
 };
@@ -55,7 +55,7 @@ impl Edit {
             if is_trusted || program.root.statements().len() > before.root.statements().len() {
                 program.settings = Default::default();
             }
-            program.root = checked(&program, &before.root, is_trusted, &released)?;
+            program.root = checked(&program, step, &before.root, is_trusted, &released)?;
             program.require_valid_contracts(&before.root, allows_trust)?;
             program.note_change(step, before);
             Ok((program, value))
@@ -134,7 +134,7 @@ impl DerefMut for Edit {
 }
 
 /// The root with each function that the step has changed checked, and mended where that is possible.
-fn checked(program: &Program, old_root: &Term, is_trusted: bool, released: &[NodeId]) -> Result<Term> {
+fn checked(program: &Program, step: &str, old_root: &Term, is_trusted: bool, released: &[NodeId]) -> Result<Term> {
     let old: HashMap<_, _> = old_root.statements().iter().map(|item| (item.id(), item)).collect();
     let check = |item: &Term, old: Option<&Term>, name: &Var| {
         if item.descendants().nth(MOST_TERMS_IN_A_FUNCTION).is_some() {
@@ -145,6 +145,7 @@ fn checked(program: &Program, old_root: &Term, is_trusted: bool, released: &[Nod
         atomics::require_kept(old, item)?;
         let new = restore_hygiene(&settled(program, item, old)?, &is_reserved)?;
         directives::require_respected(program, old, &new, released)?;
+        environment::require_kept(program, step, old, &new)?;
         if !is_trusted {
             refuse_split_team(old, &new)?;
         }

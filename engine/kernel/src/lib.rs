@@ -13,6 +13,7 @@ pub mod helpers;
 pub mod motion;
 mod program;
 pub mod reorder;
+pub mod site;
 pub mod threads;
 
 pub use contracts::Contracts;

@@ -1,8 +1,8 @@
 //! The conditions for running the iterations of a loop at once, on threads or in lanes.
 
-use crate::{bounds, headers};
+use crate::{canonical, headers, workers};
 use optitrust_analysis::{Access, Base, Mode, Poly, Proof, Region};
-use optitrust_ast::{BinOp, Diagnostic, Kind, LoopMode, NodeId, Result, Storage, Term, Var};
+use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Term, Var};
 use optitrust_kernel::Program;
 
 /// Proves that the iterations of the loop, with those that it collapses, may run at once. Gives the reduction clauses.
@@ -11,7 +11,13 @@ pub fn check_independent(program: &Program, id: NodeId, proof: &mut Proof) -> Re
     independent(program, &program.region(id)?, &program.for_loop(id)?.0, proof)
 }
 
-fn collapsed(term: &Term) -> Vec<&Term> {
+/// Whether steps have asked for the loop's iterations to run at once.
+pub fn is_marked(term: &Term) -> bool {
+    term.as_loop().is_some_and(|header| header.mode.simd || header.mode.parallel.is_some())
+}
+
+/// The loop, and those inside it that it shares out too.
+pub fn collapsed(term: &Term) -> Vec<&Term> {
     let count = term.as_loop().and_then(|header| header.mode.parallel.as_ref()).map_or(1, |parallel| parallel.collapse);
     let mut nest = vec![term];
     while nest.len() < count
@@ -23,32 +29,12 @@ fn collapsed(term: &Term) -> Vec<&Term> {
     nest
 }
 
-/// What OpenMP demands of the loop's form and surroundings.
+/// The conditions that do not depend on which cells the iterations touch, and that hold under `trust=` too.
 pub fn check_shape(program: &Program, id: NodeId) -> Result<()> {
     let (term, header) = program.for_loop(id)?;
-    let nest = collapsed(&term);
-    let count = header.mode.parallel.as_ref().map_or(1, |parallel| parallel.collapse);
-    let is_plain = |inner: &&Term| {
-        let uses_outer = |var: &Var| nest.iter().any(|outer| outer.declared().contains(var));
-        let is_rectangular =
-            inner.children().into_iter().take(3).all(|bound| !bound.free_vars().iter().any(uses_outer));
-        is_rectangular
-            && inner.directives().is_empty()
-            && inner.as_loop().is_some_and(|header| header.mode == LoopMode::default())
-    };
-    if nest.len() < count || !nest[1..].iter().all(is_plain) {
-        return Err(Diagnostic::refused(format!(
-            "`collapse({count})` needs {count} plain, perfectly nested loops with independent bounds"
-        ))
-        .at(&term, "from this loop"));
-    }
-    let outside = program.ancestors(id)?.into_iter().find(Term::has_lanes).filter(|_| header.mode.parallel.is_some());
-    let inside = header.body.descendants().find(|inner| header.mode.simd && inner.starts_threads()).cloned();
-    outside.or(inside).map_or(Ok(()), |other| {
-        Err(Diagnostic::refused("OpenMP allows no parallel loop inside a simd loop")
-            .at(&term, "this loop")
-            .at(&other, "and this one"))
-    })
+    canonical::check_form(&term, &header)?;
+    canonical::check_nesting(program, &term, &header)?;
+    if header.mode.parallel.is_some() { workers::check_any_thread(program, &term) } else { Ok(()) }
 }
 
 /// [`check_independent`] for a loop of the right shape, in its region.
@@ -63,38 +49,12 @@ fn reductions(program: &Program, region: &Region, term: &Term, proof: &mut Proof
     let without_atomics = (!atomics.is_empty() && !has_lanes).then(|| plain.region(term.id())).transpose()?;
     let region = without_atomics.as_ref().unwrap_or(region);
     let nest = collapsed(term);
-    for (position, term) in nest.iter().enumerate() {
-        let range = region.range(term, proof)?;
+    for term in &nest {
+        region.range(term, proof)?;
+        headers::plain_header(term)?;
         headers::require_fixed_header(region, term, proof)?;
-        // OpenMP counts the iterations in the index's type, also where an outer loop has none.
-        let (header, Some(int)) = (headers::plain_header(term)?, range.index.ty().as_int()) else { continue };
-        let ends = range.bounds.iter().map(|bound| bound.without(&range.index) * -bound.coefficient(&range.index));
-        let is_narrowed =
-            header.stop.ty().as_int().is_some_and(|own| !int.contains(own)) && header.stop.span().is_some();
-        let too_far = optitrust_analysis::Condition::any(ends.map(|end| !end.between(int.min() - 1, int.max() - 1)));
-        let levels = Vec::from_iter(region.level(term).cloned());
-        let busy = || optitrust_analysis::Level::busy(&range.domain(), &levels);
-        let is_exposed = position > 0
-            && ![&header.start, &header.stop]
-                .into_iter()
-                .all(|bound| optitrust_analysis::is_speculable(&bounds::widened(bound)) || bound.span().is_none());
-        if is_exposed || is_narrowed && !proof.rule_out(too_far & &range.context, busy) {
-            return Err(Diagnostic::refused(format!(
-                "OpenMP might not count the iterations over `{}` safely",
-                header.index
-            ))
-            .at(&header.stop, "this bound")
-            .help("read it into a variable of the index's type before the loops"));
-        }
     }
     let accesses = region.accesses_in(nest[nest.len() - 1].child(3));
-    let is_parallel = term.as_loop().is_some_and(|header| header.mode.parallel.is_some() || !header.mode.simd);
-    let is_per_thread =
-        |access: &&Access| access.location.base.var().is_some_and(|var| var.storage() == Storage::ThreadLocal);
-    if let Some(access) = accesses.iter().find(is_per_thread).filter(|_| is_parallel) {
-        return Err(Diagnostic::refused(format!("{} is another variable in each thread", access.name()))
-            .at(&access.term, "used here"));
-    }
     let consequence =
         format!("run iterations of the loop over `{}` at the same time", term.declared().first().map_or("", Var::name));
     region

@@ -1,6 +1,7 @@
 //! The named conditions that steps and the last pass share. Internal to OptiTrust: this API may change in any release.
 
 pub mod buffers;
+mod canonical;
 pub mod concurrency;
 pub mod count;
 pub mod entry;
@@ -8,5 +9,7 @@ pub mod evaluation;
 pub mod forwarding;
 pub mod nests;
 pub mod projection;
+pub mod stack;
+mod workers;
 
 pub use optitrust_kernel::{bounds, headers, motion};

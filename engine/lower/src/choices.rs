@@ -48,7 +48,8 @@ fn with_teams(term: &Term, function: &Term, helpers: &Helpers) -> Term {
         Some(team) => limited(team),
         None => {
             let var = Var::local(&helpers.fresh_name("team"), Type::int().constant());
-            Term::seq(vec![Term::declare(&var, Some(team)), limited(&var)])
+            // Without OpenMP nothing else reads it.
+            Term::seq(vec![Term::declare(&var, Some(team)), Term::read(&var).cast(&Type::void()), limited(&var)])
         }
     }
 }

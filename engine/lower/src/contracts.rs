@@ -1,10 +1,9 @@
 //! Puts the clauses back, so that the output checks as the input does.
 
-use crate::site::is_unchanged;
 use optitrust_analysis::contracts::{is_annotation, is_ghost, with_renamed_clauses};
 use optitrust_ast::{Kind, Result, Severity, SourceFile, Span, Term};
 use optitrust_c::Prelude;
-use optitrust_kernel::{Contracts, Program};
+use optitrust_kernel::{Contracts, Program, site::is_unchanged};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// How much of its contract a rewritten function keeps. Each is tried if the one before does not check.

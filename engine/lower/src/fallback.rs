@@ -3,13 +3,15 @@
 use crate::{
     copies,
     guard::Guard,
-    helpers::Helpers,
+    helpers::{Helper, Helpers},
     scratch,
-    site::{self, Site},
 };
 use optitrust_analysis::Assumption;
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Type, TypeKind, Var};
-use optitrust_kernel::{Assumed, Change, Program};
+use optitrust_kernel::{
+    Assumed, Change, Program,
+    site::{self, Site},
+};
 
 struct Work<'a> {
     program: &'a Program,
@@ -118,7 +120,7 @@ impl Work<'_> {
         }
         let fast = without(&fast, &counts);
         let mut fast = memories.iter().fold(fast, |code, memory| memory.bind(&code, helpers)).statements().to_vec();
-        let mut slow = without_leading(original);
+        let mut slow = Vec::from_iter(without_leading(original).iter().map(sequential));
         // With variables of its own, the printer sees which of them the fast path no longer uses.
         fast = Term::seq(fast).duplicate().statements().to_vec();
         let frees: Vec<Term> = memories.iter().map(|memory| helpers.free(&memory.var)).collect();
@@ -129,9 +131,20 @@ impl Work<'_> {
         let mut statements: Vec<Term> =
             memories.iter().map(|memory| Term::declare(&memory.var, Some(Term::int(0)))).collect();
         statements.extend(counts);
+        let team = memories.iter().find_map(|memory| memory.team.as_ref());
+        statements.extend(team.map(|team| Term::declare(team, Some(helpers.call(Helper::ThreadCount, vec![])))));
         statements.push(Term::branch(test, fast, slow));
         statements[0] = statements[0].with_notes(|notes| notes.before = leading);
         Ok(Some(site.replace(new, site.new_end, statements)))
+    }
+}
+
+/// A fallback from after some steps has loops that the last pass has not proved again.
+fn sequential(term: &Term) -> Term {
+    let term = term.map_children(sequential);
+    match optitrust_legality::concurrency::is_marked(&term) {
+        true => term.with_loop(|header| header.mode = Default::default()),
+        false => term,
     }
 }
 

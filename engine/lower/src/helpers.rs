@@ -40,6 +40,11 @@ impl<'a> Helpers<'a> {
         Term::call(Term::var(&self.vars[&helper]), arguments)
     }
 
+    /// The helper that prefetches must be inlined, which it cannot be into a function for fewer instructions.
+    pub fn can_prefetch(&self) -> bool {
+        !self.program.unit().has_own_targets()
+    }
+
     pub fn free(&self, memory: &Var) -> Term {
         Term::call(Term::var(&function("__builtin_free", Type::void())), vec![Term::read(memory)])
     }
@@ -62,14 +67,17 @@ impl<'a> Helpers<'a> {
             }
             prelude.declarations.extend(code.lines().map(str::to_owned));
         }
-        prelude.declarations.extend(crate::roots::declarations(changed(self.program, root)));
+        let functions = Vec::from_iter(changed(self.program, root));
+        prelude.declarations.extend(crate::openmp::declarations(self.program, &functions));
+        prelude.declarations.extend(crate::roots::declarations(functions.iter().copied()));
+        prelude.pragmas = crate::openmp::quieting(self.program, &functions);
         prelude
     }
 }
 
 /// The items of `root` that are not the source's.
 fn changed<'t>(program: &'t Program, root: &'t Term) -> impl Iterator<Item = &'t Term> {
-    let source = crate::site::items_by_id(program.source());
+    let source = optitrust_kernel::site::items_by_id(program.source());
     root.statements().iter().filter(move |item| source.get(&item.id()).is_none_or(|old| !old.is(item)))
 }
 

@@ -10,16 +10,16 @@ mod fallback;
 mod guard;
 mod helpers;
 mod lanes;
+mod openmp;
 mod parts;
 mod roots;
 mod scratch;
-mod site;
 mod tiles;
 
 use crate::helpers::Helpers;
 use optitrust_analysis::Proof;
 use optitrust_ast::{NodeId, Path, Result, Term, restore_hygiene};
-use optitrust_kernel::{Program, within_allowance};
+use optitrust_kernel::{Program, site, within_allowance};
 use optitrust_legality::concurrency;
 use optitrust_rules::arith::{Reach, Scope, tidy};
 use site::Site;
@@ -47,7 +47,8 @@ pub fn finish(program: &Program) -> Result<Output> {
                 within_allowance(|| finished(&program, &function, &source, &helpers))
             })
         })?;
-        let finished = roots::without_errno(&choices::lowered(&finished, &helpers), program);
+        let finished = openmp::lowered(program, &choices::lowered(&finished, &helpers), &helpers)?;
+        let finished = roots::without_errno(&finished, program);
         root = root.replace_at(&Path(vec![position]), lanes::with_lanes(&finished, program.options().vector_bytes));
     }
     contracts::print(program, &root, &helpers.prelude(&root))
@@ -74,12 +75,14 @@ fn finished(program: &Program, function: &Term, source: &Term, helpers: &Helpers
 
 /// Later steps may have given a parallel or `simd` loop new dependences or reductions.
 fn with_loops_proved(program: &Program, statements: &[Term]) -> Result<Program> {
-    let is_concurrent =
-        |term: &&Term| term.as_loop().is_some_and(|header| header.mode.simd || header.mode.parallel.is_some());
-    let loops: Vec<NodeId> =
-        statements.iter().flat_map(Term::descendants).filter(is_concurrent).map(Term::id).collect();
+    let loops: Vec<NodeId> = statements
+        .iter()
+        .flat_map(Term::descendants)
+        .filter(|term| concurrency::is_marked(term))
+        .map(Term::id)
+        .collect();
     let mut program = program.clone();
-    for id in loops {
+    for &id in &loops {
         let (term, header) = program.for_loop(id)?;
         let context = |error: optitrust_ast::Diagnostic| {
             error.context(format!("after the last step, the iterations over `{}` cannot run at once", header.index))
@@ -94,6 +97,13 @@ fn with_loops_proved(program: &Program, statements: &[Term]) -> Result<Program> 
         program.assume(proof.assumptions(), id)?;
         if reductions != header.mode.reductions {
             program.replace(id, term.with_loop(|header| header.mode.reductions = reductions))?;
+        }
+    }
+    for id in loops {
+        let term = program.term(id)?;
+        let small = openmp::with_small_frames(&program, &term)?;
+        if !small.is(&term) {
+            program.replace(id, small)?;
         }
     }
     Ok(program)

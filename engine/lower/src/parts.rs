@@ -3,9 +3,11 @@
 //! Any mix of old and new parts may then run, so each step must have changed one part only, and be right whatever
 //! version of the others surrounds it.
 
-use crate::site::{self, Site};
 use optitrust_ast::{NodeId, Term};
-use optitrust_kernel::{Change, Program};
+use optitrust_kernel::{
+    Change, Program,
+    site::{self, Site},
+};
 use std::{collections::BTreeSet, sync::Arc};
 
 /// The steps that never rely on how other code computes its results.

@@ -3,11 +3,11 @@
 use crate::{
     guard::Guard,
     helpers::{Helper, Helpers},
-    site::Site,
 };
 use optitrust_analysis::defined;
-use optitrust_ast::{BinOp, Diagnostic, FloatType, IntType, Kind, Result, Storage, Term, Type, TypeKind, Var};
-use optitrust_kernel::Program;
+use optitrust_ast::{BinOp, Diagnostic, FloatType, IntType, Kind, Result, Storage, Term, Type, Var};
+use optitrust_kernel::{Choice, Program, checks::errno, site::Site};
+use optitrust_legality::stack::most_bytes;
 use std::collections::BTreeMap;
 
 /// The most bytes of one function's buffers on the stack. Threads' stacks may be as small as 128 KiB.
@@ -20,26 +20,14 @@ pub struct Memory {
     pub var: Var,
     pub bytes: Term,
     is_per_thread: bool,
+    /// The number of threads that it is for, if the code may ask for more after the allocation.
+    pub team: Option<Var>,
     /// The buffers in it. No two of them exist at once.
     buffers: Vec<Var>,
 }
 
 pub fn scratch_declared(term: &Term) -> Option<&Var> {
     if let Kind::Let(var, _) = term.kind() { (var.storage() == Storage::Scratch).then_some(var) } else { None }
-}
-
-/// An upper bound on the size, which for a record allows for padding.
-fn most_bytes(ty: &Type) -> Option<i128> {
-    match ty.kind() {
-        TypeKind::Array(element, length) => most_bytes(element)?.checked_mul(length.as_ref()?.constant_value()?),
-        TypeKind::Record(record) => {
-            let unit = i128::from(ty.most_alignment().max(16));
-            let padded = |field: &Type| Some(most_bytes(field)?.checked_add(unit - 1)? / unit * unit);
-            record.fields().iter().try_fold(0, |sum: i128, field| sum.checked_add(padded(&field.ty)?))
-        }
-        TypeKind::Float(FloatType::LongDouble) => Some(16),
-        _ => ty.size(),
-    }
 }
 
 /// The function with constant lengths for the buffers that fit on the stack, and the buffers that do not.
@@ -114,6 +102,9 @@ pub fn plan(
     let mut memories: Vec<Memory> = vec![];
     let block = Term::seq(site.changed(function).to_vec());
     let mut scopes: BTreeMap<&Var, optitrust_ast::Path> = BTreeMap::new();
+    let team_may_grow =
+        program.first_reaching(&program.with_callees(&block), |name| name.starts_with("omp_set_")).is_some();
+    let team = team_may_grow.then(|| Var::local(&helpers.fresh_name("threads"), Type::int().constant()));
     for declaration in block.descendants() {
         let Some(var) = scratch_declared(declaration).filter(|var| buffers.contains(var)) else { continue };
         let refuse = |reason: String| {
@@ -121,6 +112,7 @@ pub fn plan(
                 .at(&block, "in this code")
                 .help("tile the loops that index it, so that its size is constant")
         };
+        errno::refuse_if_read(program, function, &format!("allocating the buffer `{var}` may change it"))?;
         let size = Term::new(Kind::SizeOf(var.ty().cell().unqualified()), IntType::UNSIGNED_LONG.into());
         let mut bytes = size.cast(&FloatType::Double.into());
         let factors = var.ty().dimensions().into_iter().flatten().flat_map(|length| match length.kind() {
@@ -141,7 +133,7 @@ pub fn plan(
             bytes = Term::binary(BinOp::Mul, bytes, most);
         }
         let path = block.path_to(declaration.id()).unwrap_or_default();
-        let is_per_thread = is_in_team(&block.along(&path)).map_err(|why| refuse(why.into()))?;
+        let is_per_thread = is_in_team(&block.along(&path), team_may_grow).map_err(|why| refuse(why.into()))?;
         let scope = path.split_last().unwrap_or_default().0;
         let is_beside = |other: &Var| !scopes[other].contains(&scope) && !scope.contains(&scopes[other]);
         let shared = memories.iter_mut().find(|memory| {
@@ -153,7 +145,8 @@ pub fn plan(
             Some(memory) => memory.buffers.push(var.clone()),
             None => {
                 let memory = Var::local(&helpers.fresh_name(&format!("{var}_memory")), Type::void().pointer_to());
-                memories.push(Memory { var: memory, bytes, is_per_thread, buffers: vec![var.clone()] });
+                let team = team.clone().filter(|_| is_per_thread);
+                memories.push(Memory { var: memory, bytes, is_per_thread, team, buffers: vec![var.clone()] });
             }
         }
         scopes.insert(var, scope);
@@ -162,7 +155,7 @@ pub fn plan(
 }
 
 /// Whether one of the terms starts a team of threads, each of which then needs its own buffer.
-fn is_in_team(around: &[&Term]) -> std::result::Result<bool, &'static str> {
+fn is_in_team(around: &[&Term], team_may_grow: bool) -> std::result::Result<bool, &'static str> {
     let mut teams = 0;
     for term in around {
         teams += usize::from(term.starts_threads());
@@ -176,6 +169,9 @@ fn is_in_team(around: &[&Term]) -> std::result::Result<bool, &'static str> {
         {
             return Err("the pragma around it hides how many copies it needs");
         }
+        if team_may_grow && term.directives().iter().any(|directive| directive.starts_threads()) {
+            return Err("a call may change the number of threads of the region around it");
+        }
     }
     if teams > 1 { Err("it lies in nested parallel loops") } else { Ok(teams == 1) }
 }
@@ -183,7 +179,11 @@ fn is_in_team(around: &[&Term]) -> std::result::Result<bool, &'static str> {
 impl Memory {
     /// The test that allocates the memory.
     pub fn allocation(&self, helpers: &Helpers) -> Term {
-        let count = if self.is_per_thread { helpers.call(Helper::ThreadCount, vec![]) } else { Term::int(1) };
+        let count = match &self.team {
+            Some(team) => Term::read(team),
+            None if self.is_per_thread => helpers.call(Helper::ThreadCount, vec![]),
+            None => Term::int(1),
+        };
         Term::var(&self.var).set(helpers.call(Helper::Allocate, vec![count, self.bytes.duplicate()]))
     }
 
@@ -199,16 +199,19 @@ impl Memory {
             let rows = var.ty().dimensions().into_iter().flatten().skip(1).collect::<Vec<_>>();
             let row = rows.into_iter().rev().fold(var.ty().cell().clone(), |ty, length| ty.array_of(positive(length)));
             let pointer = var.derive(var.name(), row.pointer_to(), Storage::Local);
-            let (number, bytes) = match self.is_per_thread {
-                true => (helpers.call(Helper::ThreadNumber, vec![]), self.bytes.duplicate()),
-                false => (Term::int(0), Term::int(0)),
+            let (number, bytes) = match &self.team {
+                // This choice also limits the loop to that many threads.
+                Some(team) => (Choice::Thread.call(Some(&Term::read(team))), self.bytes.duplicate()),
+                None if self.is_per_thread => (helpers.call(Helper::ThreadNumber, vec![]), self.bytes.duplicate()),
+                None => (Term::int(0), Term::int(0)),
             };
             let address = helpers.call(Helper::Slice, vec![Term::read(&self.var), number, bytes]);
             pointers.insert(var.clone(), pointer.clone());
             Some(term.with_kind(Kind::Let(pointer, Some(address))))
         });
         let code = code.rewrite(&mut |term| term.as_var().and_then(|var| pointers.get(var)).map(Term::read));
-        pointers.values().fold(code, |code, pointer| crate::tiles::prefetch(&code, pointer, helpers))
+        let walked = pointers.values().filter(|_| helpers.can_prefetch());
+        walked.fold(code, |code, pointer| crate::tiles::prefetch(&code, pointer, helpers))
     }
 }
 

@@ -305,16 +305,19 @@ impl<'a> Printer<'a> {
             }
             self.out.line(&frame.indent);
             for directive in term.directives() {
-                self.pragma(&directive.text);
+                self.pragma(&directive.text, self.unit.is_some_and(|unit| unit.spells_pragma(&directive.text)));
             }
         }
         if let Some(pragma) = mode_pragma(term) {
-            self.pragma(&pragma);
+            self.pragma(&pragma, false);
         }
     }
 
-    fn pragma(&mut self, text: &str) {
-        self.out.directive(format!("#pragma {text}").as_bytes(), &self.out.indent(), self.out.style.indents_pragmas);
+    fn pragma(&mut self, text: &str, is_users: bool) {
+        let line = vec![format!("#pragma {text}")];
+        for line in self.unit.filter(|_| !is_users).map(|unit| unit.shielded(&line)).unwrap_or(line) {
+            self.out.directive(line.as_bytes(), &self.out.indent(), self.out.style.indents_pragmas);
+        }
     }
 
     fn can_copy_between(&self, gap: &Span, frame: &Frame) -> bool {

@@ -60,6 +60,9 @@ pub fn mode_pragma(term: &Term) -> Option<String> {
     pragma.extend(mode.team.iter().map(|team| format!(" num_threads({team})")));
     pragma.extend(mode.lanes.map(|lanes| format!(" simdlen({lanes})")));
     pragma.extend(mode.reductions.iter().map(|(op, var)| format!(" reduction({}:{var})", op.symbol())));
+    if mode.parallel.as_ref().is_some_and(|parallel| !parallel.is_users) {
+        pragma += if mode.simd { " if(parallel: !omp_in_parallel())" } else { " if(!omp_in_parallel())" };
+    }
     Some(pragma)
 }
 
@@ -157,14 +160,12 @@ impl Printer<'_> {
         let declaration = self.declarator(var.ty(), var.name());
         self.write(&declaration);
         if attributes.is_none_or(|attributes| !attributes.contains("lign")) {
-            self.write(&super::types::raised(var.ty()));
+            self.write(&self.raised(var.ty()));
         }
         // A buffer that starts on a cache line needs the fewest lines.
-        self.write(if var.storage() == Storage::Scratch && var.ty().is_array() {
-            " __attribute__((aligned(64)))"
-        } else {
-            ""
-        });
+        if var.storage() == Storage::Scratch && var.ty().is_array() {
+            self.write(&self.aligned(64));
+        }
     }
 
     /// Writes a statement up to its body. Returns the source's bytes if it is a copy of them.
@@ -325,7 +326,7 @@ impl Printer<'_> {
                     }
                     None => self.declarator(&unnamed, name),
                 };
-                let raised = if is_tag { String::new() } else { super::types::raised(ty) };
+                let raised = if is_tag { String::new() } else { self.raised(ty) };
                 self.write(&format!("{declarator}{raised};"));
             }
             _ => self.statement(term),

@@ -1,6 +1,7 @@
 //! The helper functions and vector types that rewritten code needs before it.
 
 use super::Printer;
+use crate::Unit;
 use optitrust_ast::{BinOp, Type, fresh_name, words};
 use std::collections::BTreeSet;
 
@@ -28,17 +29,30 @@ impl Printer<'_> {
         name
     }
 
+    /// The name of an attribute, in the spelling that no program may define if the file defines the plain one.
+    pub(super) fn attribute(&self, name: &str) -> String {
+        let is_macro = self.unit.is_some_and(|unit| unit.stream.macros.ever_defines(name));
+        if is_macro { format!("__{name}__") } else { name.into() }
+    }
+
+    /// The attribute, to follow a declarator, that aligns it.
+    pub(super) fn aligned(&self, bytes: impl std::fmt::Display) -> String {
+        format!(" __attribute__(({}({bytes})))", self.attribute("aligned"))
+    }
+
     pub(super) fn helper(&mut self, op: BinOp) -> String {
         let is_macro = |name: &str| self.unit.is_some_and(|unit| unit.stream.macros.ever_defines(name));
         let (a, b) = (fresh_name("a", is_macro), fresh_name("b", is_macro));
-        let value = match op {
+        let value = |a: &str, b: &str| match op {
             BinOp::Min => format!("{a} < {b} ? {a} : {b}"),
             BinOp::Max => format!("{a} > {b} ? {a} : {b}"),
             _ => format!("{a} / {b} - ({a} % {b} < 0)"),
         };
-        let inline = if self.unit.is_some_and(|unit| unit.standard() < 199901) { "__inline__" } else { "inline" };
-        self.supply(op.symbol(), |name| {
-            format!("static {inline} long {name}(long {a}, long {b}) {{ return {value}; }}")
+        let (unit, inline) = (self.unit, self.unit.map_or("inline", Unit::inline));
+        self.supply(op.symbol(), |name| match unit.is_some_and(Unit::has_own_targets) {
+            // A compiler inlines no function into one for fewer instructions.
+            true => format!("#define {name}({a}, {b}) ({})", value(&format!("(long)({a})"), &format!("(long)({b})"))),
+            false => format!("static {inline} long {name}(long {a}, long {b}) {{ return {}; }}", value(&a, &b)),
         })
     }
 
@@ -47,7 +61,8 @@ impl Printer<'_> {
         let spelling = self.declarator(ty, "").replace('*', " pointer ");
         let stem = format!("unaligned_{}", Vec::from_iter(words(&spelling)).join("_"));
         let declaration = self.declarator(ty, "@");
-        self.supply(&stem, |name| format!("typedef {} __attribute__((aligned(1)));", declaration.replace('@', name)))
+        let aligned = self.aligned(1);
+        self.supply(&stem, |name| format!("typedef {}{aligned};", declaration.replace('@', name)))
     }
 
     /// The type may stand at any address of a lane, and may alias its lanes.
@@ -60,7 +75,9 @@ impl Printer<'_> {
             lane_name.replace("unsigned ", "u").replace("signed ", "s").replace(' ', "")
         };
         let bytes = size * lanes as i128;
-        let attributes = format!("vector_size({bytes}), aligned({size}), may_alias");
+        let [vector_size, aligned, may_alias] =
+            ["vector_size", "aligned", "may_alias"].map(|name| self.attribute(name));
+        let attributes = format!("{vector_size}({bytes}), {aligned}({size}), {may_alias}");
         self.supply(&format!("{short}{lanes}"), |name| {
             format!("typedef {lane_name} {name} __attribute__(({attributes}));")
         })

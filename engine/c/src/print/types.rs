@@ -114,6 +114,11 @@ impl Printer<'_> {
         text
     }
 
+    /// The attribute that gives a declaration the alignment that its type was given.
+    pub(super) fn raised(&self, ty: &Type) -> String {
+        ty.qualifiers.alignment.raised_to.map(|bytes| self.aligned(bytes)).unwrap_or_default()
+    }
+
     /// A record with its fields.
     pub(super) fn record(&mut self, record: &Record) {
         let indent = self.out.indent();
@@ -126,16 +131,11 @@ impl Printer<'_> {
             }
             self.out.line(&self.out.deeper(&indent));
             let declaration = self.declarator(&field.ty, &field.name);
-            self.write(&format!("{declaration}{};", raised(&field.ty)));
+            self.write(&format!("{declaration}{};", self.raised(&field.ty)));
         }
         self.out.line(&indent);
         self.write("}");
     }
-}
-
-/// The attribute that gives a declaration the alignment that its type was given.
-pub fn raised(ty: &Type) -> String {
-    ty.qualifiers.alignment.raised_to.map(|bytes| format!(" __attribute__((aligned({bytes})))")).unwrap_or_default()
 }
 
 fn heading(record: &Record) -> String {

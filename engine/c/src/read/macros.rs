@@ -92,6 +92,10 @@ impl Macros {
         self.at(&definition.name, epoch).is_some_and(|live| Arc::ptr_eq(live, definition))
     }
 
+    pub fn definitions_of(&self, name: &str) -> impl Iterator<Item = &Arc<Macro>> {
+        self.histories.get(name).into_iter().flatten().filter_map(|(_, definition)| definition.as_ref())
+    }
+
     pub fn ever_defines(&self, name: &str) -> bool {
         self.histories.contains_key(name)
     }

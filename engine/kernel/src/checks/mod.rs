@@ -2,9 +2,10 @@
 
 pub mod atomics;
 pub(crate) mod directives;
+pub mod environment;
+pub mod errno;
 mod lengths;
 mod new_types;
 mod restricted;
 pub(crate) mod settling;
-
-pub(crate) mod wrapping;
+pub mod wrapping;

@@ -4,7 +4,7 @@ use crate::Program;
 use optitrust_analysis::{Access, Accumulation, Mode};
 use optitrust_ast::{BinOp, IntType, Kind, Result, Term, Type};
 
-pub fn wrap_sums(program: &mut Program, reordered: &[Access]) -> Result<()> {
+pub(crate) fn wrap_sums(program: &mut Program, reordered: &[Access]) -> Result<()> {
     let may_overflow = |access: &&Access| {
         access.ty.as_int().is_some() && matches!(access.mode, Mode::Accumulate(BinOp::Add | BinOp::Mul))
     };
@@ -26,13 +26,18 @@ pub fn wrap_sums(program: &mut Program, reordered: &[Access]) -> Result<()> {
     Ok(())
 }
 
+/// The unsigned type in which arithmetic gives all the bits of this one, and is not promoted.
+pub fn unsigned_for(int: IntType) -> Type {
+    match int.bits {
+        ..=32 => IntType::UNSIGNED.into(),
+        64 => IntType::UNSIGNED_LONG.into(),
+        _ => IntType { signed: false, name: "unsigned __int128", ..IntType::INT128 }.into(),
+    }
+}
+
 /// The accumulation in unsigned arithmetic; `None` if it cannot overflow as it is.
 fn wrapping(statement: &Term) -> Option<Term> {
-    let unsigned = |ty: &Type| match ty.as_int().filter(|int| int.signed)?.bits {
-        ..=32 => Some(Type::from(IntType::UNSIGNED)),
-        64 => Some(IntType::UNSIGNED_LONG.into()),
-        _ => Some(IntType { signed: false, name: "unsigned __int128", ..IntType::INT128 }.into()),
-    };
+    let unsigned = |ty: &Type| ty.as_int().filter(|int| int.signed).map(unsigned_for);
     let is_narrow = |term: &Term| term.ty().as_int().is_some_and(|int| int.bits <= 16);
     let (place, op, value) = match statement.kind() {
         Kind::Increment { place, down, .. } => (place, Some(if *down { BinOp::Sub } else { BinOp::Add }), Term::int(1)),

@@ -1,6 +1,7 @@
 //! A translation unit between two steps, and ways to look into it.
 
 mod analysis;
+mod calls;
 mod choices;
 mod edit;
 mod names;

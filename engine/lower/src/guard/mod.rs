@@ -8,10 +8,7 @@ mod extent;
 mod inputs;
 mod reads;
 
-use crate::{
-    helpers::{Helper, Helpers},
-    site::Site,
-};
+use crate::helpers::{Helper, Helpers};
 use extent::Extent;
 use inputs::StandIn;
 use optitrust_analysis::{
@@ -20,7 +17,7 @@ use optitrust_analysis::{
 };
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Var};
 use optitrust_isl::Constraint;
-use optitrust_kernel::{Assumed, Program};
+use optitrust_kernel::{Assumed, Program, site::Site};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A loop of at most this many iterations is no real work, so the guard may leave it to the fallback.

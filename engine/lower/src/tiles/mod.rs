@@ -2,7 +2,7 @@
 //!
 //! No pass here changes the order of any two operations that depend on each other.
 
-mod index;
+pub mod index;
 mod padding;
 mod prefetch;
 mod registers;
@@ -11,10 +11,10 @@ mod unrolling;
 mod vectors;
 mod versions;
 
-use crate::{site::Site, tidied};
+use crate::tidied;
 use optitrust_analysis::{Condition, Proof, Region, condition_term};
 use optitrust_ast::{BinOp, Kind, Path, Result, Term, Type};
-use optitrust_kernel::Program;
+use optitrust_kernel::{Program, site::Site};
 use optitrust_legality::bounds;
 
 pub use prefetch::prefetch;
@@ -41,7 +41,10 @@ pub fn lower(program: &Program, function: &Term, site: Site) -> Result<(Term, Pr
     let mut work = Lowering { program, function: function.clone(), site, region: None, proof: Proof::detached() };
     work.run(index::without_narrowing)?;
     let mut masks = padding::Masks::default();
-    work.run(|region, block| padding::pad(region, block, &mut masks))?;
+    // Extra iterations could raise floating-point flags.
+    if program.unit().float_control().is_none() {
+        work.run(|region, block| padding::pad(region, block, &mut masks))?;
+    }
     work.run(|region, block| versions::separate(region, block, &masks, |term, _| is_flagged(term)))?;
     work.run(bounds::prune_in)?;
     // Where only an unrolled loop is partial, the vectors can still be whole. An odd count is that of a partial one.
@@ -53,7 +56,7 @@ pub fn lower(program: &Program, function: &Term, site: Site) -> Result<(Term, Pr
     }
     work.run(|region, block| {
         let counts = unrolling::counts(region, block);
-        unrolling::unroll(program, &vectors::vectorise(region, block, &counts, program.options().vector_bytes), &counts)
+        unrolling::unroll(program, &vectors::vectorise(program, region, block, &counts), &counts)
     })?;
     Ok((registers::promote(&tidied(&work.function), program), work.proof))
 }

@@ -5,13 +5,15 @@
 use super::{expand_statements, index, silent_copy};
 use optitrust_analysis::{Meaning, Poly, Region, Selector, Symbol, Writes};
 use optitrust_ast::{BinOp, Kind, Loop, Lowering, NodeId, Notes, Storage, Term, Type, TypeKind, UnOp, Var};
+use optitrust_kernel::Program;
 use optitrust_legality::bounds;
 use std::collections::BTreeMap;
 
 /// A loop of more vectors than this stays a loop.
 const MOST_UNROLLED: i128 = 8;
 
-pub fn vectorise(region: &Region, block: &Term, counts: &BTreeMap<NodeId, i128>, vector_bytes: usize) -> Term {
+pub fn vectorise(program: &Program, region: &Region, block: &Term, counts: &BTreeMap<NodeId, i128>) -> Term {
+    let (vector_bytes, has_modes) = (program.options().vector_bytes, program.unit().float_control().is_some());
     expand_statements(block, &mut |term| {
         let (header, count) = (term.as_loop()?, *counts.get(&term.id())?);
         let mode = &header.mode;
@@ -21,7 +23,7 @@ pub fn vectorise(region: &Region, block: &Term, counts: &BTreeMap<NodeId, i128>,
         let body = without_index_constants(&header.body);
         let size = body.descendants().find(|part| matches!(part.kind(), Kind::Set { .. }))?.ty().size()?;
         let widest = Some(vector_bytes as i128 / size).filter(|lanes| *lanes > 1 && count > 1)?;
-        let lanes = Lanes { region, index: &header.index, symbol: &region.level(term)?.index, size };
+        let lanes = Lanes { region, index: &header.index, symbol: &region.level(term)?.index, size, has_modes };
 
         let (mut statements, mut done) = (vec![], 0);
         if count / widest > MOST_UNROLLED {
@@ -99,6 +101,8 @@ struct Lanes<'a> {
     symbol: &'a Symbol,
     /// The bytes of a lane.
     size: i128,
+    /// The program may round otherwise than to the nearest, or flush tiny numbers to zero.
+    has_modes: bool,
 }
 
 impl Lanes<'_> {
@@ -181,6 +185,10 @@ impl Lanes<'_> {
         let zeros = Term::new(Kind::Aggregate(vec![Term::int(0)]), chunk.vector_of(lane));
         let is_zero =
             value.constant_value() == Some(0) || matches!(value.kind(), Kind::Float(zero) if zero.to_bits() == 0);
+        if self.has_modes && !is_zero {
+            let copies = (0..chunk.lanes).map(|_| operand.duplicate());
+            return Some(Term::new(Kind::Aggregate(copies.collect()), chunk.vector_of(lane)));
+        }
         // Subtracting zero keeps the sign of a negative zero; adding it would not.
         Some(if is_zero { zeros } else { Term::binary(BinOp::Sub, operand, zeros) })
     }

@@ -77,13 +77,18 @@ let reductions = concurrency::check_independent(edit, id, &mut proof)
 /// The mode that the directives ask for, or else the words that are unknown.
 fn mode_of(directives: &[Directive]) -> std::result::Result<LoopMode, String> {
     let [directive] = directives else { return Err(directives[1].text.to_string()) };
-    let mut parallel = Parallel::default();
+    let plain = Parallel { is_users: true, ..Parallel::default() };
+    let mut parallel = plain.clone();
     for clause in &directive.clauses {
         let unknown = || format!("{}({})", clause.name, clause.arguments);
         match &*clause.name {
             "shared" | "private" | "firstprivate" | "lastprivate" | "reduction" => {}
             "default" if ["shared", "none"].contains(&&*clause.arguments) => {}
             "schedule" => parallel.schedule = Some(omp_for::schedule(&clause.arguments).map_err(|_| unknown())?),
+            // The clause that the tool's own output has.
+            "if" if clause.arguments.replace(' ', "").trim_start_matches("parallel:") == "!omp_in_parallel()" => {
+                parallel.is_users = false
+            }
             "collapse" => parallel.collapse = clause.arguments.parse().map_err(|_| unknown())?,
             other => return Err(other.to_owned()),
         }
@@ -93,7 +98,7 @@ fn mode_of(directives: &[Directive]) -> std::result::Result<LoopMode, String> {
         [Construct::Parallel, Construct::For] | [Construct::Parallel, Construct::For, Construct::Simd] => {
             Ok(LoopMode { parallel: Some(parallel), simd, ..LoopMode::default() })
         }
-        [Construct::Simd] if parallel == Parallel::default() => Ok(LoopMode { simd, ..LoopMode::default() }),
+        [Construct::Simd] if parallel == plain => Ok(LoopMode { simd, ..LoopMode::default() }),
         _ => Err(directive.text.split('(').next().unwrap_or_default().trim_start_matches("omp ").to_owned()),
     }
 }

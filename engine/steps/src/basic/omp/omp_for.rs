@@ -37,7 +37,7 @@ long kernel(int n, int *a) {
     },
     run: |session, args| {
         let schedule = args.get::<Option<String>>("schedule")?.map(|text| schedule(&text)).transpose()?;
-        let parallel = Parallel { collapse: args.get("collapse")?, schedule };
+        let parallel = Parallel { collapse: args.get("collapse")?, schedule, is_users: false };
         let named = named_reductions(&args.get("reduction")?);
         session.for_each(&args.target()?, |session, id| mark(session, id, Some(parallel.clone()), &named))
     },
@@ -78,7 +78,7 @@ fn mark(session: &mut Session, id: NodeId, parallel: Option<Parallel>, named: &[
         prepare_loop(session, term.id())?;
     }
     let call = match &parallel {
-        Some(Parallel { collapse, schedule }) => Call::new(PARALLEL_FOR.name)
+        Some(Parallel { collapse, schedule, .. }) => Call::new(PARALLEL_FOR.name)
             .arg(id)
             .named("collapse", (*collapse > 1).then_some(*collapse))
             .named("schedule", schedule.as_deref()),
@@ -94,6 +94,10 @@ fn mark(session: &mut Session, id: NodeId, parallel: Option<Parallel>, named: &[
         };
         let step = header.step.constant_value().unwrap_or(1);
         edit.replace(id, term.with_loop(|new| (new.mode, new.comparison) = (mode, bounds::ordering(header, step))))?;
+        // Under `trust=` the proof is skipped, and the loop may ask about its team.
+        let trusted = edit.prove(|_| Ok(()))?.is_none();
+        let flagged = edit.term(id)?.with_loop(|header| header.mode.trusted = trusted);
+        edit.replace(id, flagged)?;
         check_shape(edit, id)?;
         let region = edit.region(id)?;
         let mut proof = edit.proof(id)?;
@@ -108,7 +112,6 @@ fn mark(session: &mut Session, id: NodeId, parallel: Option<Parallel>, named: &[
             edit.because("no iteration touches what another writes");
             Ok(reductions)
         })?;
-        let trusted = found.is_none();
         let accumulated = || {
             region
                 .accesses()
@@ -123,8 +126,7 @@ fn mark(session: &mut Session, id: NodeId, parallel: Option<Parallel>, named: &[
             return Err(Diagnostic::refused(format!("the loop does not accumulate into a variable `{name}`"))
                 .at(&term, "this loop"));
         }
-        let marked =
-            edit.term(id)?.with_loop(|header| (header.mode.reductions, header.mode.trusted) = (reductions, trusted));
+        let marked = edit.term(id)?.with_loop(|header| header.mode.reductions = reductions);
         edit.replace(id, marked)
     })
 }

@@ -37,6 +37,11 @@ impl Site {
 
     /// Refuses code that would change its meaning if it stood both in the fast path and in the fallback.
     pub fn check_copyable(&self, old: &Term) -> Result<()> {
+        if let Some(directive) = self.old(old).iter().find_map(crate::threads::team_directive) {
+            return Err(Diagnostic::refused("the threads of a team could take different sides of the run-time guard")
+                .at(directive, "all of them must meet this directive")
+                .help("rewrite only the code inside it"));
+        }
         for term in self.old(old).iter().flat_map(Term::descendants) {
             let is_lasting = |var: &&Var| matches!(var.storage(), Storage::Static | Storage::ThreadLocal);
             let (what, advice) = match (term.kind(), term.declared().iter().find(is_lasting)) {

@@ -1,0 +1,52 @@
+//! What a loop cannot take with it to other threads: the state that each thread has for itself.
+
+use optitrust_ast::{Diagnostic, Result, Storage, Term, Var};
+use optitrust_kernel::{
+    Program,
+    checks::{environment::first_with_floats, errno},
+};
+
+/// The beginnings of the names of functions whose results differ from thread to thread.
+const PER_THREAD: [&str; 8] = [
+    "pthread_self",
+    "pthread_getspecific",
+    "pthread_setspecific",
+    "thrd_current",
+    "tss_",
+    "uselocale",
+    "__builtin_frame_address",
+    "__builtin_thread_pointer",
+];
+/// Those that ask about the team, as only code that is written for threads does.
+const ABOUT_THE_TEAM: [&str; 4] = ["omp_get_thread_num", "omp_get_num_threads", "omp_get_level", "omp_in_parallel"];
+
+/// Refuses a loop that could tell that its iterations run on other threads than its function does.
+pub fn check_any_thread(program: &Program, term: &Term) -> Result<()> {
+    let code = program.with_callees(term);
+    let is_trusted = term.as_loop().is_some_and(|header| header.mode.trusted);
+    let is_among = |names: &[&str], var: &Var| {
+        var.storage() == Storage::Function && names.iter().any(|name| var.name().starts_with(name))
+    };
+    for part in code.iter().flat_map(Term::descendants) {
+        for var in part.named() {
+            let reason = match () {
+                () if var.storage() == Storage::ThreadLocal => format!("`{var}` is another variable in each thread"),
+                () if errno::is_errno(&var) => "`errno` is another variable in each thread".into(),
+                () if is_among(&PER_THREAD, &var) || is_among(&ABOUT_THE_TEAM, &var) && !is_trusted => {
+                    format!("`{var}` gives another result in each thread")
+                }
+                () => continue,
+            };
+            return Err(Diagnostic::refused(reason)
+                .at(part, "used here")
+                .help("read its value, or take its address, into a local variable before the loop"));
+        }
+    }
+    if let Some((control, operation)) = program.unit().float_control().zip(first_with_floats(&code)) {
+        return Err(control
+            .refusal("each thread has its own")
+            .at(operation, "this would be computed by other threads"));
+    }
+    errno::refuse_if_read(program, &program.function_around(term.id())?, "starting threads may change it")?;
+    crate::stack::arrays_to_move(program, term.child(3)).map(drop)
+}
