@@ -3,11 +3,11 @@
 use super::{
     fault,
     scaffold::{Layout, Part, time_in},
+    scopes::is_local_type,
     values::Run,
 };
 use crate::{
     Edit,
-    copying::needs_its_block,
     effects::Effects,
     motion::{is_harmless, refuse_exits, refuse_skippable},
 };
@@ -53,8 +53,9 @@ impl<'a> Instances<'a> {
     }
 
     fn implies(&self, premise: &Condition, goal: &Condition) -> bool {
-        let open = goal.conjuncts().iter().filter(|part| !premise.conjuncts().contains(part));
-        self.is_impossible(!Condition::all(open) & premise)
+        let follows =
+            |part: &Condition| premise.conjuncts().contains(part) || self.is_impossible(!part.clone() & premise);
+        goal.conjuncts().iter().all(follows)
     }
 
     pub fn require_bijection(&self) -> Result<()> {
@@ -182,7 +183,7 @@ fn require_no_jump_passed(edit: &Edit, region: &Region, earlier: &Part, later: &
     let [first, second] = [earlier, later].map(|part| Vec::from_iter(part.statements.iter().copied().cloned()));
     let mut all = first.iter().chain(&second);
     if earlier.loops.is_empty() || later.loops.is_empty() {
-        if let Some(local) = all.find(|term| matches!(term.kind(), Kind::Opaque(_)) && needs_its_block(term)) {
+        if let Some(local) = all.find(|term| is_local_type(term)) {
             return Err(Diagnostic::refused("the step would change what a local type or constant is visible to")
                 .at(local, "declared here"));
         }

@@ -27,6 +27,8 @@ pub(super) struct Value {
     pub value: Poly,
     /// The iterations of the old loops in which it is computed.
     pub reached: Condition,
+    /// It is a whole start or stop, with the value that the loop's range is made of.
+    pub is_bound: bool,
     /// It can be computed anywhere, and has this value there too.
     pub is_free: bool,
     /// The start of the first loop, if this is a part of it. That must be shown not to change before this is used again.
@@ -98,7 +100,8 @@ impl<'a> Known<'a> {
         let inner = Vec::from_iter(layout.leaves.iter().filter(|leaf| !leaf.loops.is_empty()));
         let is_local =
             |value: &Value| inner.iter().flat_map(|leaf| leaf.term.declared()).any(|var| value.term.mentions(var));
-        known.values.retain(|value| !is_local(value));
+        let is_variable = |term: &Term| term.ty().as_int().is_some() && term.constant_value().is_none();
+        known.values.retain(|value| is_variable(&value.term) && !is_local(value));
         known.values.sort_by_key(|value| (value.part_of.is_some(), value.reached != Condition::TRUE));
         known.context = known.context.clone() & known.equalities(proof);
         Ok(known)
@@ -137,8 +140,9 @@ impl<'a> Known<'a> {
         for (end, ty, value, part_of) in ends {
             let is_kept = ty.as_int().zip(end.ty().as_int()).is_some_and(|(wide, own)| wide.contains(own));
             for term in [Some(end.clone().converted(ty)), is_kept.then(|| end.clone())].into_iter().flatten() {
-                let is_plain = self.region.value(end) == Some(value);
-                self.add(inlined(&term, constants), value.clone(), &reached, is_plain, part_of);
+                let bound = Value::new(inlined(&term, constants), value.clone(), &reached, part_of);
+                let is_free = bound.is_free && self.region.value(end) == Some(value);
+                self.values.push(Value { is_bound: true, is_free, ..bound });
             }
             self.add_parts(end, &reached, part_of, constants);
         }
@@ -152,7 +156,7 @@ impl<'a> Known<'a> {
             let term = symbol.term(&Type::long()).filter(|_| is_usable).map(|term| inlined(&term, constants));
             if let Some(term) = term.filter(|term| is_computed || is_free(term)) {
                 let part_of = start.filter(|_| !Symbol::sources(range.stop.symbols()).contains(&symbol));
-                self.add(term, symbol.into(), &reached, true, part_of);
+                self.values.push(Value::new(term, symbol.into(), &reached, part_of));
             }
         }
     }
@@ -162,7 +166,7 @@ impl<'a> Known<'a> {
         let value = self.region.value(term).cloned();
         let unnamed = || (*reached == Condition::TRUE).then(|| Symbol::named("operand", self.values.len()).into());
         if let Some(value) = value.or_else(unnamed) {
-            self.add(inlined(term, constants), value, reached, true, part_of);
+            self.values.push(Value::new(inlined(term, constants), value, reached, part_of));
         }
         let operands = match term.kind() {
             Kind::Binary(BinOp::And | BinOp::Or | BinOp::Comma, ..) => vec![],
@@ -176,19 +180,10 @@ impl<'a> Known<'a> {
         operands.into_iter().for_each(|operand| self.add_parts(operand, reached, part_of, constants));
     }
 
-    fn add(&mut self, term: Term, value: Poly, reached: &Condition, is_plain: bool, part_of: Option<&Term>) {
-        if term.ty().as_int().is_some() && term.constant_value().is_none() {
-            let is_free = is_plain && is_free(&term);
-            self.values.push(Value { term, value, reached: reached.clone(), is_free, part_of: part_of.cloned() });
-        }
-    }
-
     /// The analysis gives each call of a pure function a symbol of its own, even where two are spelled alike.
     fn equalities(&self, proof: &mut Proof) -> Condition {
-        let may_wrap =
-            |value: &Value| value.value.symbols().iter().any(|it| matches!(it.meaning(), Meaning::Wrapped(..)));
         let values =
-            Vec::from_iter(self.values.iter().filter(|value| value.reached == Condition::TRUE && !may_wrap(value)));
+            Vec::from_iter(self.values.iter().filter(|value| value.reached == Condition::TRUE && !value.may_wrap()));
         let mut equal = vec![];
         for (position, later) in values.iter().enumerate() {
             let Some(first) = values[..position].iter().find(|first| first.term.same_as(&later.term)) else { continue };
@@ -214,6 +209,16 @@ impl<'a> Known<'a> {
 }
 
 impl Value {
+    fn new(term: Term, value: Poly, reached: &Condition, part_of: Option<&Term>) -> Self {
+        let is_free = is_free(&term);
+        Self { term, value, reached: reached.clone(), is_bound: false, is_free, part_of: part_of.cloned() }
+    }
+
+    /// Whether the analysis has left a conversion in it that may change its value.
+    fn may_wrap(&self) -> bool {
+        self.value.symbols().iter().any(|symbol| matches!(symbol.meaning(), Meaning::Wrapped(..)))
+    }
+
     pub fn fits_its_type(&self) -> Condition {
         holds(self.term.ty(), &self.value.affine())
     }

@@ -18,7 +18,7 @@ mod values;
 
 pub use bodies::with_index;
 pub use known::inlined;
-pub use scopes::may_reach;
+pub use scopes::{is_local_type, may_reach};
 
 use crate::{Edit, Program, bounds, headers, motion};
 use optitrust_analysis::{Proof, Range, Region};

@@ -18,13 +18,20 @@ pub(super) fn require_same_reach(region: &Region, layout: &Layout, proof: &mut P
             place.block.map_or(Ok(()), |_| Err(fault("a statement would enter another block")))?;
             continue;
         }
+        // A type could hide one of another piece, and the arrays of many copies could fill the stack.
         let is_alone = place.block.is_some_and(|block| block.len() == content.new.len());
-        if !is_alone && content.new.iter().any(needs_its_block) {
+        let is_copied = || layout.contents().filter(|(_, other)| other.part == content.part).count() > 1;
+        if !is_alone && content.new.iter().any(|new| is_local_type(new) || needs_its_block(new) && is_copied()) {
             return Err(fault("a declaration would outlast its block"));
         }
         require_same_jumps(region, layout, place, content)?;
     }
     Ok(())
+}
+
+/// Whether the statement may declare a type or an enumerator, whose uses no scope check sees.
+pub fn is_local_type(statement: &Term) -> bool {
+    matches!(statement.kind(), Kind::Opaque(_)) && needs_its_block(statement)
 }
 
 /// Only constants may run more or less often than they did.

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::bounds::small_bounds;
 use optitrust_analysis::{Affine, Assumption, Condition, Level, Poly, Proof, Range, Symbol, defined};
-use optitrust_ast::{BinOp, Diagnostic, IntType, Kind, Loop, Result, Term, Type, UnOp, Var};
+use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, Result, Term, Type, UnOp, Var};
 
 /// A guard that no size from here on passes is of no use.
 const REAL_SIZE: i128 = 200;
@@ -147,7 +147,7 @@ impl Walk<'_> {
             if header.comparison == BinOp::Ne {
                 overflow = overflow | ((range.stop.affine() - &range.start) * step).below(0);
             }
-            self.rule_out(overflow, own, || might_overflow(&format!("the index `{index}`")))?;
+            self.rule_out(overflow, own.bits >= 64, || might_overflow(&format!("the index `{index}`")))?;
         }
         self.domain = range.iterations() & &self.domain;
         self.indices
@@ -190,16 +190,17 @@ impl Walk<'_> {
         if old.is_free || self.is_reached(&old.reached) {
             return self.take(old);
         }
-        // The source computes it only in some iterations of its loops. If it might trap, there must be one.
+        // The source computes it only in some iterations of its loops. There must be one, unless the term can be shown to
+        // be defined here, and a bound to have the formula that the old range has.
         let (mut proof, small) = (self.proof.share(), self.small.clone());
         let computed = proof.attempt(|own| {
             self.proof = own.share();
-            self.computed(term)
+            self.computed(term).ok().filter(|new| !old.is_bound || new.value == old.value).ok_or(())
         });
         self.proof = proof;
-        computed.or_else(|refusal| {
+        computed.or_else(|()| {
             self.small = small;
-            if self.reach(&old.reached) { self.take(old) } else { Err(refusal) }
+            if self.reach(&old.reached) { self.take(old) } else { self.computed(term) }
         })
     }
 
@@ -243,13 +244,15 @@ impl Walk<'_> {
         };
         let (low, high) = limits(int);
         if exact.low < low || exact.high > high {
-            self.rule_out(!exact.value.affine().between(low, high), int, refusal)?;
+            let is_large = int.bits >= 64 && (int.signed || exact.high > high);
+            self.rule_out(!exact.value.affine().between(low, high), is_large, refusal)?;
         }
         Ok(Number { low: exact.low.max(low), high: exact.high.min(high), ..exact })
     }
 
-    /// Proves that a computation in `int` never overflows here, or else has the guard test it.
-    fn rule_out(&mut self, overflow: Condition, int: IntType, refusal: impl Fn() -> Diagnostic) -> Result<()> {
+    /// Proves that there is no overflow here, or else has the guard test it. If it takes a large value, a limit on the old
+    /// bounds is tried first, since that serves later steps too.
+    fn rule_out(&mut self, overflow: Condition, is_large: bool, refusal: impl Fn() -> Diagnostic) -> Result<()> {
         if overflow == Condition::FALSE {
             return Ok(());
         }
@@ -258,7 +261,7 @@ impl Walk<'_> {
         if is_proved(self) {
             return Ok(());
         }
-        if int.bits >= 64 && self.small.is_none() {
+        if is_large && self.small.is_none() {
             let small = self.layout.loops.iter().map(|old| small_bounds(self.known.region, old.term, &mut self.proof));
             self.small = Some(small.collect());
             if is_proved(self) {

@@ -3,8 +3,7 @@ use optitrust_analysis::{Affine, Condition, Range, defined};
 use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, NodeId, Result, Term};
 use optitrust_kernel::{
     bounds,
-    copying::needs_its_block,
-    reorder::{Piece, Reordering, Source, with_index},
+    reorder::{Piece, Reordering, Source, is_local_type, with_index},
 };
 
 pub const STEP: Step = Step {
@@ -123,7 +122,7 @@ pub fn fusion(session: &mut Session, id: NodeId) -> Result<()> {
             pieces.push(Piece::new(header.body.statements(), &own, vec![value]));
             statements.extend(match Term::fold(BinOp::And, tests) {
                 Some(test) => vec![Term::branch(test, own, vec![])],
-                None if own.iter().any(needs_its_block) => vec![Term::seq(own)],
+                None if own.iter().any(is_local_type) => vec![Term::seq(own)],
                 None => own,
             });
         }
