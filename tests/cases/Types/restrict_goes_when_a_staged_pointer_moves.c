@@ -1,4 +1,6 @@
 // script: Matrix.local_name([cFor("i")], var="q")
+// shows: a\[2
+// lacks: restrict
 // args: a=20
 void kernel(float *a) {
   float *restrict q = a;

@@ -2,7 +2,7 @@
 
 use crate::Program;
 use optitrust_analysis::{Variables, Writes, owner};
-use optitrust_ast::{Diagnostic, Kind, Result, Term, Var};
+use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
 use std::collections::HashSet;
 
 /// `old` is the function before the step.
@@ -17,6 +17,8 @@ pub fn refuse_stale(program: &Program, function: &Term, old: &Term) -> Result<()
             let ty = match term.kind() {
                 Kind::Var(var) => return var == holder && !term.ty().same_as(var.ty()),
                 Kind::Let(var, _) if !known.contains(&term.id()) && term.span().is_none() => var.ty(),
+                // A declaration without a value is moved or copied with no regard for what runs in between.
+                Kind::Let(var, None) if home(old, term) != home(function, term) => var.ty(),
                 Kind::Cast(_) if !known.contains(&term.id()) => term.ty(),
                 _ => return false,
             };
@@ -32,6 +34,11 @@ pub fn refuse_stale(program: &Program, function: &Term, old: &Term) -> Result<()
         }
     }
     Ok(())
+}
+
+/// The block that holds the statement.
+fn home(function: &Term, statement: &Term) -> Option<NodeId> {
+    Some(function.at(&function.path_to(statement.id())?.split_last()?.0).id())
 }
 
 /// The variables whose types have a length that may change in their scope, each with that length.

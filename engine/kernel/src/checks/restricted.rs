@@ -73,8 +73,11 @@ impl Promise<'_> {
         let was_around = |term: &Term| {
             matches!(term.kind(), Kind::For(_) | Kind::Repeat(_)) && around.iter().any(|it| it.id() == term.id())
         };
+        // The analysis knows a pointer that changes by its value, so a step may reach its cells by another name.
+        let is_fixed = variables.is_register(self.pointer) && !variables.writes.vars.contains(self.pointer);
+        let may_go_round = |term: &Term| !is_fixed && term.span().is_none() && term.root_var() != Some(self.pointer);
         let mut new = self.block.descendants().filter(|term| !inside.contains_key(&term.id()));
-        new.any(|term| was_around(term) || is_access(&term) && was_outside(term))
+        new.any(|term| was_around(term) || is_access(&term) && (was_outside(term) || may_go_round(term)))
     }
 
     /// Whether a read of the pointer has become an expression of other variables that were there before.

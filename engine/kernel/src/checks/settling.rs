@@ -2,7 +2,7 @@
 
 use super::{lengths, new_types, restricted};
 use crate::{Program, copying::mentions};
-use optitrust_ast::{Diagnostic, Kind, Repeat, Result, Term, Type, Var};
+use optitrust_ast::{Diagnostic, Kind, Repeat, Result, Term, Type};
 
 /// `old` is the function before the step.
 pub fn settled(program: &Program, function: &Term, old: &Term) -> Result<Term> {

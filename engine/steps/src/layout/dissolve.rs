@@ -24,6 +24,7 @@ pub struct Dissolve<'a> {
 impl Dissolve<'_> {
     /// Rewrites a function, or each item of a file.
     pub fn apply(&self, program: &Program, scope: &Term) -> Result<Term> {
+        super::aligned::refuse_pointer_to_member(scope, &|whole, _| self.cell(whole).is_some())?;
         let item = |item: &Term| self.term(item, item, &Members::new(program, item));
         if scope.as_function().is_some() { item(scope) } else { try_children(scope, item) }
     }

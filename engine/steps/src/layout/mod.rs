@@ -1,5 +1,6 @@
 //! What the steps that change the layout or the units of data share: finding every use, and refusing what escapes.
 
+pub mod aligned;
 pub mod boundary;
 pub mod buffer;
 pub mod coverage;

@@ -125,6 +125,7 @@ fn of_field(program: &Program, id: NodeId, field: &str, new: &Type) -> Result<(S
     })?;
     refuse_measured_record(program, &name, &record)?;
     refuse_measured_field(program, &name, field)?;
+    crate::layout::aligned::refuse_shifted_members(program.root(), &record)?;
     let rank = ty.dimensions().len();
     fields[position].ty = ty;
     let retype = Retype::new(&record, fields);

@@ -60,6 +60,7 @@ pub fn reveal(session: &mut Session, id: NodeId, field: &str) -> Result<()> {
         })?;
         let parts = parts(edit, &record, &record.fields()[position], &definition)?;
         edit.prove(|edit| require_private(edit, &record, &name).and_then(|()| refuse_measured_record(edit, &name, &record)))?;
+        crate::layout::aligned::refuse_shifted_members(edit.root(), &record)?;
         edit.because(format!("`{name}` is private to the file, and each use of `{field}` is rewritten"));
 
         let mut fields = record.fields().to_vec();
