@@ -49,7 +49,7 @@ impl Run<'_> {
             let mut command = self.command(program);
             command.env("OMP_NUM_THREADS", threads).env("OMP_WAIT_POLICY", "passive");
             // What glibc gives a worker when the main thread's stack has no limit.
-            succeed(command.env("OMP_STACKSIZE", "2M").env("ASAN_OPTIONS", "detect_leaks=0"))
+            succeed(command.env("OMP_STACKSIZE", "2M").env("ASAN_OPTIONS", "detect_leaks=0:handle_segv=0"))
         };
         let expected = text(&run("./input", "1")?.stdout);
         require!(!expected.is_empty(), "`main` prints nothing to compare");

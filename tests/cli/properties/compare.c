@@ -1,95 +1,132 @@
-/* Runs each pair of kernels of `pairs.h` on the same data, and prints the seed of each pair that disagrees. */
+/* Runs each pair of kernels on the same data. For each it prints the seed with `defined` once the original has run, with
+   `same` if the other agrees, and with `reached` if a call that had work to do took no fallback. Errors go to SEED.log. */
+#include "compare.h"
+#include "shape.h"
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-typedef double kernel(int n, int m, int ld, float *a, float *b, float *w, double *p, double *q, double g[][40],
-                      double h[][40], unsigned *u, const int *at);
-#define PAIR(seed, is_backwards) kernel kernel##seed, after##seed;
-#include "pairs.h"
-#undef PAIR
-
 /* Some rows are shorter than the part that is indexed, and some arrays overlap, so that guards must fail. */
-static const struct call { int n, m, ld, overlap; } calls[] = {
-    {0, 0, 1, 0},   {1, 1, 11, 0},  {0, 5, 11, 0}, {5, 0, 11, 0},  {3, 7, 11, 0},   {16, 16, 19, 0}, {13, 9, 16, 0},
-    {19, 33, 40, 0}, {9, 10, 3, 0}, {8, 8, 8, 0},  {9, 9, 12, 1},  {10, 9, 13, -1}, {17, 8, 20, 2},
+static const struct call { int n, m, ld, lo, hi, far, overlap; } calls[] = {
+    {0, 0, 1, INT_MAX, INT_MIN, INT_MIN + 1},
+    {1, 1, 11, INT_MAX - 1, INT_MAX, 1},
+    {0, 5, 11, INT_MIN, INT_MIN, 0},
+    {5, 0, 11, INT_MIN, INT_MIN + 5, 2000000000},
+    {3, 7, 11, INT_MAX - 7, INT_MAX, 2000000000},
+    {16, 16, 19, 0, 16, 1000000000},
+    {13, 9, 16, INT_MIN, INT_MIN + 13, 1500000000},
+    {19, 33, 40, -9, 24, 500000000},
+    {37, 18, 40, INT_MAX - 37, INT_MAX, 2000000000},
+    {9, 10, 3, 1, -1, -1},
+    {8, 8, 8, INT_MAX, INT_MIN, 2000000000},
+    {9, 9, 12, 0, 9, 1, 1},
+    {10, 9, 13, -5, 5, 1000000000, -1},
+    {17, 8, 20, 3, 20, 1000000000, 2},
 };
+enum { CALLS = sizeof calls / sizeof *calls };
 
-/* Real threads seldom lose a race in so short a loop. Run one by one from the last, they always show a dependence. */
-static int backwards, thread;
-void __real_GOMP_parallel(void (*body)(void *), void *data, unsigned threads, unsigned flags);
-int __real_omp_get_thread_num(void), __real_omp_get_num_threads(void);
-enum { THREADS = 3 };
-
-void __wrap_GOMP_parallel(void (*body)(void *), void *data, unsigned threads, unsigned flags) {
-  if (!backwards) return __real_GOMP_parallel(body, data, threads, flags);
-  int outer = thread;
-  for (int turn = THREADS; turn--;) thread = turn, body(data);
-  thread = outer;
-}
-int __wrap_omp_get_thread_num(void) { return backwards ? thread : __real_omp_get_thread_num(); }
-int __wrap_omp_get_num_threads(void) { return backwards ? THREADS : __real_omp_get_num_threads(); }
+int is_backwards;
+_Atomic int has_fallen_back;
+const struct shape *shape;
+volatile unsigned port;
+_Thread_local int own_rows;
+_Thread_local float own_cells[40];
+int own_columns;
+#pragma omp threadprivate(own_columns)
 
 static unsigned long state, hash;
-static unsigned draw(void) { return (state = state * 6364136223846793005ul + 1442695040888963407ul) >> 40; }
+static unsigned draw(void) { return (state = state * 6364136223846793005ul + 1442695040888963407ul) >> 32; }
+static void digest(unsigned long bits) { hash = (hash ^ bits ^ hash >> 29) * 1099511628211ul; }
 
-static void digest(double value) {
-  unsigned long bits = 0;
-  if (value == value) memcpy(&bits, &value, sizeof bits);
-  hash = (hash ^ bits ^ hash >> 29) * 1099511628211ul;
+typedef union { _Float16 half; float single; double full; unsigned long bits; } number;
+
+/* All NaNs count as one. */
+static void digest_real(double value) { digest(value == value ? (number){.full = value}.bits : 1); }
+
+typedef struct { struct cells cells; long count; char *first; } array;
+
+#define EACH_NUMBER(at, of) \
+  for (char *cell = of.first, *end = cell + of.count * of.cells.size; cell < end; cell += of.cells.size) \
+    for (char *at = cell + of.cells.tag; at < cell + of.cells.size; at += of.cells.number)
+
+static array fresh(struct cells cells, long count) {
+  array made = {cells, count, (char *)calloc(count * cells.size + cells.skew, 1) + cells.skew};
+  EACH_NUMBER(at, made) {
+    number value = {.bits = cells.kind == TRUTH ? draw() & 1 : draw()};
+    double real = value.bits / 2147483647.3 - 1;
+    if (cells.kind == REAL)
+      value = cells.number == 2 ? (number){.half = real} : cells.number == 4 ? (number){.single = real} : (number){.full = real};
+    for (int byte = 0; byte < cells.number; byte++) at[byte] = value.bits >> 8 * byte;
+  }
+  return made;
 }
 
-#define FRESH(type, name, count, value) \
-  long name##_cells = count; \
-  type *name = malloc(name##_cells * sizeof *name); \
-  for (long x = 0; x < name##_cells; x++) name[x] = value
-#define RETIRE(name) \
-  for (long x = 0; x < name##_cells; x++) digest(name[x]); \
-  free(name)
-#define REAL (draw() / 8388607.5 - 1)
+static void retire(array old) {
+  EACH_NUMBER(at, old) {
+    number value = {.bits = 0};
+    for (int byte = 0; byte < old.cells.number; byte++) value.bits |= (at[byte] & 255ul) << 8 * byte;
+    if (old.cells.kind != REAL) digest(value.bits);
+    else digest_real(old.cells.number == 2 ? value.half : old.cells.number == 4 ? value.single : value.full);
+  }
+  free(old.first - old.cells.skew);
+}
 
-static unsigned long run(kernel *function, struct call call) {
-  int side = 3 + (call.n > call.m ? call.n : call.m), more = abs(call.overlap);
+static unsigned long run(kernel *function, struct arrays of, struct call call) {
+  int side = 3 + (call.n > call.m ? call.n : call.m), overlap = of.may_overlap ? call.overlap : 0, more = abs(overlap);
   if (side < 11) side = 11;
+  int flat = (side - 1) * call.ld + side, is_punned = overlap && of.is_punned;
+  const struct cells floats = {REAL, 4, 4}, integers = {INTEGER, 4, 4};
   state = 1, hash = 0;
-  FRESH(float, a, side + more, REAL);
-  FRESH(float, b, side, REAL);
-  FRESH(float, w, 2 * side - 4, REAL);
-  FRESH(double, p, (side - 1) * call.ld + side + more, REAL);
-  FRESH(double, q, (side - 1) * call.ld + side, REAL);
-  FRESH(double, g, (side + more) * 40, REAL);
-  FRESH(double, h, side * 40, REAL);
-  FRESH(unsigned, u, side, draw());
-  FRESH(int, at, side, draw() % side);
-  int first = call.overlap < 0, second = call.overlap > 0 ? more : 0;
-  double(*rows)[40] = (void *)g;
-  digest(call.overlap ? function(call.n, call.m, call.ld, a + first, a + second, w, p + first, p + second, rows + first,
-                                 rows + second, u, at)
-                      : function(call.n, call.m, call.ld, a, b, w, p, q, rows, (void *)h, u, at));
-  RETIRE(a); RETIRE(b); RETIRE(w); RETIRE(p); RETIRE(q); RETIRE(g); RETIRE(h); RETIRE(u); RETIRE(at);
+  array a = fresh(of.line, side + more), b = fresh(of.line, side), p = fresh(of.flat, flat + more), q = fresh(of.flat, flat);
+  array g = fresh(of.grid, (side + more) * 40), h = fresh(of.grid, side * 40), w = fresh(floats, 2 * side - 5);
+  array u = fresh(integers, is_punned ? 2 * side : side), at = fresh(integers, side);
+  for (int x = 0; x < side; x++) ((unsigned *)at.first)[x] %= side;
+  for (int x = 0; x < 40; x++) own_cells[x] = x / 7.0f;
+  shape = &(struct shape){call.n, call.m};
+  own_rows = call.n, own_columns = call.m, port = 1;
+
+  /* With an overlap, each array that is read is the one that is written, one of them moved by a few cells or rows. */
+#define BOTH(written, read, step) \
+  written.first + (overlap < 0) * step * written.cells.size, \
+      overlap ? written.first + (overlap > 0) * more * step * written.cells.size : read.first
+  digest_real(function(call.n, call.m, call.ld, call.lo, call.hi, call.far, BOTH(a, b, 1), BOTH(p, q, 1), BOTH(g, h, 40),
+                       is_punned ? u.first : w.first, u.first, at.first));
+  retire(a), retire(b), retire(p), retire(q), retire(g), retire(h), retire(w), retire(u), retire(at);
+  for (int x = 0; x < 40; x++) digest_real(own_cells[x]);
+  digest(port);
   return hash;
 }
 
-/* In a process of its own, so that a crash is put down to the right pair. */
-static void compare(const char *seed, kernel *before, kernel *after) {
-  if (!fork()) {
-    alarm(60);
-    for (const struct call *call = calls; call < calls + sizeof calls / sizeof *calls; call++)
-      if (run(before, *call) != run(after, *call)) {
-        fprintf(stderr, "differs with n=%d m=%d ld=%d overlap=%d\n", call->n, call->m, call->ld, call->overlap);
-        _exit(1);
-      }
-    _exit(0);
+static void compare(const struct pair *pair) {
+  unsigned long expected[CALLS];
+  for (int x = 0; x < CALLS; x++) expected[x] = run(pair->before, pair->arrays, calls[x]);
+  dprintf(1, "%s defined\n", pair->seed);
+  is_backwards = pair->is_backwards;
+  for (int x = 0; x < CALLS; x++) {
+    struct call call = calls[x];
+    has_fallen_back = 0;
+    if (run(pair->after, pair->arrays, call) != expected[x]) {
+      dprintf(2, "differs with n=%d m=%d ld=%d lo=%d hi=%d far=%d overlap=%d\n", call.n, call.m, call.ld, call.lo, call.hi,
+              call.far, call.overlap);
+      return;
+    }
+    if (call.n > 8 && call.m > 8 && call.lo < call.hi && !has_fallen_back) dprintf(1, "%s reached\n", pair->seed);
   }
-  int status = 1;
-  wait(&status);
-  if (status) puts(seed);
-  fflush(stdout);
+  dprintf(1, "%s same\n", pair->seed);
 }
 
+/* Each pair has a process of its own, so that a crash is put down to the right one. */
 int main(void) {
-#define PAIR(seed, is_backwards) backwards = is_backwards, compare(#seed, kernel##seed, after##seed);
-#include "pairs.h"
+  for (const struct pair *pair = pairs; pair->seed; pair++) {
+    char log[32];
+    sprintf(log, "%s.log", pair->seed);
+    if (!freopen(log, "w", stderr)) return 1;
+    int status;
+    if (!fork()) return alarm(60), compare(pair), 0;
+    wait(&status);
+    if (WIFSIGNALED(status)) dprintf(2, "%s\n", strsignal(WTERMSIG(status)));
+  }
 }

@@ -1,77 +1,101 @@
-//! Random kernels under random steps and sketches: whatever is accepted must give the same bits.
-//! `docs/trust.md` says how to run a long campaign.
+//! Random kernels under random steps, sketches and `optimize`: whatever is accepted must give the same bits, and no new
+//! warning. `docs/trust.md` says how to run a long campaign.
 
+mod batch;
+mod build;
 mod kernel;
+mod probes;
+mod sketches;
+mod tally;
 mod trial;
+mod warnings;
 
-use std::{collections::BTreeMap, env, ops::Range};
-use trial::{Outcome, Trial};
+use batch::Batch;
+use std::{
+    collections::BTreeMap,
+    env, slice,
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+    thread,
+};
+use tally::Tally;
+use trial::{BATCH, Outcome, Trial};
 
-/// Kernels that are linked into one program.
-const BATCH: u64 = 20;
-
-#[derive(Default)]
-struct Tally {
-    programs: usize,
-    /// By the step's name.
-    accepted: BTreeMap<String, usize>,
-    /// Their seeds.
-    failures: Vec<u64>,
-}
-
-impl Tally {
-    fn total(&self) -> usize {
-        self.accepted.values().sum()
-    }
-
-    /// Steps count only once their result has been run and compared.
-    fn run(&mut self, seeds: Range<u64>) {
-        let trials: Vec<_> = seeds.clone().map(Trial::random).collect();
-        for ((trial, outcome), seed) in trials.iter().zip(trial::run_all(&trials)).zip(seeds) {
-            match outcome {
-                Outcome::Refused(why) => why.lines().take(1).for_each(|line| eprintln!("seed {seed}: {line}")),
-                Outcome::Same(steps) => {
-                    self.programs += 1;
-                    steps.into_iter().for_each(|step| *self.accepted.entry(step).or_default() += 1);
-                }
-                Outcome::Failed(kind, details) => {
-                    eprintln!("{}", trial.describe(kind, &details));
-                    self.failures.push(seed);
-                }
-            }
-        }
-    }
+fn trials_of(batch: u64) -> Vec<Trial> {
+    (batch * BATCH..(batch + 1) * BATCH).map(Trial::random).collect()
 }
 
 #[test]
-fn accepted_steps_and_sketches_keep_the_results() {
+fn accepted_transformations_keep_the_results() {
     let mut tally = Tally::default();
-    tally.run(0..BATCH);
-    tally.run(BATCH..2 * BATCH);
-    assert_eq!(tally.failures, [0; 0]);
-    assert!(tally.total() >= 60 && tally.accepted.len() >= 10, "too little is accepted: {:?}", tally.accepted);
+    for trials in (0..2).map(trials_of) {
+        tally.add(&trials, &Batch::run(&trials));
+    }
+    assert_eq!(tally.failures, BTreeMap::new());
+    assert!(tally.accepted >= 200 && tally.by_kind.len() >= 20 && tally.by_feature.len() >= 12, "too little: {tally}");
 }
 
 #[test]
 #[ignore = "takes many minutes"]
 fn campaign() {
-    let (first, wanted) = (setting("FIRST_SEED", 1000), setting("ACCEPTED", 20_000));
-    let (mut tally, mut seed) = (Tally::default(), first);
-    while (tally.total() as u64) < wanted && tally.failures.len() < 10 {
-        tally.run(seed..seed + BATCH);
-        seed += BATCH;
-        eprintln!("seeds {first}..{seed}: {} accepted, in {} programs", tally.total(), tally.programs);
-    }
-    eprintln!("{:#?}", tally.accepted);
-    assert_eq!(tally.failures, [0; 0]);
+    let (next, wanted) = (AtomicU64::new(setting("FIRST_SEED", 1000) / BATCH), setting("ACCEPTED", 50_000));
+    let (tally, is_interrupted) = (Mutex::new(Tally::default()), catch_interrupts());
+    let work = || {
+        while (tally.lock().unwrap().accepted as u64) < wanted {
+            let trials = trials_of(next.fetch_add(1, Relaxed));
+            let batch = Batch::run(&trials);
+            // The signal also reached the compilers, so these outcomes mean nothing.
+            if is_interrupted.load(Relaxed) {
+                return;
+            }
+            let mut tally = tally.lock().unwrap();
+            tally.add(&trials, &batch);
+            eprintln!("seeds from {}: {} in all", trials[0].kernel.seed, tally.accepted);
+        }
+    };
+    let jobs = setting("JOBS", thread::available_parallelism().unwrap().get() as u64);
+    let panics = thread::scope(|scope| {
+        let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().filter_map(|worker| worker.join().err()).count()
+    });
+    let tally = tally.into_inner().unwrap();
+    eprintln!("{tally}");
+    assert!(tally.failures.is_empty() && panics == 0 && !is_interrupted.load(Relaxed));
 }
 
+/// Drops moves and statements for as long as the same kind of failure remains.
 #[test]
 #[ignore = "shrinks the failure of one SEED"]
 fn reduce() {
-    if let (trial, Outcome::Failed(kind, details)) = Trial::random(setting("SEED", 0)).reduced() {
-        panic!("{}", trial.describe(kind, &details));
+    let is_interrupted = catch_interrupts();
+    let fails = |trial: &Trial, wanted: Option<&str>| {
+        let batch = Batch::run(slice::from_ref(trial));
+        assert!(!is_interrupted.load(Relaxed), "interrupted");
+        let Outcome::Failed(failure) = &batch.outcomes[0] else { return None };
+        wanted.is_none_or(|kind| kind == failure.kind).then(|| {
+            tally::save(trial, &batch, failure);
+            failure.kind.clone()
+        })
+    };
+    let (mut trial, mut position) = (Trial::random(setting("SEED", 0)), 0);
+    let Some(kind) = fails(&trial, None) else { return };
+    while let Some(smaller) = trial.smaller().into_iter().nth(position) {
+        match fails(&smaller, Some(&kind)) {
+            Some(_) => trial = smaller,
+            None => position += 1,
+        }
     }
+    panic!("{kind}:\n{}", trial.kernel.to_c());
+}
+
+/// The process then ends by returning, which removes its temporary folders.
+fn catch_interrupts() -> &'static AtomicBool {
+    static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    static HANDLER: std::sync::Once = std::sync::Once::new();
+    HANDLER.call_once(|| ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Relaxed)).unwrap());
+    &IS_INTERRUPTED
 }
 
 fn setting(name: &str, default: u64) -> u64 {

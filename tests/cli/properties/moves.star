@@ -14,6 +14,11 @@ def among(*constraints):
 def loop():
     return among(cFor(""))
 
+# Extended to zero, a loop at the end of its type would run for minutes.
+def near_loop():
+    it = loop()
+    return pick([it] if not any([far in it.start.text + it.stop.text for far in ["lo", "hi", "far", "000", "42949"]]) else [])
+
 def statement():
     return pick(loop().statements)
 
@@ -50,6 +55,11 @@ def with_one(choose, step):
 def array(scope):
     return among(scope, cOr([[cArrayRead("")], [cArrayWrite("")]])).name
 
+def number_read():
+    read = among(cArrayRead(""))
+    whole = read.parent if read.parent.kind == "field" else read
+    return pick([whole] if whole.parent.kind != "write" or whole.parent.lhs.text != whole.text else [])
+
 def local_array():
     return pick([it for it in Target.resolve([nbAny, KERNEL, cVarDef("")]) if "]" in it.text.split("=")[0]])
 
@@ -72,7 +82,7 @@ MOVES = [
     ("Instr.duplicate", lambda: Instr.duplicate(statement())),
     ("Instr.read_last_write", lambda: Instr.read_last_write(among(cArrayRead("")))),
     ("Loop.unroll_and_jam", lambda: Loop.unroll_and_jam(2, loop())),
-    ("Variable.bind", lambda: Variable.bind(name("bound"), among(cArrayRead("")))),
+    ("Variable.bind", lambda: Variable.bind(name("bound"), number_read())),
     ("Variable.inline", lambda: Variable.inline(among(cVarDef("")))),
     ("Variable.to_const", lambda: Variable.to_const(among(cVarDef("")))),
     ("Matrix.elim", lambda: Matrix.elim(local_array())),
@@ -87,7 +97,7 @@ MOVES = [
     ("Loop.fusion", lambda: Loop.fusion(loop(), nest_of=2)),
     ("Loop.collapse", lambda: Loop.collapse(loop())),
     ("Loop.color", lambda: Loop.color(size(), loop())),
-    ("Loop.extend_range", lambda: Loop.extend_range(loop(), start=pick([None, 0, -2]), stop=pick(["n + m + 9", "n"]))),
+    ("Loop.extend_range", lambda: Loop.extend_range(near_loop(), start=pick([None, 0, -2]), stop=pick(["n + m + 9", "n"]))),
     ("Loop.hoist_expr", with_one(loop, hoist_read)),
     ("Loop.move_out", lambda: Loop.move_out(statement())),
     ("Loop.reverse", lambda: Loop.reverse(loop())),

@@ -1,156 +1,131 @@
-//! One kernel and its random moves: running them, comparing the results, and reducing a failure.
+//! One kernel, and the random request that `optitrust` gets for it.
 
-use super::kernel::Kernel;
+use super::{
+    build::Build,
+    kernel::{Kernel, pick},
+    sketches,
+};
 use crate::sandbox::{Ran, Sandbox};
 use fastrand::Rng;
 use std::{env, process::Command};
 
-const MOVES: usize = 44;
+/// Consecutive seeds that share a build, and are linked into one program.
+pub const BATCH: u64 = 20;
+const MOVES: usize = 80;
 const MARKS: usize = 4;
 const SKETCHES: usize = 4;
-const CFLAGS: &str = "-O0 -w -pipe -fopenmp -ffp-contract=off -fsanitize=address,undefined -fno-sanitize-recover=all";
+
+#[derive(Clone)]
+enum Request {
+    /// Lines that call the functions of `moves.star`.
+    Script(Vec<String>),
+    Optimize,
+}
 
 #[derive(Clone)]
 pub struct Trial {
-    kernel: Kernel,
+    pub kernel: Kernel,
+    pub build: Build,
     vector_bytes: usize,
-    /// Lines of the script, which call the functions of `moves.star`.
-    moves: Vec<String>,
+    request: Request,
 }
 
 pub enum Outcome {
-    /// With the message, if it was the last pass that refused.
-    Refused(String),
-    /// With the names of the accepted steps.
-    Same(Vec<String>),
-    /// The kind of failure, and the details.
-    Failed(&'static str, String),
+    /// Nothing counts, for this reason.
+    Uncounted(&'static str),
+    /// With the names of the steps that changed the code.
+    Accepted(Vec<String>),
+    Failed(Failure),
+}
+
+pub struct Failure {
+    pub kind: String,
+    pub details: String,
+}
+
+impl Failure {
+    pub fn new(kind: impl Into<String>, details: impl Into<String>) -> Self {
+        Self { kind: kind.into(), details: details.into() }
+    }
 }
 
 impl Trial {
     pub fn random(seed: u64) -> Self {
-        let mut random = Rng::with_seed(seed);
-        let kernel = Kernel::random(seed, &mut random);
-        let mut moves: Vec<_> = match seed.is_multiple_of(5) {
-            true => (0..SKETCHES).map(|_| format!("sketch({:?})", kernel.random_sketch(&mut random))).collect(),
-            false => [&["move"; MOVES][..], &["mark"; MARKS]]
-                .concat()
-                .iter()
-                .map(|kind| format!("{kind}({})", random.u32(..1 << 30)))
-                .collect(),
-        };
-        // Marks that come early make the last pass refuse most scripts, so few get them.
-        if seed % 16 == 1 {
-            random.shuffle(&mut moves);
-        }
-        Self { kernel, vector_bytes: [0, 16, 32][random.usize(..3)], moves }
-    }
-
-    /// Leaves the result in `after{seed}.c`, and the accepted steps in `saved{seed}.star`.
-    fn transform(&self, sandbox: &Sandbox) -> Outcome {
-        let seed = self.kernel.seed;
-        let script =
-            format!("KERNEL = cFunDef(\"kernel{seed}\")\n{}\n{}", include_str!("moves.star"), self.moves.join("\n"));
-        sandbox.write(&format!("moves{seed}.star"), script);
-        sandbox.write(&format!("before{seed}.c"), self.kernel.to_c());
-        let binary = env::var("OPTITRUST").unwrap_or(env!("CARGO_BIN_EXE_optitrust").into());
-        let arguments = format!(
-            "replay moves{seed}.star before{seed}.c -o after{seed}.c --script saved{seed}.star --jobs 1 --vector-bytes {}",
-            self.vector_bytes
-        );
-        let ran = execute(sandbox, Command::new("timeout").args(["300", &binary]), &arguments);
-        let steps: Vec<_> =
-            ran.stderr.lines().filter_map(|line| line.split_once("accepted: ")).map(|line| line.1.into()).collect();
-        match ran.status {
-            _ if ran.stderr.contains("panicked at") => Outcome::Failed("panic", ran.stderr),
-            Some(0) if !steps.is_empty() => Outcome::Same(steps),
-            Some(0) => Outcome::Refused(String::new()),
-            _ if ran.stderr.contains("the rewritten code would not compile") => {
-                Outcome::Failed("invalid C", ran.stderr)
-            }
-            Some(1) => Outcome::Refused(ran.stderr.lines().filter(|line| line.contains("error:")).collect()),
-            _ => Outcome::Failed("no answer", ran.stderr),
-        }
-    }
-
-    /// Drops moves and statements for as long as the same kind of failure remains.
-    pub fn reduced(mut self) -> (Self, Outcome) {
-        let mut outcome = run_all(std::slice::from_ref(&self)).remove(0);
-        let mut position = 0;
-        while let Some(smaller) = self.smaller().into_iter().nth(position) {
-            match (run_all(std::slice::from_ref(&smaller)).remove(0), &outcome) {
-                (new @ Outcome::Failed(kind, _), Outcome::Failed(wanted, _)) if kind == *wanted => {
-                    (self, outcome) = (smaller, new)
+        let (mut random, build) = (Rng::with_seed(seed), Build::random(seed / BATCH));
+        let is_optimized = seed % 10 == 2;
+        let kernel = Kernel::random(seed, &build, is_optimized || random.u8(..6) == 0, &mut random);
+        let request = match seed % 10 {
+            _ if is_optimized => Request::Optimize,
+            5 => Request::Script(
+                (0..SKETCHES).map(|_| format!("sketch({:?})", sketches::random(&kernel, &mut random))).collect(),
+            ),
+            _ => {
+                // With few moves, the marks meet the loops as they were written.
+                let kinds = [vec!["move"; pick(&mut random, &[6, MOVES, MOVES, MOVES, MOVES])], vec!["mark"; MARKS]].concat();
+                let mut moves: Vec<_> = kinds.iter().map(|kind| format!("{kind}({})", random.u32(..1 << 30))).collect();
+                // Marks that come early make the last pass refuse most scripts, so few get them.
+                if seed % 16 == 1 {
+                    random.shuffle(&mut moves);
                 }
-                _ => position += 1,
+                Request::Script(moves)
             }
+        };
+        Self { kernel, build, vector_bytes: pick(&mut random, &[0, 16, 32]), request }
+    }
+
+    /// The name of one of its files: `before.c`, `after.c`, `moves.star`, or `saved.star` for the accepted steps.
+    pub fn file(&self, name: &str) -> String {
+        format!("{}-{name}", self.kernel.seed)
+    }
+
+    /// For `optitrust`, as a shell takes them.
+    pub fn arguments(&self) -> String {
+        let [moves, before, after, saved] = ["moves.star", "before.c", "after.c", "saved.star"].map(|name| self.file(name));
+        let command = match self.request {
+            Request::Script(_) => format!("replay {moves}"),
+            Request::Optimize => format!("optimize --function kernel{} --cores 3 --caches 32K,1M,32M", self.kernel.seed),
+        };
+        let (Build { compiler, level, .. }, cflags, bytes) = (&self.build, self.build.cflags(), self.vector_bytes);
+        format!("{command} {before} -o {after} --script {saved} -j1 --vector-bytes {bytes} --cc {compiler} --cflags '{level} {cflags}'")
+    }
+
+    pub fn transform(&self, sandbox: &Sandbox) -> Outcome {
+        let before = self.kernel.to_c();
+        sandbox.write(&self.file("before.c"), &before);
+        if let Request::Script(moves) = &self.request {
+            let head = format!("KERNEL = cFunDef(\"kernel{}\")\n{}", self.kernel.seed, include_str!("moves.star"));
+            sandbox.write(&self.file("moves.star"), head + &moves.join("\n"));
         }
-        (self, outcome)
+        let binary = env::var("OPTITRUST").unwrap_or(env!("CARGO_BIN_EXE_optitrust").into());
+        let ran = execute(sandbox, Command::new("timeout").args(["--foreground", "120", &binary]), &self.arguments());
+        let failed = |kind| Outcome::Failed(Failure::new(kind, &ran.stderr));
+        match ran.status {
+            _ if ran.stderr.contains("panicked at") => failed("panic"),
+            _ if ran.stderr.contains("the rewritten code would not compile") => failed("invalid C"),
+            Some(0) if sandbox.read(&self.file("after.c")) == before => Outcome::Uncounted("nothing changed"),
+            Some(0) if matches!(self.request, Request::Optimize) => Outcome::Accepted(vec!["optimize".into()]),
+            Some(0) => {
+                let steps = ran.stderr.lines().filter_map(|line| line.split_once("accepted: "));
+                Outcome::Accepted(steps.map(|line| line.1.into()).collect())
+            }
+            Some(1) => Outcome::Uncounted("refused as a whole"),
+            // A target or a size that the step does not take ends the script, which `attempt` cannot prevent.
+            Some(2) if ran.stderr.contains("called from here") => Outcome::Uncounted("a step was misused"),
+            _ => failed("no answer"),
+        }
     }
 
-    pub fn describe(&self, kind: &str, details: &str) -> String {
-        format!("=== seed {}: {kind}\n{}\n{}{details}", self.kernel.seed, self.moves.join("\n"), self.kernel.to_c())
-    }
-
-    fn smaller(&self) -> Vec<Self> {
-        let without = |position: usize| [&self.moves[..position], &self.moves[position + 1..]].concat();
-        let fewer_moves = (0..self.moves.len()).map(|position| Self { moves: without(position), ..self.clone() });
-        fewer_moves.chain(self.kernel.smaller().into_iter().map(|kernel| Self { kernel, ..self.clone() })).collect()
+    /// This trial without one move or one statement, in every way.
+    pub fn smaller(&self) -> Vec<Self> {
+        let moves = if let Request::Script(moves) = &self.request { &moves[..] } else { &[] };
+        let without = |position: usize| Request::Script([&moves[..position], &moves[position + 1..]].concat());
+        let fewer_moves = (0..moves.len()).rev().map(|position| Self { request: without(position), ..self.clone() });
+        fewer_moves.chain(self.kernel.smaller().map(|kernel| Self { kernel, ..self.clone() })).collect()
     }
 }
 
-pub fn run_all(trials: &[Trial]) -> Vec<Outcome> {
-    let sandbox = Sandbox::with(&[("compare.c", include_str!("compare.c"))]);
-    let gcc = |arguments: &str| execute(&sandbox, Command::new("gcc").args(CFLAGS.split(' ')), arguments);
-    let failed = |kind, seed: u64, why: &str| {
-        let (script, after) = (sandbox.read(&format!("saved{seed}.star")), sandbox.read(&format!("after{seed}.c")));
-        Outcome::Failed(kind, format!("{script}{after}{}", why.lines().take(8).collect::<Vec<_>>().join("\n")))
-    };
-    let (mut outcomes, mut befores, mut pairs, mut objects) = (vec![], String::new(), String::new(), String::new());
-    for trial in trials {
-        let (seed, mut outcome) = (trial.kernel.seed, trial.transform(&sandbox));
-        if let Outcome::Same(_) = outcome {
-            // Unoptimised, a `simd` loop runs in order, so its lanes are made threads, which `compare.c` runs backwards.
-            let after = sandbox.read(&format!("after{seed}.c"));
-            let is_backwards = seed % 2 == 1;
-            sandbox.write(
-                "after.c",
-                if is_backwards {
-                    after.replace("for simd", "for").replace("omp simd", "omp parallel for")
-                } else {
-                    after
-                },
-            );
-            let compiled = gcc(&format!("-c -Dkernel{seed}=after{seed} after.c -o after{seed}.o"));
-            if compiled.status == Some(0) {
-                befores += &trial.kernel.to_c();
-                pairs += &format!("PAIR({seed}, {})\n", u8::from(is_backwards));
-                objects += &format!(" after{seed}.o");
-            } else {
-                outcome = failed("does not compile", seed, &compiled.stderr);
-            }
-        }
-        outcomes.push(outcome);
-    }
-    if pairs.is_empty() {
-        return outcomes;
-    }
-    sandbox.write("before.c", befores);
-    sandbox.write("pairs.h", pairs);
-    gcc(&format!("compare.c before.c{objects} -lm -o compare -Wl,--wrap=GOMP_parallel,--wrap=omp_get_thread_num,--wrap=omp_get_num_threads")).exits(0);
-    let mut compare = Command::new(sandbox.path("compare"));
-    compare.env("OMP_NUM_THREADS", "3").env("OMP_WAIT_POLICY", "passive");
-    // A loose bound on a buffer costs nothing outside the sanitizer, which would fill its shadow.
-    compare.env("ASAN_OPTIONS", "detect_leaks=0:allocator_may_return_null=1:max_allocation_size_mb=256");
-    let compared = execute(&sandbox, &mut compare, "").exits(0);
-    for (trial, outcome) in trials.iter().zip(&mut outcomes) {
-        if compared.stdout.lines().any(|line| line == trial.kernel.seed.to_string()) {
-            *outcome = failed("miscompile", trial.kernel.seed, &compared.stderr);
-        }
-    }
-    outcomes
-}
-
-fn execute(sandbox: &Sandbox, command: &mut Command, arguments: &str) -> Ran {
-    command.args(arguments.split_whitespace()).current_dir(sandbox.path("")).output().unwrap().into()
+/// Also its temporary files go in the sandbox, where they cannot outlast it.
+pub fn execute(sandbox: &Sandbox, command: &mut Command, arguments: &str) -> Ran {
+    command.args(shlex::split(arguments).unwrap()).current_dir(sandbox.path("")).env("TMPDIR", sandbox.path(""));
+    command.env("LC_ALL", "C").output().unwrap().into()
 }
