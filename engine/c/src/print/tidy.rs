@@ -5,6 +5,8 @@ use crate::{Unit, layout::Key, lower::Binding};
 use optitrust_ast::{Diagnostic, Form, Kind, Result, Span, Storage, Term, Type, Var, fresh_name, has_word};
 use std::collections::{BTreeMap, BTreeSet};
 
+mod unread;
+
 pub fn locals(item: &Term) -> Vec<Var> {
     item.as_function().map_or(vec![], |_| item.descendants().flat_map(Term::declared).cloned().collect())
 }
@@ -59,10 +61,10 @@ fn has_wider_scope(var: &Var, function: &Term, old: &Term) -> bool {
     !scope(function).iter().flat_map(Term::descendants).filter_map(Term::span).all(was_inside)
 }
 
-/// Drops the declarations that only rewriting has left unused, and marks such parameters and helpers as used.
+/// Drops the declarations that only rewriting has left unused, or else marks their variables and helpers as used.
 pub fn without_new_warnings(function: &Term, old: &Term, root: &Term, unit: &Unit) -> Term {
     let was_used = named(old);
-    let function = without_dead_locals(function, old, unit);
+    let function = unread::marked_as_used(&without_dead_locals(function, old, unit), old);
     let used = named(&function);
     let is_item = |var: &Var| root.statements().iter().any(|item| item.as_function().is_some_and(|it| it.var == *var));
     let is_orphan = |var: &&Var| match var.storage() {

@@ -1,0 +1,52 @@
+//! Locals that rewriting has left unread, such as the buffer of a loop that turned out empty.
+
+use optitrust_ast::{Kind, Term, Type, Var};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Follows the declaration of each with `(void)name;`, unless the source gets the same warning for it.
+pub fn marked_as_used(function: &Term, old: &Term) -> Term {
+    let (mut unread, as_written) = (unread_locals(function), unread_locals(old));
+    unread.retain(|var, is_set| as_written.get(var) != Some(is_set));
+    if unread.is_empty() { function.clone() } else { marked(function, &unread) }
+}
+
+/// With whether anything is stored in them.
+fn unread_locals(function: &Term) -> BTreeMap<Var, bool> {
+    let (mut unread, mut stores) = (BTreeMap::new(), BTreeSet::new());
+    for term in function.descendants() {
+        match term.kind() {
+            Kind::Let(var, _) if var.is_automatic() => unread.extend([(var.clone(), false)]),
+            Kind::Set { place, .. } | Kind::Increment { place, .. } => stores.extend([whole(place).id()]),
+            _ => {}
+        }
+    }
+    for term in function.descendants() {
+        match term.as_var().filter(|_| stores.contains(&term.id())) {
+            Some(var) => drop(unread.entry(var.clone()).and_modify(|is_set| *is_set = true)),
+            None => term.named().iter().for_each(|var| drop(unread.remove(var))),
+        }
+    }
+    unread
+}
+
+/// The array or record that a place is part of.
+fn whole(place: &Term) -> &Term {
+    match place.kind() {
+        Kind::Index(base, _) | Kind::Field(base, _) => whole(base),
+        _ => place,
+    }
+}
+
+fn marked(term: &Term, unread: &BTreeMap<Var, bool>) -> Term {
+    let term = term.map_children(|part| marked(part, unread));
+    let Kind::Seq(old) = term.kind() else { return term };
+    let mark = |statement: &Term| match statement.kind() {
+        Kind::Let(var, _) if unread.contains_key(var) => {
+            let value = if var.ty().qualifiers.volatile { Term::var(var).address() } else { Term::read(var) };
+            Some(value.cast(&Type::void()))
+        }
+        _ => None,
+    };
+    let statements: Vec<_> = old.iter().flat_map(|it| [Some(it.clone()), mark(it)]).flatten().collect();
+    if statements.len() == old.len() { term } else { term.with_statements(statements) }
+}
