@@ -11,11 +11,12 @@ mod trial;
 mod warnings;
 
 use batch::Batch;
+use signal_hook::consts::{SIGINT, SIGTERM};
 use std::{
     collections::BTreeMap,
     env, slice,
     sync::{
-        Mutex,
+        Arc, Mutex,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     thread,
@@ -91,11 +92,12 @@ fn reduce() {
 }
 
 /// The process then ends by returning, which removes its temporary folders.
-fn catch_interrupts() -> &'static AtomicBool {
-    static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
-    static HANDLER: std::sync::Once = std::sync::Once::new();
-    HANDLER.call_once(|| ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Relaxed)).unwrap());
-    &IS_INTERRUPTED
+fn catch_interrupts() -> Arc<AtomicBool> {
+    let is_interrupted = Arc::default();
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&is_interrupted)).unwrap();
+    }
+    is_interrupted
 }
 
 fn setting(name: &str, default: u64) -> u64 {

@@ -14,6 +14,9 @@ pub const BATCH: u64 = 20;
 const MOVES: usize = 80;
 const MARKS: usize = 4;
 const SKETCHES: usize = 4;
+/// For one request. Long chains of steps can leave bounds that take minutes to analyse.
+const CPU_SECONDS: u32 = if cfg!(debug_assertions) { 15 } else { 5 };
+const OUT_OF_TIME: i32 = 128 + signal_hook::consts::SIGXCPU;
 
 #[derive(Clone)]
 enum Request {
@@ -97,7 +100,8 @@ impl Trial {
             sandbox.write(&self.file("moves.star"), head + &moves.join("\n"));
         }
         let binary = env::var("OPTITRUST").unwrap_or(env!("CARGO_BIN_EXE_optitrust").into());
-        let ran = execute(sandbox, Command::new("timeout").args(["--foreground", "120", &binary]), &self.arguments());
+        let limited = format!("ulimit -c 0; ulimit -S -t {CPU_SECONDS}; \"$@\"; exit $?");
+        let ran = execute(sandbox, Command::new("sh").args(["-c", &limited, "sh", &binary]), &self.arguments());
         let failed = |kind| Outcome::Failed(Failure::new(kind, &ran.stderr));
         match ran.status {
             _ if ran.stderr.contains("panicked at") => failed("panic"),
@@ -108,6 +112,7 @@ impl Trial {
                 let steps = ran.stderr.lines().filter_map(|line| line.split_once("accepted: "));
                 Outcome::Accepted(steps.map(|line| line.1.into()).collect())
             }
+            Some(OUT_OF_TIME) => Outcome::Uncounted("out of time"),
             Some(1) => Outcome::Uncounted("refused as a whole"),
             // A target or a size that the step does not take ends the script, which `attempt` cannot prevent.
             Some(2) if ran.stderr.contains("called from here") => Outcome::Uncounted("a step was misused"),

@@ -21,9 +21,12 @@ fn unread_locals(function: &Term) -> BTreeMap<Var, bool> {
         }
     }
     for term in function.descendants() {
-        match term.as_var().filter(|_| stores.contains(&term.id())) {
-            Some(var) => drop(unread.entry(var.clone()).and_modify(|is_set| *is_set = true)),
-            None => term.named().iter().for_each(|var| drop(unread.remove(var))),
+        for var in term.named() {
+            if stores.contains(&term.id()) {
+                unread.entry(var).and_modify(|is_set| *is_set = true);
+            } else {
+                unread.remove(&var);
+            }
         }
     }
     unread
