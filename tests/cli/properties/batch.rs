@@ -16,7 +16,8 @@ const SUPPORT: [(&str, &str); 4] = [
     ("backwards.c", include_str!("backwards.c")),
 ];
 const SANITIZERS: &str = "-fsanitize=address,undefined -fno-sanitize-recover=all";
-const BACKWARDS: &str = "backwards.c -Wl,--wrap=GOMP_parallel,--wrap=omp_get_thread_num,--wrap=omp_get_num_threads";
+const BACKWARDS: &str = "backwards.c -Wl,--wrap=GOMP_parallel,--wrap=omp_in_parallel \
+                         -Wl,--wrap=omp_get_thread_num,--wrap=omp_get_num_threads";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {

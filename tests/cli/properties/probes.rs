@@ -37,7 +37,7 @@ fn block_at(text: &str) -> &str {
 /// Whether its threads never wait for each other, so that `backwards.c` can run them one by one.
 pub fn can_run_backwards(output: &str) -> bool {
     static WAITS: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"omp (for|single|barrier)|dynamic|guided|own_|omp_in_parallel|omp_get_level").unwrap());
+        LazyLock::new(|| Regex::new(r"omp (for|single|barrier)|dynamic|guided|own_").unwrap());
     !WAITS.is_match(output)
 }
 
