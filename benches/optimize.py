@@ -17,8 +17,9 @@ import timing
 from tool import ROOT, optitrust, print_header, print_row
 
 KERNELS = ROOT / "benches" / "kernels"
-GCC = ("gcc", "-O3", "-march=native")
-POLLY = ("clang-19", "-O3", "-march=native", "-mllvm", "-polly", "-mllvm", "-polly-vectorizer=stripmine")
+FLAGS = ("-O3", "-march=native", timing.CONTRACTION)
+GCC = ("gcc", *FLAGS)
+POLLY = ("clang-19", *FLAGS, "-mllvm", "-polly", "-mllvm", "-polly-vectorizer=stripmine")
 POLLY_SECONDS = "20"
 TIMED_OUT = 124
 TYPES: dict[str, Any] = {

@@ -21,7 +21,9 @@ Argument = int | ctypes.c_int | ctypes.c_long | ctypes.c_size_t | ctypes.c_float
 Call = Callable[[], object]
 T = TypeVar("T")
 
-CC = (*shlex.split(os.environ.get("CC", "gcc")), "-O3", "-march=native", "-fopenmp")
+# `benches/run --fused` lets the compiler fuse multiplications with additions, which changes the last bits.
+CONTRACTION = "-ffp-contract=fast" if os.environ.get("FUSED") else "-ffp-contract=off"
+CC = (*shlex.split(os.environ.get("CC", "gcc")), "-O3", "-march=native", "-fopenmp", CONTRACTION)
 
 
 def on_threads(count: int, work: Callable[..., T], *arguments: object) -> T:

@@ -24,6 +24,11 @@ pub fn deliver(
     report_steps(session, report);
     let code = finished.map(|Output { code, notes }| {
         notes.into_iter().for_each(|note| report.note(note));
+        let unit = session.program().unit();
+        let teams = |code: &[u8]| String::from_utf8_lossy(code).matches("#pragma omp parallel").count();
+        if !unit.dialect().has_openmp && teams(&code) > teams(&unit.source.bytes) {
+            report.note("the build has no OpenMP, so parallel loops run on one thread: add -fopenmp to its flags");
+        }
         code
     });
     let saved = output.save_trace(|| Trace { session, outcome: code.as_deref(), speeds }.page());

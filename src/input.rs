@@ -20,11 +20,12 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn load(path: &Path, compiler: &CompilerOptions) -> Result<Self> {
+    /// `output` is the file that is compiled in its place, if any.
+    pub fn load(path: &Path, output: Option<&Path>, compiler: &CompilerOptions) -> Result<Self> {
         let header_folder = optitrust_process::temporary(tempfile::tempdir)
             .and_then(|folder| fs::write(folder.path().join("optitrust.h"), HEADER).map(|()| folder))
             .map_err(|error| Diagnostic::unusable(format!("cannot write a temporary file: {error}")))?;
-        let mut build = compiler.build(path)?;
+        let mut build = compiler.build(path, output)?;
         build.search(header_folder.path());
         let unit = Arc::new(optitrust_c::load(path, &build)?);
         Ok(Self { unit, path: path.into(), _header_folder: header_folder })

@@ -32,7 +32,7 @@ pub struct Args {
 
 pub fn run(args: Args, report: &mut Report) -> Result<()> {
     let _progress = progress::spinner("timing");
-    let input = Input::load(&args.files[0], &args.compiler)?;
+    let input = Input::load(&args.files[0], args.files.get(1).map(PathBuf::as_path), &args.compiler)?;
     let setup = args.data.setup(&input, &args.files[1..], args.function.as_deref())?;
     let (call, timings) = optitrust_measure::bench(&setup, &args.files, args.seconds)?;
 

@@ -39,7 +39,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
     args.output.check(report, &args.input, &[&args.sketch], None)?;
     args.steps.start_jobs()?;
     let sketch = Sketch::parse(&read_source(&args.sketch)?)?;
-    let input = Input::load(&args.input, &args.compiler)?;
+    let input = Input::load(&args.input, args.output.code_file(), &args.compiler)?;
     // Freeing a long file term by term takes a tenth of the run.
     std::mem::forget(input.unit.clone());
     let mut session = args.steps.session(&input)?;

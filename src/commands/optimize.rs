@@ -37,7 +37,7 @@ pub struct Args {
 pub fn run(args: Args, report: &mut Report) -> Result<()> {
     args.output.check(report, &args.input, &[], args.sketch.as_deref())?;
     args.steps.start_jobs()?;
-    let input = Input::load(&args.input, &args.compiler)?;
+    let input = Input::load(&args.input, args.output.code_file(), &args.compiler)?;
     let session = args.steps.session(&input)?;
     let command = SearchCommand { input: &input, output: &args.output, search: &args.search, tune: &args.tune };
     let settings = Settings { function: args.function.as_deref(), ..command.settings(&session) };

@@ -42,7 +42,7 @@ pub struct Args {
 
 pub fn run(args: Args, report: &mut Report) -> Result<()> {
     let _progress = progress::spinner("comparing");
-    let input = Input::load(&args.reference, &args.compiler)?;
+    let input = Input::load(&args.reference, Some(&args.candidate), &args.compiler)?;
     let setup = args.data.setup(&input, std::slice::from_ref(&args.candidate), args.function.as_deref())?;
     let tolerance = args.data.tolerance(args.fp == Fp::Relaxed);
     let checks = Checks { tolerance, sanitize: args.sanitize, overlap: args.overlap };

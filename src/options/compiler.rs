@@ -39,7 +39,7 @@ pub struct CompilerOptions {
 }
 
 impl CompilerOptions {
-    pub fn build(&self, input: &Path) -> Result<Build> {
+    pub fn build(&self, input: &Path, output: Option<&Path>) -> Result<Build> {
         let (mut folders, mut overrides) = (vec![], vec![]);
         for (name, value) in &self.shared.0 {
             match *name {
@@ -53,6 +53,7 @@ impl CompilerOptions {
             environment_cc: std::env::var("CC").ok(),
             cflags: self.cflags.as_deref().map(|flags| words("--cflags", flags)).transpose()?,
             database: self.compile_commands.clone(),
+            output: output.map(Into::into),
             folders,
             overrides,
             with: self.with.clone(),

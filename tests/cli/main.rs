@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod bench;
+mod builds;
 mod diff;
 mod guards;
 mod images;
@@ -9,6 +10,7 @@ mod micropic;
 mod optimize;
 mod outputs;
 mod pic;
+mod pins;
 mod projects;
 mod properties;
 mod replay_verify;
@@ -16,6 +18,7 @@ mod sandbox;
 mod script_manual;
 mod scripts;
 mod search;
+mod signals;
 mod targets;
 mod trace;
 mod tune;

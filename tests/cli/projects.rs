@@ -1,6 +1,6 @@
 //! Kernels inside larger projects: other files, compilation databases, and the manual's build recipes.
 
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::{Ran, Sandbox, is_installed};
 use std::process::Command;
 
 const HEADER: &str = "typedef struct { float gain; } options;\nvoid kernel(int n, float *a);\n";
@@ -55,14 +55,42 @@ fn the_make_recipe_replays_the_script() {
 
 #[test]
 fn the_cmake_recipe_replays_the_script() {
-    if Command::new("cmake").arg("--version").output().is_err() {
-        return eprintln!("skipped: cmake is not installed");
+    if !is_installed("cmake") {
+        return;
     }
     let sandbox = project();
     sandbox.write("CMakeLists.txt", recipe("cmake"));
     run(&sandbox, "cmake", &["-S", ".", "-B", "build", concat!("-DOPTITRUST=", env!("CARGO_BIN_EXE_optitrust"))])
         .exits(0);
     check_build(&sandbox, || run(&sandbox, "cmake", &["--build", "build"]), "build");
+}
+
+#[test]
+fn the_cmake_recipe_follows_the_build_type_and_finds_sources_in_subfolders() {
+    if !is_installed("cmake") {
+        return;
+    }
+    let kernel =
+        KERNEL.replace("kernel.h", "local.h").replace("  for (int i", "#ifndef NDEBUG\n  n = 0;\n#endif\n  for (int i");
+    let call = "target_optimised_source(program kernel include/kernel.h)";
+    for instead in ["target_optimised_source(program src/kernel)", "add_subdirectory(src)"] {
+        let sandbox = Sandbox::with(&[
+            ("CMakeLists.txt", &recipe("cmake").replace(call, instead)),
+            ("src/CMakeLists.txt", "target_optimised_source(program kernel)"),
+            ("include/kernel.h", HEADER),
+            ("src/local.h", "#include \"kernel.h\"\n"),
+            ("src/kernel.c", &kernel),
+            ("src/kernel.star", SCRIPT),
+            ("main.c", MAIN),
+        ]);
+        for (kind, printed) in [("Release", "^-5\n"), ("Debug", "^0\n")] {
+            let optitrust = env!("CARGO_BIN_EXE_optitrust");
+            let configure = format!("cmake -S . -B build -DCMAKE_BUILD_TYPE={kind} -DOPTITRUST='{optitrust}'");
+            sandbox.shell(&format!("{configure} && cmake --build build")).exits(0);
+            assert!(sandbox.read("build/src/kernel.opt.c").contains("bj += 8"));
+            sandbox.shell("build/program").exits(0).prints(printed);
+        }
+    }
 }
 
 #[test]

@@ -44,9 +44,23 @@ impl Sandbox {
         command
     }
 
+    /// A shell's command in the folder.
+    pub fn shell(&self, command: &str) -> Ran {
+        Command::new("sh").args(["-c", command]).current_dir(self.0.path()).output().unwrap().into()
+    }
+
     pub fn run(&self, arguments: &str) -> Ran {
         self.command(arguments).output().unwrap().into()
     }
+}
+
+/// Tests that need more than gcc are skipped without it. `.ci/run` installs all of them.
+pub fn is_installed(program: &str) -> bool {
+    let is_there = Command::new(program).arg("--version").output().is_ok();
+    if !is_there {
+        eprintln!("skipped: {program} is not installed");
+    }
+    is_there
 }
 
 impl From<Output> for Ran {

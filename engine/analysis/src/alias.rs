@@ -15,12 +15,19 @@ pub(crate) struct Aliases {
     pub fresh: BTreeSet<Base>,
     /// The globals that nothing changes while the function runs.
     pub settings: BTreeSet<Var>,
+    pub puns_types: bool,
 }
 
 impl Aliases {
     /// Whether C's rules, or the way the pointers were made, keep the bases apart whenever one of them is written.
     pub fn are_apart(&self, a: &Base, b: &Base) -> bool {
         self.excludes(a, b) || self.excludes(b, a) || self.are_separate(a, b)
+    }
+
+    /// Whether the build forbids that the two accesses meet in a cell which keeps its type.
+    pub fn differ_in_type(&self, a: &Access, b: &Access) -> bool {
+        let shares = |selector: &Selector| matches!(selector, Selector::Field { shares: true, .. });
+        !self.puns_types && types_differ(&a.ty, &b.ty) && !a.location.path.iter().chain(&b.location.path).any(shares)
     }
 
     fn are_separate(&self, a: &Base, b: &Base) -> bool {
@@ -75,11 +82,6 @@ pub(crate) fn types_differ(a: &Type, b: &Type) -> bool {
 }
 
 impl Access {
-    pub(crate) fn differs_in_type(&self, other: &Self) -> bool {
-        let shares = |selector: &Selector| matches!(selector, Selector::Field { shares: true, .. });
-        types_differ(&self.ty, &other.ty) && !self.location.path.iter().chain(&other.location.path).any(shares)
-    }
-
     /// Allocated cells change type when they are written, so `float` and `double` arrays may well share memory, as in
     /// a conversion in place. Variables, fields and pointers are not reused so.
     pub(crate) fn keeps_its_type(&self) -> bool {

@@ -32,6 +32,8 @@ pub struct Environment<'a> {
     /// Floating-point reductions may be reordered.
     pub relaxed: bool,
     pub assume_no_alias: bool,
+    /// A cell may be read and written as any type, as under `-fno-strict-aliasing`.
+    pub puns_types: bool,
 }
 
 /// A `break`, `continue`, `return` or opaque term that may jump.
@@ -136,7 +138,7 @@ impl Region {
                 let shares = |(x, y): &(&Selector, &Selector)| matches!(x, Selector::Field { name, shares: true } if x != y || name.is_empty());
                 return paths.take_while(|pair| !shares(pair)).any(|(x, y)| x.is_beside(y));
             }
-            if self.aliases.are_apart(a, b) || read.differs_in_type(write) {
+            if self.aliases.are_apart(a, b) || self.aliases.differ_in_type(read, write) {
                 return true;
             }
             if self.are_assumed_apart(a, b) {

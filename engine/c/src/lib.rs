@@ -13,6 +13,7 @@ mod prelude;
 mod print;
 mod read;
 mod unseen;
+mod wrapping;
 
 pub use build::{Build, Dialect, Flags, Request, Target};
 pub use machine::{FloatControl, controls_floats};

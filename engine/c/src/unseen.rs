@@ -8,7 +8,7 @@ use crate::{
         syntax::{self, attributes},
     },
 };
-use optitrust_ast::{Name, Span, words};
+use optitrust_ast::{Diagnostic, Name, Result, Span, words};
 use std::{collections::BTreeSet, ops::Range};
 
 /// An operand of which only the type matters.
@@ -122,6 +122,35 @@ impl Unit {
         let texts = strings.chain(stream.pragmas.values().flatten().map(|pragma| pragma.to_string()));
         let renamed = self.linker.weak.iter().chain(&self.linker.aliases).map(|var| var.name().to_owned());
         texts.flat_map(|text| Vec::from_iter(words(&text).map(str::to_owned))).chain(renamed).collect()
+    }
+
+    /// Refuses to move code between two functions if an `optimize` pragma or attribute may give it another meaning.
+    pub fn check_same_dialect(&self, one: &str, other: &str) -> Result<()> {
+        let others = self.others.iter().map(|(stream, _)| stream);
+        let mut streams = [&self.stream].into_iter().chain(others);
+        let Some(flag) = streams.find_map(|stream| self.build.dialect.conflict_with(&stream.dialect)) else {
+            return Ok(());
+        };
+        let options = |function: &str| {
+            let start = self
+                .globals
+                .declarations
+                .get(function)?
+                .iter()
+                .find(|tokens| self.stream.is(tokens.end - 1, "}"))?
+                .start;
+            let is_option = |pragma: &&Name| pragma.starts_with("GCC optimize") || pragma.ends_with("_options");
+            let pragmas = self.stream.pragmas.range(..=start).flat_map(|(_, pragmas)| pragmas).filter(is_option);
+            let strings = self.attributes_of(function).into_iter().filter(|word| word.starts_with('"'));
+            Some((pragmas.count(), Vec::from_iter(strings)))
+        };
+        if options(one).is_some_and(|own| Some(own) == options(other)) {
+            return Ok(());
+        }
+        Err(Diagnostic::refused(format!(
+            "`{one}` and `{other}` may differ in `{flag}`, by an `optimize` pragma or attribute"
+        ))
+        .help("give both the same options, or give the flag to the whole build"))
     }
 
     /// The words of the attributes, and any `inline` or `noreturn`, in all the declarations of a function.

@@ -106,6 +106,7 @@ impl Contracts {
             }),
             relaxed: false,
             assume_no_alias: false,
+            puns_types: self.unit.dialect().puns_types,
         };
         contracts::check(definition, environment)
     }

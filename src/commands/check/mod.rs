@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, report: &mut Report) -> Result<()> {
-    let input = Input::load(&args.input, &args.compiler)?;
+    let input = Input::load(&args.input, None, &args.compiler)?;
     let session = args.steps.session(&input)?;
     let (program, unit) = (session.program(), &input.unit);
     let contracts = program.contracts();

@@ -56,7 +56,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
         return watch::run(&args, report.is_json());
     }
     let script = read_source(&args.script)?;
-    let input = Input::load(&args.input, &args.compiler)?;
+    let input = Input::load(&args.input, args.output.code_file(), &args.compiler)?;
     let mut session = args.steps.session(&input)?;
     let outcome = args.replay(&script, &mut session, vec![], &Terminal::default());
     args.report(&input, &session, outcome, report)

@@ -99,7 +99,7 @@ impl Watch {
         let (input, session) = match &mut self.loaded {
             Some(loaded) => loaded,
             None => {
-                let input = Input::load(&args.input, &args.compiler)?;
+                let input = Input::load(&args.input, args.output.code_file(), &args.compiler)?;
                 self.sources.add(input.unit.files().iter().map(|name| PathBuf::from(&**name)));
                 let session = args.steps.session(&input)?;
                 self.loaded.insert((input, session))

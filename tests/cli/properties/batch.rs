@@ -70,7 +70,8 @@ impl<'a> Batch<'a> {
         let mut warnings = vec![];
         for (position, messages) in compiled {
             let trial = &self.trials[position];
-            warnings.extend(self.new_warning(trial, mode, &messages, &source_messages).map(|failure| (position, failure)));
+            warnings
+                .extend(self.new_warning(trial, mode, &messages, &source_messages).map(|failure| (position, failure)));
             if let Err(outcome) = self.verdict(trial, &verdicts) {
                 self.outcomes[position] = outcome;
             }
@@ -102,8 +103,12 @@ impl<'a> Batch<'a> {
     fn link_and_run(&self, pairs: &[(&Trial, bool)], mode: Mode) -> (String, String) {
         let (mut sources, mut table, mut objects) = (String::new(), String::new(), String::new());
         for &(trial, is_backwards) in pairs {
-            let (seed, arrays, is_backwards) = (trial.kernel.seed, trial.kernel.arrays(&trial.build), u8::from(is_backwards));
-            sources += &format!("#include \"{}\"\n#undef parallel\n#undef simd\nkernel after{seed};\n", trial.file("before.c"));
+            let (seed, arrays, is_backwards) =
+                (trial.kernel.seed, trial.kernel.arrays(&trial.build), u8::from(is_backwards));
+            sources += &format!(
+                "#include \"{}\"\n#undef parallel\n#undef simd\nkernel after{seed};\n",
+                trial.file("before.c")
+            );
             table += &format!("{{\"{seed}\", (kernel *)kernel{seed}, after{seed}, {arrays}, {is_backwards}}},\n");
             objects += &format!(" {seed}.o");
         }
@@ -116,7 +121,8 @@ impl<'a> Batch<'a> {
         let mut compare = Command::new(self.sandbox.path("compare"));
         compare.env("OMP_NUM_THREADS", "3").env("OMP_WAIT_POLICY", "passive").env("KMP_AFFINITY", "disabled");
         // A loose bound on a buffer costs nothing outside the sanitizer, which would fill its shadow.
-        compare.env("ASAN_OPTIONS", "detect_leaks=0:handle_segv=0:allocator_may_return_null=1:max_allocation_size_mb=256");
+        compare
+            .env("ASAN_OPTIONS", "detect_leaks=0:handle_segv=0:allocator_may_return_null=1:max_allocation_size_mb=256");
         (messages, execute(&self.sandbox, &mut compare, "").exits(0).stdout)
     }
 
@@ -134,7 +140,8 @@ impl<'a> Batch<'a> {
 
     fn new_warning(&self, trial: &Trial, mode: Mode, messages: &str, source_messages: &str) -> Option<Failure> {
         let source = trial.file("before.c");
-        let mut new = &warnings::kinds(messages, &trial.file("after.c")) - &warnings::kinds(&source_messages.replace("./", ""), &source);
+        let mut new = &warnings::kinds(messages, &trial.file("after.c"))
+            - &warnings::kinds(&source_messages.replace("./", ""), &source);
         // The sources were compiled unoptimised, which is quicker and gives most warnings.
         if !new.is_empty() && mode == Mode::Optimized {
             new = &new - &warnings::kinds(&self.compile(mode, true, &format!("-S {source} -o -")).stderr, &source);

@@ -64,7 +64,8 @@ impl Trial {
             ),
             _ => {
                 // With few moves, the marks meet the loops as they were written.
-                let kinds = [vec!["move"; pick(&mut random, &[6, MOVES, MOVES, MOVES, MOVES])], vec!["mark"; MARKS]].concat();
+                let kinds =
+                    [vec!["move"; pick(&mut random, &[6, MOVES, MOVES, MOVES, MOVES])], vec!["mark"; MARKS]].concat();
                 let mut moves: Vec<_> = kinds.iter().map(|kind| format!("{kind}({})", random.u32(..1 << 30))).collect();
                 // Marks that come early make the last pass refuse most scripts, so few get them.
                 if seed % 16 == 1 {
@@ -83,13 +84,18 @@ impl Trial {
 
     /// For `optitrust`, as a shell takes them.
     pub fn arguments(&self) -> String {
-        let [moves, before, after, saved] = ["moves.star", "before.c", "after.c", "saved.star"].map(|name| self.file(name));
+        let [moves, before, after, saved] =
+            ["moves.star", "before.c", "after.c", "saved.star"].map(|name| self.file(name));
         let command = match self.request {
             Request::Script(_) => format!("replay {moves}"),
-            Request::Optimize => format!("optimize --function kernel{} --cores 3 --caches 32K,1M,32M", self.kernel.seed),
+            Request::Optimize => {
+                format!("optimize --function kernel{} --cores 3 --caches 32K,1M,32M", self.kernel.seed)
+            }
         };
         let (Build { compiler, level, .. }, cflags, bytes) = (&self.build, self.build.cflags(), self.vector_bytes);
-        format!("{command} {before} -o {after} --script {saved} -j1 --vector-bytes {bytes} --cc {compiler} --cflags '{level} {cflags}'")
+        format!(
+            "{command} {before} -o {after} --script {saved} -j1 --vector-bytes {bytes} --cc {compiler} --cflags '{level} {cflags}'"
+        )
     }
 
     pub fn transform(&self, sandbox: &Sandbox) -> Outcome {

@@ -12,16 +12,22 @@ const MAX_VALUES: usize = 200_000;
 /// Functions of their arguments alone. Those of `math.h` also come with `f` or `l` at the end.
 const PURE: &str = "abs labs llabs acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 \
     expm1 fabs fdim floor fma fmax fmin fmod hypot ilogb ldexp llrint llround log log10 log1p log2 logb lrint lround \
-    nearbyint nextafter pow remainder rint round scalbn sin sinh sqrt tan tanh tgamma trunc isnan isinf isinf_sign \
-    isfinite signbit inf huge_val expect popcount popcountll clz clzll ctz ctzll";
+    nearbyint nextafter pow remainder rint round scalbn sin sinh sqrt tan tanh tgamma trunc isnan isinf \
+    isfinite signbit exp10 nexttoward scalbln cabs cacos cacosh carg casin casinh catan catanh ccos ccosh cexp cimag clog \
+    conj cpow cproj creal csin csinh csqrt ctan ctanh";
+/// The same among the compiler's built-in functions, for names that the C library does not have.
+const PURE_BUILT_IN: &str = "isinf_sign isnormal fpclassify isgreater isgreaterequal isless islessequal islessgreater \
+    isunordered complex inf huge_val expect popcount popcountll clz clzll ctz ctzll";
 /// Functions that change only the library's own state, and read what their arguments point to.
 pub(crate) const OUTPUT: [&str; 12] =
     ["printf", "fprintf", "puts", "fputs", "putchar", "fputc", "fflush", "rand", "srand", "drand48", "random", "clock"];
 
 /// Whether the C library's function of this name has no effect and reads no memory.
 pub fn is_pure_function(name: &str) -> bool {
-    let name = name.strip_prefix("__builtin_").unwrap_or(name);
-    PURE.split_whitespace().any(|pure| name == pure || name.strip_suffix(['f', 'l']) == Some(pure))
+    let is_in = |list: &str, name: &str| {
+        list.split_whitespace().any(|pure| name == pure || name.strip_suffix(['f', 'l']) == Some(pure))
+    };
+    name.strip_prefix("__builtin_").map_or(is_in(PURE, name), |stem| is_in(PURE, stem) || is_in(PURE_BUILT_IN, stem))
 }
 
 impl Walker<'_> {

@@ -282,8 +282,8 @@ impl Walker<'_> {
     /// The number with conversions left out where they are proved, or can be guarded, to change nothing.
     pub(super) fn settle(&mut self, number: &Poly) -> Poly {
         let mut proof = self.proof.share();
-        let settled = self.settle_with(number, &mut proof);
-        settled
+
+        self.settle_with(number, &mut proof)
     }
 
     pub(super) fn settle_with(&self, number: &Poly, proof: &mut Proof) -> Poly {

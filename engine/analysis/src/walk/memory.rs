@@ -231,6 +231,7 @@ impl Walker<'_> {
     pub(super) fn is_unwritten(&self, location: &Location, ty: &Type) -> bool {
         let (changing, variables) = (&self.frame.changing, &self.frame.variables);
         let is_shared = |selector: &Selector| matches!(selector, Selector::Field { shares: true, .. });
+        let types_differ = |a: &Type, b: &Type| !self.environment.puns_types && types_differ(a, b);
         let is_safe_from_pointers = !changing.has_calls && changing.types.iter().all(|stored| types_differ(stored, ty));
         let is_plain = !(ty.is_watched() || location.path.iter().any(is_shared));
         is_plain

@@ -110,7 +110,7 @@ impl Walker<'_> {
             }
         }
         let Some(header) = level.term.as_loop().filter(|_| self.is_checking() && level.range.is_err()) else { return };
-        if !!header.stop.has_effects() || !self.frame.variables.is_register(&header.index) {
+        if header.stop.has_effects() || !self.frame.variables.is_register(&header.index) {
             return;
         }
         let goes_on = self.test(&Term::binary(header.comparison, Term::read(&header.index), header.stop.clone()));

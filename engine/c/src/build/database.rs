@@ -35,11 +35,9 @@ impl Database {
     /// The first entry for the file.
     pub fn entry(&self, file: &Path) -> Result<Option<Entry>> {
         let name = file.display();
-        let wanted =
-            file.canonicalize().map_err(|error| Diagnostic::unusable(format!("cannot read {name}: {error}")))?;
+        let Some(wanted) = resolved(file) else { return Ok(None) };
         let folder_of = |entry: &Value| self.path.with_file_name("").join(entry["directory"].as_str().unwrap_or("."));
-        let is_file =
-            |entry: &Value, name: &str| folder_of(entry).join(name).canonicalize().is_ok_and(|it| it == wanted);
+        let is_file = |entry: &Value, name: &str| resolved(&folder_of(entry).join(name)).as_ref() == Some(&wanted);
         let found = self.entries.iter().find(|entry| entry["file"].as_str().is_some_and(|name| is_file(entry, name)));
         let Some(entry) = found else { return Ok(None) };
 
@@ -65,4 +63,10 @@ impl Database {
         flags.link.clear();
         Ok(Some(Entry { compiler, flags }))
     }
+}
+
+/// The path without links. Only its folder need exist.
+fn resolved(path: &Path) -> Option<PathBuf> {
+    let unmade = || Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(unmade)
 }

@@ -26,6 +26,8 @@ pub struct Request {
     pub environment_cc: Option<String>,
     pub cflags: Option<Vec<String>>,
     pub database: Option<PathBuf>,
+    /// The file that is compiled in the input's place, whose entry in the database comes first.
+    pub output: Option<PathBuf>,
     /// Options that name folders of headers. These are searched first.
     pub folders: Vec<String>,
     /// Options such as `-D` and `-std=`, which override all others.
@@ -40,7 +42,10 @@ impl Request {
             let build = self.build_of(None)?;
             return Ok(Build { with: self.with.iter().map(|other| (other.clone(), build.clone())).collect(), ..build });
         };
-        let entry = database.entry(input)?.ok_or_else(|| {
+        crate::read_source(input)?;
+        let mut entries =
+            self.output.as_deref().into_iter().chain([input]).filter_map(|file| database.entry(file).transpose());
+        let entry = entries.next().transpose()?.ok_or_else(|| {
             let problem = database.unusable(format!("it has no entry for {}", input.display()));
             problem.help("add the file to the build, or give its flags with --cflags")
         })?;

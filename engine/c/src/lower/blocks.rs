@@ -75,7 +75,7 @@ impl Lowerer<'_> {
             .statements
             .last()
             .filter(|_| pragmas.is_empty())
-            .and_then(|last| super::idioms::counted_after(last, first))
+            .and_then(|last| super::idioms::counted_after(last, first, &self.stream.dialect))
         {
             *first = counted;
             block.counted.push(block.statements.len());

@@ -140,6 +140,12 @@ impl Lowerer<'_> {
                 Term::new(Kind::Int(value), Type::int())
             }
             Some(_) => self.inert("an enumerator of unknown value", tokens, Type::unknown()),
+            None if self.stream.dialect.has_c23_keywords && ["true", "false"].contains(&&**name) => {
+                Term::new(Kind::Int((&**name == "true").into()), IntType::BOOL.into())
+            }
+            None if self.stream.dialect.has_c23_keywords && &**name == "nullptr" => {
+                Term::int(0).cast(&Type::void().pointer_to())
+            }
             None if ["__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"].contains(&&**name) => {
                 self.inert("the function's name", tokens, self.char_type().constant().pointer_to())
             }
@@ -156,8 +162,8 @@ impl Lowerer<'_> {
     fn literal(&self, tokens: &Range<usize>) -> Term {
         let token = &self.stream.tokens[tokens.start];
         let term = match token.class {
-            Class::Character => literals::character(&token.text, self.is_char_signed).ok_or(None),
-            _ => literals::number(&token.text),
+            Class::Character => literals::character(&token.text, &self.stream.dialect).ok_or(None),
+            _ => literals::number(&token.text, &self.stream.dialect),
         };
         term.unwrap_or_else(|ty| self.inert("a literal", tokens, ty.unwrap_or_else(Type::unknown)))
     }
@@ -197,6 +203,11 @@ impl Lowerer<'_> {
 
     fn call(&mut self, call: &CallExpression, tokens: &Range<usize>) -> Term {
         let name = &self.first_token(&call.callee).text;
+        if name.starts_with("__tg_") || &**name == "__builtin_tgmath" {
+            return self
+                .generic_call(call)
+                .unwrap_or_else(|| self.opaque("a type-generic call", tokens, Type::unknown()));
+        }
         let is_undeclared = matches!(call.callee.node, Expression::Identifier(_)) && self.lookup(name).is_none();
         if is_undeclared && (name.contains("lignof") || UNEVALUATED.contains(&&**name)) {
             let ty = if name.contains("lignof") { size_type() } else { Type::unknown() };
@@ -362,13 +373,8 @@ impl Lowerer<'_> {
 }
 
 /// Built-ins whose arguments are types, or are not all evaluated.
-const UNEVALUATED: [&str; 5] = [
-    "__builtin_types_compatible_p",
-    "__builtin_choose_expr",
-    "__builtin_constant_p",
-    "__builtin_classify_type",
-    "__builtin_tgmath",
-];
+const UNEVALUATED: [&str; 4] =
+    ["__builtin_types_compatible_p", "__builtin_choose_expr", "__builtin_constant_p", "__builtin_classify_type"];
 
 /// `record.name`, also through anonymous members.
 fn field(record: Term, name: &str) -> Option<Term> {

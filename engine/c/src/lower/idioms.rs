@@ -1,6 +1,7 @@
 //! Constructs that the calculus lacks but can say in another way. Untouched, they still print as the user wrote them.
 
 use super::{Lowerer, blocks::Block, loops::counted};
+use crate::Dialect;
 use lang_c::{
     ast::{BlockItem, Label, Statement, SwitchStatement},
     span::Node,
@@ -30,10 +31,10 @@ fn comma_operands(term: &Term) -> Vec<Term> {
 }
 
 /// `for (int i = 0, n = length; ...)` is a block that sets `n` before a counted loop.
-pub fn with_several_initialisations(repeat: &Repeat) -> Option<(Vec<Term>, Loop)> {
+pub fn with_several_initialisations(repeat: &Repeat, dialect: &Dialect) -> Option<(Vec<Term>, Loop)> {
     let parts: Vec<Term> = repeat.init.statements().iter().flat_map(comma_operands).collect();
     (0..parts.len()).filter(|_| parts.len() > 1).find_map(|position| {
-        let header = counted(&Repeat { init: Term::seq(vec![parts[position].clone()]), ..repeat.clone() })?;
+        let header = counted(&Repeat { init: Term::seq(vec![parts[position].clone()]), ..repeat.clone() }, dialect)?;
         let commutes = |later: &Term| {
             let is_apart = |(var, value): (&Var, &Term)| {
                 var.is_automatic() && !header.start.mentions(var) && !value.has_effects() && is_local(value)
@@ -57,7 +58,7 @@ fn is_local(value: &Term) -> bool {
 }
 
 /// `for (i = n; i-- > 0;)` and `for (i = n; --i >= 0;)`.
-pub fn counting_down(repeat: &Repeat) -> Option<Loop> {
+pub fn counting_down(repeat: &Repeat, dialect: &Dialect) -> Option<Loop> {
     let ([init], []) = (repeat.init.statements(), repeat.advance.statements()) else { return None };
     let (index, start) = initialisation(init)?;
     let (comparison, counter) = match repeat.condition.kind() {
@@ -74,6 +75,8 @@ pub fn counting_down(repeat: &Repeat) -> Option<Loop> {
     let declares = matches!(init.kind(), Kind::Let(..));
     let less_one = |term: Term| Term::binary(BinOp::Sub, term, Term::int(1));
     let (start, comparison, body) = match (int.signed, postfix, comparison) {
+        // One less than the least value would wrap round to the largest.
+        (true, true, _) if dialect.wraps => return None,
         (true, true, BinOp::Gt) | (true, false, BinOp::Ge) => {
             (less_one(start.clone().converted(index.ty())), BinOp::Ge, repeat.body.clone())
         }
@@ -92,7 +95,7 @@ pub fn counting_down(repeat: &Repeat) -> Option<Loop> {
 }
 
 /// `i = 0; while (i < n) { ...; i++; }`, and the same with `for (; i < n; i++)`. The loop sets its start once more.
-pub fn counted_after(previous: &Term, statement: &Term) -> Option<Term> {
+pub fn counted_after(previous: &Term, statement: &Term, dialect: &Dialect) -> Option<Term> {
     let Kind::Repeat(repeat @ Repeat { tests_first: true, .. }) = statement.kind() else { return None };
     let (index, start) =
         initialisation(previous).filter(|_| repeat.init.statements().is_empty() && previous.directives().is_empty())?;
@@ -116,7 +119,7 @@ pub fn counted_after(previous: &Term, statement: &Term) -> Option<Term> {
             .with_notes(|notes| drop(notes.after.splice(..0, advance.notes().after.clone())));
         (repeat.advance, repeat.body) = (advance.clone(), body);
     }
-    Some(statement.with_kind(Kind::For(counted(&repeat)?)))
+    Some(statement.with_kind(Kind::For(counted(&repeat, dialect)?)))
 }
 
 impl Lowerer<'_> {

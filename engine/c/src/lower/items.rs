@@ -2,6 +2,7 @@
 
 use super::{Binding, Lowerer, Scope, blocks::Block, declarations::has_class};
 use crate::{
+    Dialect,
     layout::{Layout, bytes},
     read::{
         lex::Class,
@@ -49,7 +50,7 @@ impl Linker {
 #[derive(Clone, Default)]
 pub struct Globals {
     pub scope: Scope,
-    pub is_char_unsigned: bool,
+    pub dialect: Dialect,
     /// The tokens of the user's items that declare a name or tag, in order.
     pub declarations: HashMap<Name, Vec<Range<usize>>>,
     /// The first token of the first item that declares a name, also in a system header.
@@ -87,7 +88,7 @@ pub fn lower_file(
     }
     let source = &stream.files[INPUT];
     let root = Term::seq(lowerer.finish(block)).with_span(Some(source.span(0..source.source.bytes.len())), true);
-    (root, Globals { scope: lowerer.scopes.swap_remove(0), is_char_unsigned: !lowerer.is_char_signed, ..globals })
+    (root, Globals { scope: lowerer.scopes.swap_remove(0), dialect: stream.dialect.clone(), ..globals })
 }
 
 /// Items that a step adds to a file.
@@ -199,6 +200,7 @@ impl Lowerer<'_> {
         let function = Function { is_static: self.linker.internals.contains(&var), var: var.clone(), params, body };
         let term = self.headed(Term::statement(Kind::Function(function)), tokens, &node.statement);
         let term = term.with_span(self.span(tokens), self.stream.locate(tokens).is_some_and(|(_, is_exact)| is_exact));
+        let term = if self.stream.dialect.wraps { crate::wrapping::explicit(&term) } else { term };
         if agree(var.ty(), &declared.ty) {
             self.linker.definitions.entry(var).or_insert(term.clone());
         }
@@ -293,6 +295,7 @@ impl Lowerer<'_> {
         };
         if self.stream.file_of(token).is_none() {
             if var.span().is_none()
+                && self.stream.dialect.knows(var.name())
                 && !self.linker.definitions.contains_key(&var)
                 && !self.linker.refusals.contains_key(var.name())
             {

@@ -1,14 +1,14 @@
 //! The values and types of literals.
 
-use crate::read::syntax::code_points;
+use crate::{Dialect, read::syntax::code_points};
 use optitrust_ast::{FloatType, IntType, Kind, Term, Type};
 
 pub const LONG_LONG: IntType = IntType { name: "long long", ..IntType::LONG };
 pub const UNSIGNED_LONG_LONG: IntType = IntType { name: "unsigned long long", ..IntType::UNSIGNED_LONG };
 
 /// A number, or else the type of one whose value a term cannot hold.
-pub fn number(text: &str) -> Result<Term, Option<Type>> {
-    let text = text.to_ascii_lowercase();
+pub fn number(text: &str, dialect: &Dialect) -> Result<Term, Option<Type>> {
+    let text = text.to_ascii_lowercase().replace('\'', "");
     let hexadecimal = text.strip_prefix("0x");
     if !text.contains(if hexadecimal.is_some() { ['.', 'p'] } else { ['.', 'e'] }) {
         return integer(&text).ok_or(None);
@@ -17,6 +17,7 @@ pub fn number(text: &str) -> Result<Term, Option<Type>> {
     let (digits, ty) = match (digits.strip_suffix('f'), digits.strip_suffix('l')) {
         (Some(digits), _) => (digits, FloatType::Float),
         (_, Some(digits)) => (digits, FloatType::LongDouble),
+        _ if dialect.has_single_constants => (digits, FloatType::Float),
         _ => (digits, FloatType::Double),
     };
     let value = match (hexadecimal, ty) {
@@ -58,9 +59,10 @@ fn hexadecimal_float(text: &str) -> Option<f64> {
 }
 
 /// A plain character constant of one byte.
-pub fn character(text: &str, is_char_signed: bool) -> Option<Term> {
-    let inside = text.strip_prefix('\'')?.strip_suffix('\'').filter(|inside| inside.is_ascii())?;
+pub fn character(text: &str, dialect: &Dialect) -> Option<Term> {
+    let inside =
+        text.strip_prefix('\'')?.strip_suffix('\'').filter(|inside| inside.is_ascii() && !dialect.has_own_charset)?;
     let [value] = code_points(inside)[..] else { return None };
     let byte = u8::try_from(value).ok()?;
-    Some(Term::int(if is_char_signed { byte.cast_signed().into() } else { byte.into() }))
+    Some(Term::int(if dialect.has_unsigned_char { byte.into() } else { byte.cast_signed().into() }))
 }

@@ -1,6 +1,7 @@
 //! Loops, and the many spellings of a counted one.
 
 use super::{Lowerer, idioms};
+use crate::Dialect;
 use lang_c::ast::{DoWhileStatement, ForInitializer, ForStatement, WhileStatement};
 use optitrust_ast::{BinOp, Jump, Kind, Loop, Repeat, Term, Type, UnOp, Var};
 use std::ops::Range;
@@ -24,14 +25,17 @@ impl Lowerer<'_> {
         let body = self.body(&node.statement);
         let repeat = Repeat { init: Term::seq(init), condition, advance, body, tests_first: true };
         let has_pragma = self.stream.pragmas.contains_key(&tokens.start);
-        if let Some(header) = idioms::counting_down(&repeat).filter(|_| !has_pragma) {
+        let dialect = &self.stream.dialect;
+        if let Some(header) = idioms::counting_down(&repeat, dialect).filter(|_| !has_pragma) {
             return header.into();
         }
-        if let Some((mut statements, header)) = idioms::with_several_initialisations(&repeat).filter(|_| !has_pragma) {
+        if let Some((mut statements, header)) =
+            idioms::with_several_initialisations(&repeat, dialect).filter(|_| !has_pragma)
+        {
             statements.push(Term::from(header).with_span(self.span(tokens), false));
             return Term::seq(statements);
         }
-        let term = counted(&repeat).map_or_else(|| Term::statement(Kind::Repeat(repeat)), Term::from);
+        let term = counted(&repeat, dialect).map_or_else(|| Term::statement(Kind::Repeat(repeat)), Term::from);
         self.headed(term, tokens, &node.statement)
     }
 
@@ -57,7 +61,7 @@ impl Lowerer<'_> {
     }
 }
 
-pub fn counted(repeat: &Repeat) -> Option<Loop> {
+pub fn counted(repeat: &Repeat, dialect: &Dialect) -> Option<Loop> {
     let [init] = repeat.init.statements() else { return None };
     let (index, start, declares) = match init.kind() {
         Kind::Let(index, Some(start)) => (index, start, true),
@@ -69,14 +73,14 @@ pub fn counted(repeat: &Repeat) -> Option<Loop> {
     let first = start.constant_value().filter(|first| (0..LARGEST_OFFSET).contains(first));
     let first = first.filter(|_| step.constant_value() == Some(1));
     let (comparison, stop) =
-        bound(&repeat.condition, index).or_else(|| clamped_bound(repeat, index, first?, declares))?;
+        bound(&repeat.condition, index, dialect).or_else(|| clamped_bound(repeat, index, first?, declares, dialect))?;
     let is_plain =
         !stop.mentions(index) && !step.mentions(index) && !step.has_effects() && step.ty().as_int().is_some();
     let counting = Loop::counting(index, start.clone(), stop, vec![]);
     is_plain.then(|| Loop { declares, comparison, step, body: repeat.body.clone(), ..counting })
 }
 
-fn bound(condition: &Term, index: &Var) -> Option<(BinOp, Term)> {
+fn bound(condition: &Term, index: &Var, dialect: &Dialect) -> Option<(BinOp, Term)> {
     let Kind::Binary(op, left, right) = condition.kind() else { return None };
     let mirrored = match op {
         BinOp::Lt => BinOp::Gt,
@@ -93,13 +97,19 @@ fn bound(condition: &Term, index: &Var) -> Option<(BinOp, Term)> {
     // `i + 3 < n` is `i < (long)n - 3`, which cannot overflow when all are `int`s.
     let Kind::Binary(BinOp::Add, first, offset) = counter.kind() else { return None };
     let is_int = |term: &Term| term.ty().promoted().same_as(&Type::int());
-    let is_offset = first.as_read() == Some(index) && is_int(counter) && is_int(stop);
+    let is_offset = first.as_read() == Some(index) && is_int(counter) && is_int(stop) && !dialect.wraps;
     is_offset.then(|| (op, Term::binary(BinOp::Sub, stop.clone().cast(&Type::long()), offset.clone())))
 }
 
 /// `i + d < n` in any other type is `i < (n > d ? n - d : 0)`, if `i` rises by one from `first` and the sum cannot wrap:
 /// `d` is a small number, or `i` is unsigned and starts at 0 and `d` stays as it is.
-fn clamped_bound(repeat: &Repeat, index: &Var, first: i128, declares: bool) -> Option<(BinOp, Term)> {
+fn clamped_bound(
+    repeat: &Repeat,
+    index: &Var,
+    first: i128,
+    declares: bool,
+    dialect: &Dialect,
+) -> Option<(BinOp, Term)> {
     let Kind::Binary(BinOp::Lt, counter, stop) = repeat.condition.kind() else { return None };
     let Kind::Binary(BinOp::Add, left, right) = counter.kind() else { return None };
     let (own, offset) = if left.as_read() == Some(index) { (left, right) } else { (right, left) };
@@ -110,7 +120,7 @@ fn clamped_bound(repeat: &Repeat, index: &Var, first: i128, declares: bool) -> O
             && is_unsigned
             && var != index
             && var.ty().unqualified().same_as(&ty)
-            && keeps(&repeat.body, var, false)
+            && keeps(&repeat.body, var, false, dialect)
     };
     let is_plain = own.as_read() == Some(index)
         && (offset.constant_value().is_some_and(|offset| (0..LARGEST_OFFSET).contains(&offset))
@@ -119,7 +129,7 @@ fn clamped_bound(repeat: &Repeat, index: &Var, first: i128, declares: bool) -> O
         && stop.ty().as_int().is_some()
         && ty.common(stop.ty()).same_as(&ty)
         && !stop.has_effects()
-        && keeps(&repeat.body, index, declares);
+        && keeps(&repeat.body, index, declares, dialect);
     let stop = stop.clone().converted(&ty);
     let is_above = Term::binary(BinOp::Gt, stop.duplicate(), offset.duplicate());
     is_plain
@@ -127,12 +137,12 @@ fn clamped_bound(repeat: &Repeat, index: &Var, first: i128, declares: bool) -> O
 }
 
 /// Whether the code leaves an integer variable as it is. No pointer can reach one that `is_new`, unless the code makes it.
-fn keeps(code: &Term, var: &Var, is_new: bool) -> bool {
+fn keeps(code: &Term, var: &Var, is_new: bool, dialect: &Dialect) -> bool {
     code.descendants().all(|part| match part.kind() {
         Kind::AddressOf(place) => place.as_var() != Some(var),
-        Kind::Set { place, .. } | Kind::Increment { place, .. } => {
-            place.as_var().map_or(is_new || place.ty().as_float().is_some(), |assigned| assigned != var)
-        }
+        Kind::Set { place, .. } | Kind::Increment { place, .. } => place
+            .as_var()
+            .map_or(is_new || place.ty().as_float().is_some() && !dialect.puns_types, |assigned| assigned != var),
         Kind::For(header) => header.index != *var,
         Kind::Call(..) => is_new,
         Kind::Opaque(opaque) => opaque.inert,

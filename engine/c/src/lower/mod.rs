@@ -5,6 +5,7 @@ mod blocks;
 mod declarations;
 mod directives;
 mod expressions;
+mod generic;
 mod idioms;
 mod items;
 mod literals;
@@ -69,7 +70,6 @@ struct Lowerer<'a> {
     scopes: Vec<Scope>,
     linker: &'a mut Linker,
     layout: &'a mut Layout,
-    is_char_signed: bool,
     /// The pragmas that change what a declaration means.
     declaring_pragmas: Vec<&'a Name>,
     /// The names and tags that the current item declares at file scope.
@@ -90,7 +90,6 @@ impl<'a> Lowerer<'a> {
             scopes: vec![Scope::default()],
             linker,
             layout,
-            is_char_signed: !stream.macros.ever_defines("__CHAR_UNSIGNED__"),
             declaring_pragmas: stream
                 .pragmas
                 .values()
@@ -263,10 +262,11 @@ pub fn constant(tokens: Vec<Token>) -> Option<i128> {
 
 pub fn lower_fragment(tokens: Vec<Token>, fragment: Fragment, globals: &Globals, visible: Scope) -> Result<Term> {
     let origins = vec![Origin { file: None, epoch: 0, is_exact: false }; tokens.len()];
-    let stream = Stream { tokens, origins, ..Stream::default() };
+    let mut stream = Stream { tokens, origins, dialect: globals.dialect.clone(), ..Stream::default() };
+    stream.respell_keywords();
     let (mut linker, mut layout) = (Linker::default(), Layout::default());
     let mut lowerer = Lowerer::new(&stream, &mut linker, &mut layout);
-    (lowerer.outer, lowerer.is_char_signed) = (Some(&globals.scope), !globals.is_char_unsigned);
+    lowerer.outer = Some(&globals.scope);
     lowerer.scopes.push(visible);
     let (around, noun) = match fragment {
         Fragment::Expression => (("int __value = (", ");"), "a C expression"),

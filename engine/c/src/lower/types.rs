@@ -1,7 +1,7 @@
 //! Specifiers and declarators.
 
 use super::{Binding, Lowerer, literals};
-use crate::read::syntax::{attributes, is_unusual_float};
+use crate::read::syntax::{attributes, enumerators_after, is_unusual_float};
 use lang_c::{ast::*, span::Node};
 use optitrust_ast::{
     Field, FloatType, IntType, Kind, Lowering, Name, Qualifiers, Record, Signature, Storage, Term, Type, TypeKind, Var,
@@ -109,10 +109,11 @@ impl Lowerer<'_> {
             },
             TypeSpecifier::TypeOf(operand) => {
                 self.measure(&self.tokens(operand));
-                match &operand.node {
+                let ty = match &operand.node {
                     TypeOf::Expression(expression) => self.type_of(expression),
                     TypeOf::Type(name) => self.type_name(name),
-                }
+                };
+                if self.first_token(first).text.contains("unqual") { ty.with_cell(ty.cell().unqualified()) } else { ty }
             }
             _ => self.keyword_type(&specifiers.iter().map(|word| &*self.first_token(word).text).collect::<Vec<_>>()),
         };
@@ -164,7 +165,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn char_type(&self) -> Type {
-        IntType { bits: 8, signed: self.is_char_signed, name: "char" }.into()
+        IntType { bits: 8, signed: !self.stream.dialect.has_unsigned_char, name: "char" }.into()
     }
 
     fn tag(&self, name: &str) -> Option<Type> {
@@ -224,7 +225,7 @@ impl Lowerer<'_> {
             || pragmas
                 .rfind(|pragma| pragma.starts_with("scalar_storage_order"))
                 .is_some_and(|pragma| !pragma.contains("default"));
-        let is_packed = requests.is_packed || self.is_under_pack(&tokens);
+        let is_packed = requests.is_packed || self.stream.dialect.packs_structures || self.is_under_pack(&tokens);
         for Field { ty, .. } in fields.iter_mut() {
             if is_changed {
                 *ty = ty.with_cell(Type::unknown().qualified(ty.cell().qualifiers));
@@ -270,6 +271,10 @@ impl Lowerer<'_> {
                 // The type is the one that a read is promoted to. Compilers disagree on it for wide fields.
                 ty = match (self.value(width).constant_value(), ty.as_int()) {
                     (Some(..32), Some(int)) if int.bits == 32 => Type::int().qualified(ty.qualifiers),
+                    // Without `signed`, a flag may make it unsigned, and then its values are not those of its type.
+                    (Some(width), Some(int)) if int.signed && width == int.bits.into() => {
+                        Type::unknown().qualified(ty.qualifiers)
+                    }
                     (Some(_), Some(int)) if int.bits <= 32 => ty,
                     _ => Type::unknown().qualified(ty.qualifiers),
                 };
@@ -287,20 +292,25 @@ impl Lowerer<'_> {
         if node.node.enumerators.is_empty() {
             return tag.and_then(|tag| self.tag(&tag)).unwrap_or_else(Type::unknown);
         }
-        let mut values: Vec<Option<i128>> = vec![];
+        let (fixed, mut values) = (self.underlying_type(self.tokens(node).start), Vec::<Option<i128>>::new());
+        // The enumerators of such an enumeration have its type.
+        let are_ints = fixed.as_ref().is_none_or(|ty| ty.promoted().same_as(&Type::int()));
         for enumerator in &node.node.enumerators {
             let value = match &enumerator.node.expression {
                 Some(expression) => self.value(expression).constant_value(),
                 None => values.last().map_or(Some(0), |previous| previous.map(|previous| previous + 1)),
             };
             let name = &enumerator.node.identifier;
-            self.bind_constant_name(self.tokens(name).start, Binding::Enumerator(value));
+            self.bind_constant_name(self.tokens(name).start, Binding::Enumerator(value.filter(|_| are_ints)));
             values.push(value);
         }
         let is_packed = attributes(self.stream, self.offsets.with_attributes(node.span)).contains(&"packed");
         let holds_all = |int: &IntType| !is_packed && values.iter().all(|value| value.is_some_and(|it| int.holds(it)));
-        let mut ty =
-            [IntType::UNSIGNED, IntType::INT].into_iter().find(holds_all).map_or_else(Type::unknown, Type::from);
+        let short = [&["unsigned", "char"][..], &["signed", "char"], &["unsigned", "short"], &["short"]];
+        let short = short.into_iter().filter(|_| self.stream.dialect.has_short_enums);
+        let mut types =
+            short.filter_map(|words| self.keyword_type(words).as_int()).chain([IntType::UNSIGNED, IntType::INT]);
+        let mut ty = fixed.or(types.find(holds_all).map(Type::from)).unwrap_or_else(Type::unknown);
         ty = self.with_attributes(ty, node);
         if let Some(tag) = tag {
             if self.at_file_scope() && self.host.is_none() {
@@ -309,6 +319,19 @@ impl Lowerer<'_> {
             self.declare_tag(&tag, &ty, self.tokens(node).start);
         }
         ty
+    }
+
+    /// The type after the colon of the enumeration that starts at this token, if it has one.
+    fn underlying_type(&self, start: usize) -> Option<Type> {
+        let words =
+            (start + 1..=start + 2).find_map(|colon| Some(colon + 1..enumerators_after(self.stream, colon)?))?;
+        let words = Vec::from_iter(self.stream.tokens[words].iter().map(|token| &*token.text));
+        let keywords = ["signed", "unsigned", "char", "short", "int", "long", "_Bool"];
+        Some(match words[..] {
+            [name] if let Some(Binding::Type(ty)) = self.lookup(name) => ty.kind().clone().into(),
+            _ if words.iter().all(|word| keywords.contains(word)) => self.keyword_type(&words),
+            _ => Type::unknown(),
+        })
     }
 
     /// Binds a typedef or an enumerator. Steps do not track these, so code may move out of their scope; that must

@@ -2,7 +2,7 @@
 
 use super::{
     Printer, Site,
-    pins::{Pins, Place},
+    pins::{Pins, Place, check_floats},
     reuse::{is_unchanged, same_type},
     tidy,
     writer::{follows_blank_line, line_start, starts_line},
@@ -17,6 +17,9 @@ use crate::{
 };
 use optitrust_ast::{Diagnostic, Kind, Term, Var};
 use std::{collections::HashMap, ops::Range};
+
+const QUIET: &str = "#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored \"-Wunknown-pragmas\" /* They take effect with -fopenmp. */";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -145,6 +148,7 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
         lines.iter().flat_map(|text| text.lines()).flat_map(|line| [line, newline]).collect::<String>().into_bytes()
     };
     let (mut edits, mut far_pins) = (Vec::<(Range<usize>, Vec<u8>)>::new(), vec![]);
+    let mut pinned_build = vec![];
     for (position, slot) in slots.iter().enumerate() {
         let introduction = start_of_introduction(file, slot.bytes.start);
         let mut paragraphs = vec![];
@@ -166,11 +170,27 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
         let replacement = slot.is_replaced().then(|| print(&slot.new, inner_pins));
         let pending = std::mem::take(&mut printer.support.pending);
         if mode == Mode::Final {
-            paragraphs.extend(pins.iter().map(|pins| lines(&pins.at(Place::Before))));
+            for pins in &pins {
+                let is_new = |pin: &&String| !pinned_build.contains(*pin);
+                let of_build = Vec::from_iter(pins.of_build.iter().filter(is_new).cloned());
+                paragraphs.push(lines(&[&of_build[..], &pins.at(Place::Before)].concat()));
+                pinned_build.extend(of_build);
+            }
+            if let Some(Err(problem)) = slot.new.iter().map(|item| check_floats(unit, item)).find(Result::is_err) {
+                printer.problem.get_or_insert(problem);
+            }
             far_pins.extend(pins.into_iter().flat_map(|pins| pins.lines));
             paragraphs.extend([lines(if position == 0 { &prelude.declarations } else { &[] }), lines(&pending)]);
         }
         paragraphs.extend(inserted.into_iter().map(|item| [&item, newline.as_bytes()].concat()));
+        let is_ignored =
+            |items: &Vec<Vec<u8>>| mode == Mode::Final && items.iter().any(|it| has_ignored_pragma(unit, it));
+        if replacement.as_ref().is_some_and(is_ignored) {
+            paragraphs.push(lines(&[QUIET.into()]));
+            let line_end = if source[slot.bytes.end..].starts_with(newline.as_bytes()) { "" } else { newline };
+            let closing = [newline, "#pragma GCC diagnostic pop", line_end].concat();
+            edits.push((slot.bytes.end..slot.bytes.end, closing.into()));
+        }
         paragraphs.retain(|paragraph| !paragraph.is_empty());
         let mut before: Vec<u8> =
             paragraphs.into_iter().flat_map(|paragraph| [paragraph, newline.into()]).flatten().collect();
@@ -219,6 +239,13 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
     }
     output.extend(&source[copied..]);
     (output, printer.problem)
+}
+
+/// Whether the text has an OpenMP pragma that the build ignores, and would warn of.
+fn has_ignored_pragma(unit: &Unit, text: &[u8]) -> bool {
+    let (dialect, text) = (&unit.build.dialect, String::from_utf8_lossy(text));
+    let is_ignored = |rest: &str| !(dialect.has_openmp_simd && rest.starts_with("simd"));
+    !dialect.has_openmp && text.split("#pragma omp ").skip(1).any(is_ignored)
 }
 
 /// The `#include` lines that are missing before `offset`, and the end of the file's own such lines if it has any.
@@ -285,6 +312,9 @@ impl Printer<'_> {
             old.filter(|old| mode == Mode::Final && old.as_function().is_some() && item.as_function().is_some())
         {
             item = tidy::without_new_warnings(&item, old, root, unit);
+        }
+        if unit.build.dialect.wraps {
+            item = crate::wrapping::implicit(&item);
         }
         self.site = Site {
             span: span.clone(),

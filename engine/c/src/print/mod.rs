@@ -79,6 +79,7 @@ impl<'a> Printer<'a> {
 
 /// A term as C, for messages.
 pub fn show(term: &Term) -> String {
+    let term = &crate::wrapping::implicit(term);
     Printer::new(None).text(|printer| match term.kind() {
         Kind::Function(_) | Kind::TypeDef(_) => printer.item(term),
         _ if statements::is_expression(term) => printer.expression(term),

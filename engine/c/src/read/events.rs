@@ -2,6 +2,7 @@
 
 use super::{
     lex::{self, Class, Lexeme},
+    library,
     syntax::unescape,
 };
 use optitrust_ast::Name;
@@ -15,7 +16,8 @@ pub enum Event {
     Pragma(Name),
     Enter {
         path: String,
-        is_system: bool,
+        /// It is a header of the C library or the compiler, or a system header that one of those includes.
+        is_library: bool,
     },
     Leave,
     /// What follows comes from the command line.
@@ -40,7 +42,10 @@ pub fn events(output: &[u8]) -> Vec<(Event, usize)> {
         let event = match (&*keyword.text, rest) {
             ("define", _) => Some(Event::Define(words.split_off(2))),
             ("undef", [name, ..]) => Some(Event::Undefine(name.text.clone())),
-            ("include" | "include_next" | "import", _) => Some(Event::Include),
+            ("include" | "include_next" | "import", _) => {
+                markers.asked = Some(lex::joined(rest).trim_matches(['<', '>', '"']).into());
+                Some(Event::Include)
+            }
             ("pragma", _) => Some(Event::Pragma(lex::joined(rest).into())),
             (number, [path, flags @ ..]) if keyword.class == Class::Number => {
                 (marker_line, marked_line) = (lexeme.line, number.parse().unwrap_or(0));
@@ -56,7 +61,10 @@ pub fn events(output: &[u8]) -> Vec<(Event, usize)> {
 /// Follows the line markers. gcc and clang both visit `<built-in>` and the command line before the input.
 #[derive(Default)]
 struct Markers {
-    depth: usize,
+    /// For each header that is open, whether it is the library's.
+    open: Vec<bool>,
+    /// The name in the last `#include`. The compiler reads some headers unasked.
+    asked: Option<String>,
     in_preamble: bool,
     started: bool,
 }
@@ -66,12 +74,13 @@ impl Markers {
         let has = |flag| flags.iter().any(|word| &*word.text == flag);
         let is_file = !path.starts_with('<');
         if has("1") && is_file {
-            self.depth += 1;
-            Some(Event::Enter { path, is_system: has("3") })
-        } else if has("2") && self.depth > 0 {
-            self.depth -= 1;
+            let is_standard = self.asked.take().is_none_or(|name| library::is_standard(&name));
+            let is_library = has("3") && (is_standard || self.open.last() == Some(&true));
+            self.open.push(is_library);
+            Some(Event::Enter { path, is_library })
+        } else if has("2") && self.open.pop().is_some() {
             Some(Event::Leave)
-        } else if self.started || self.depth > 0 {
+        } else if self.started || !self.open.is_empty() {
             None
         } else if is_file {
             self.started = self.in_preamble;

@@ -149,7 +149,7 @@ impl Lexer<'_> {
             }
             (b'"' | b'\'', _) => self.quoted(),
             (b'0'..=b'9', _) | (b'.', b'0'..=b'9') => {
-                while self.in_word() || self.peek(0) == b'.' {
+                while self.in_word() || self.peek(0) == b'.' || self.at_digit_separator() {
                     let signed = b"eEpP".contains(&self.peek(0)) && b"+-".contains(&self.peek(1));
                     self.at += 1 + usize::from(signed);
                 }
@@ -176,6 +176,10 @@ impl Lexer<'_> {
         if !self.splice() && !self.newline() {
             self.at += 1;
         }
+    }
+
+    fn at_digit_separator(&self) -> bool {
+        self.peek(0) == b'\'' && self.peek(1).is_ascii_hexdigit()
     }
 
     fn in_word(&self) -> bool {

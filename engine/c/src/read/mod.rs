@@ -4,6 +4,7 @@ pub mod compiler;
 mod dialect;
 pub mod events;
 pub mod lex;
+pub mod library;
 pub mod macros;
 pub mod stream;
 pub mod syntax;

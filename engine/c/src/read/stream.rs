@@ -18,7 +18,7 @@ pub struct Stream {
     pub origins: Vec<Origin>,
     /// The pragmas that stand before a token.
     pub pragmas: BTreeMap<usize, Vec<Name>>,
-    /// The input, and one entry for each inclusion of a header that is not the system's.
+    /// The input, and one entry for each inclusion of a header that is not the C library's.
     pub files: Vec<File>,
     pub macros: Macros,
     /// Where the input starts, after the compiler's own macros and those of the command line.
@@ -28,7 +28,7 @@ pub struct Stream {
 
 #[derive(Clone, Copy)]
 pub struct Origin {
-    /// `None` in a system header.
+    /// `None` in a header of the C library.
     pub file: Option<usize>,
     pub epoch: Epoch,
     /// False where the compiler's token could not be explained, so that only its line is known.
@@ -47,6 +47,8 @@ pub struct File {
     pub conditional_at: BTreeMap<usize, usize>,
     /// The active `#define`, `#undef` and `#include` lines.
     pub definitions: Vec<Range<usize>>,
+    /// The file and the offset of the `#include` that led here.
+    pub included_at: Option<(usize, usize)>,
 }
 
 #[derive(Clone)]
@@ -112,6 +114,7 @@ impl File {
             conditionals: vec![],
             conditional_at: BTreeMap::new(),
             definitions: vec![],
+            included_at: None,
         }
     }
 

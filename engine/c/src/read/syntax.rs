@@ -141,6 +141,19 @@ pub fn parse(
             (Class::Number | Class::Character, _) => text.push('0'),
             (Class::String, _) => text.push_str("\"\""),
             (_, "__thread") => text.push_str("_Thread_local"),
+            (_, "constexpr") if stream.dialect.has_c23_keywords => text.push_str("const"),
+            (_, "typeof_unqual" | "__typeof_unqual__") if stream.is(at + 1, "(") => text.push_str("__typeof__"),
+            // C23 lets the message be left out.
+            (_, "_Static_assert") if stream.is(at + 1, "(") => {
+                text.push_str("_Static_assert(0, \"\"");
+                at = stream.closing(at + 1);
+                continue;
+            }
+            (_, ":") if let Some(body) = enumerators_after(stream, at) => {
+                shown.pop();
+                at = body;
+                continue;
+            }
             (_, "__int128" | "__auto_type") => text.push_str("long"),
             (_, "__real__" | "__imag__" | "__real" | "__imag") => text.push('+'),
             (_, "&&") if matches!(&*stream.tokens[at.max(1) - 1].text, "=" | "{" | ",") => text.push('&'),
@@ -167,6 +180,13 @@ pub fn parse(
             Err(beyond(offsets.tokens(Span::span(error.offset, error.offset)).start.min(tokens.end.max(1) - 1)))
         }
     }
+}
+
+/// If the colon gives an enumeration its underlying type, as in `enum colour : char {`, that opening brace.
+pub fn enumerators_after(stream: &Stream, colon: usize) -> Option<usize> {
+    let is_enumeration = (1..=2).any(|distance| stream.is(colon.wrapping_sub(distance), "enum"));
+    let end = (colon + 1..stream.tokens.len()).find(|at| stream.tokens[*at].class != Class::Word)?;
+    (stream.is(colon, ":") && is_enumeration && stream.is(end, "{")).then_some(end)
 }
 
 pub fn is_unusual_float(word: &str) -> bool {

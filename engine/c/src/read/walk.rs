@@ -29,6 +29,7 @@ impl Stream {
         walk.stream.first_epoch = walk.stream.macros.now;
         walk.file(INPUT);
         walk.stream.settle_dialect();
+        walk.stream.respell_keywords();
         walk.stream
     }
 
@@ -73,6 +74,7 @@ impl Stream {
             rest = &rest[count..];
         }
         self.files.push(file);
+        self.respell_keywords();
         Ok(())
     }
 }
@@ -104,9 +106,10 @@ impl Walk {
             }
             Event::Undefine(name) => self.stream.macros.set(name, None),
             Event::Pragma(text) => self.stream.pragmas.entry(self.stream.tokens.len()).or_default().push(text),
-            Event::Enter { path, is_system } => {
-                if let Some(source) = (!is_system).then(|| read_source(Path::new(&path)).ok()).flatten() {
-                    self.stream.files.push(File::new(source));
+            Event::Enter { path, is_library } => {
+                if let Some(source) = (!is_library).then(|| read_source(Path::new(&path)).ok()).flatten() {
+                    let included_at = if let Author::File(file, at) = author { Some((file, at)) } else { None };
+                    self.stream.files.push(File { included_at, ..File::new(source) });
                     self.file(self.stream.files.len() - 1);
                 }
                 while self.in_file() {
@@ -238,6 +241,9 @@ impl Walk {
             resolved.push(word);
         }
         let widened = macros.expand(&resolved, macros.now)?.into_iter().map(|token| match token.class {
+            Class::Word if token.is("true") && self.stream.dialect.has_c23_keywords => {
+                Token::new(Class::Number, "1L".into())
+            }
             Class::Word => Token::new(Class::Number, "0L".into()),
             Class::Number if !token.text.contains(['l', 'L']) => {
                 Token::new(token.class, format!("{}L", token.text).into())

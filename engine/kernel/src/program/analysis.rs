@@ -81,6 +81,7 @@ impl Program {
             checker: None,
             relaxed: self.options.relaxed,
             assume_no_alias: self.options.assume_no_alias,
+            puns_types: self.unit.dialect().puns_types,
         };
         Region::new(function, first, count, environment)
     }

@@ -5,7 +5,7 @@
 
 use super::{index, is_flagged, versions::when_full};
 use optitrust_analysis::{
-    Access, Affine, Base, Condition, Known, Mode, Poly, Proof, Range, Region, Selector, Symbol, defined, hazard,
+    Access, Affine, Base, Condition, Known, Mode, Poly, Range, Region, Selector, Symbol, defined, hazard,
 };
 use optitrust_ast::{BinOp, Kind, NodeId, Storage, Term, Type, Var};
 use optitrust_legality::bounds;

@@ -1,7 +1,7 @@
 //! Copies of the body for the loops flagged `unroll` whose counts are constant.
 
 use super::{expand_statements, index, is_flagged, silent_copy};
-use optitrust_analysis::{Proof, Region};
+use optitrust_analysis::Region;
 use optitrust_ast::{Directive, Jump, Kind, NodeId, Term};
 use optitrust_kernel::{Program, copying::unbraced};
 use optitrust_legality::bounds;

@@ -2,7 +2,7 @@
 
 use super::{is_flagged, padding::Masks, silent_copy, stretches};
 use crate::scratch_declared;
-use optitrust_analysis::{Affine, Condition, Proof, Range, Region, Symbol, defined, is_speculable};
+use optitrust_analysis::{Affine, Condition, Range, Region, Symbol, defined, is_speculable};
 use optitrust_ast::{Kind, NodeId, Term, Type, Var};
 use optitrust_isl::Constraint;
 use optitrust_kernel::copying::check_copyable;

@@ -6,7 +6,7 @@ use super::{
     stages,
 };
 use crate::sketch::{Form, Item, Names, Verb, all_items};
-use optitrust_analysis::{Proof, Symbol};
+use optitrust_analysis::Symbol;
 use optitrust_ast::{Diagnostic, Name, NodeId, Result, Term};
 use optitrust_legality::buffers;
 use optitrust_steps::{

@@ -7,7 +7,7 @@ use crate::{
     plan::Plan,
     sketch::{Form, Item, Names, Words},
 };
-use optitrust_ast::{Diagnostic, Kind, Loop, Name, NodeId, Result, Term, Var};
+use optitrust_ast::{Diagnostic, Kind, Name, NodeId, Result, Term, Var};
 use optitrust_kernel::Program;
 use optitrust_steps::{Call, Session};
 use std::collections::BTreeSet;

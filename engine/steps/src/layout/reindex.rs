@@ -1,7 +1,7 @@
 //! Gives a buffer other lengths, and each use the subscripts that go with them.
 
 use super::{buffer::Buffer, escape, is_null, subscripted, try_children};
-use optitrust_analysis::{Condition, Proof, Variables, Writes};
+use optitrust_analysis::{Condition, Variables, Writes};
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Type, Var};
 use optitrust_kernel::{Edit, Program, effects::Effects};
 use optitrust_rules::arith::{Reach, Scope, tidy};

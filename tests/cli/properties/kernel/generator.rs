@@ -70,7 +70,19 @@ impl<'a> Generator<'a> {
         });
         let (wildness, features) = (pick(random, &[0.0, 0.05, 0.15, 0.4]), BTreeSet::new());
         let (loops, scalars) = (vec![], vec![]);
-        Self { random, build, habits, cells, features, wildness, loops, last_header: None, scalars, declared: 0, team: None }
+        Self {
+            random,
+            build,
+            habits,
+            cells,
+            features,
+            wildness,
+            loops,
+            last_header: None,
+            scalars,
+            declared: 0,
+            team: None,
+        }
     }
 
     pub fn body(&mut self, is_classic: bool) -> Vec<Statement> {
@@ -140,7 +152,8 @@ impl<'a> Generator<'a> {
             _ => pick(self.random, &self.cells).number,
         };
         self.features.extend(cells::feature(number));
-        let qualifier = if self.habits.volatile && self.one_in(3) { "volatile " } else { self.pick(&["", "", "", "const "]) };
+        let qualifier =
+            if self.habits.volatile && self.one_in(3) { "volatile " } else { self.pick(&["", "", "", "const "]) };
         let value = self.value(1, number.1).fitted(number.1);
         self.declared += 1;
         let name = format!("t{}", self.declared);

@@ -44,7 +44,8 @@ impl Generator<'_> {
             return header;
         }
         let size = self.size();
-        let (ty, outer) = (self.pick(&["int", "int", "long"]), self.loops.last().map_or("2".into(), |it| it.value.clone()));
+        let (ty, outer) =
+            (self.pick(&["int", "int", "long"]), self.loops.last().map_or("2".into(), |it| it.value.clone()));
         let clauses = match self.random.u8(..20) {
             0 => format!("{ty} @ = 1; @ <= {size}; @++"),
             1 => format!("{ty} @ = 1; @ < {size} - 1; ++@"),

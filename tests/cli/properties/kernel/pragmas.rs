@@ -107,7 +107,8 @@ impl Generator<'_> {
                 self.assign(&cell, "+=", Value::new(i, Range::Bits(6)))
             }
             _ if self.random.bool() => Statement::simple(format!("u[at[{i}] % 4] += {i};")).under("omp atomic"),
-            _ => Statement::block("", vec![Statement::simple(format!("u[4 + at[{i}] % 4] += {i};"))]).under("omp critical"),
+            _ => Statement::block("", vec![Statement::simple(format!("u[4 + at[{i}] % 4] += {i};"))])
+                .under("omp critical"),
         }
     }
 }

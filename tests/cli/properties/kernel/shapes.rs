@@ -1,11 +1,6 @@
 //! The nests that people write, which random statements seldom form: products, stencils and pipelines.
 
-use super::{
-    Statement,
-    cells::Range,
-    generator::Generator,
-    values::Value,
-};
+use super::{Statement, cells::Range, generator::Generator, values::Value};
 
 impl Generator<'_> {
     /// A loop that fills a local array, and one that reads neighbouring cells of it.

@@ -72,7 +72,8 @@ impl Generator<'_> {
             }
             (7, _) if is_real && self.one_in(3) => Value::new(format!("half$({})", self.cell(false).text), Range::Real),
             (8..=10, _) if is_real && self.habits.math => {
-                let call = self.pick(&["sqrt(fabs(_ + 0.5))", "sqrtf(fabsf(_ + 0.5f))", "expf(-sqrtf(fabsf(_ + 0.5f)))"]);
+                let call =
+                    self.pick(&["sqrt(fabs(_ + 0.5))", "sqrtf(fabsf(_ + 0.5f))", "expf(-sqrtf(fabsf(_ + 0.5f)))"]);
                 Value::new(call.replace('_', &self.cell(false).text), Range::Real)
             }
             (8, _) if is_real && self.habits.macros => {
@@ -127,7 +128,8 @@ impl Generator<'_> {
     }
 
     pub fn flat(&mut self, array: &str, row: &str, column: &str) -> Value {
-        let offset = if self.habits.macros { format!("AT$({row}, {column})") } else { format!("({row}) * ld + {column}") };
+        let offset =
+            if self.habits.macros { format!("AT$({row}, {column})") } else { format!("({row}) * ld + {column}") };
         self.number_in(1, format!("{array}[{offset}]"))
     }
 

@@ -1,7 +1,6 @@
 use crate::{Call, Example, Param, ParamType, Session, Step};
 use optitrust_ast::{Diagnostic, Kind, Result, Term};
 use optitrust_kernel::Position;
-use std::sync::Arc;
 
 pub const STEP: Step = Step {
     name: "Function.insert",

@@ -2,9 +2,9 @@ use crate::{
     Call, Example, Param, ParamType, Session, Step, Target,
     matching::{Matching, check_pattern},
 };
-use optitrust_analysis::{Proof, Variables};
+use optitrust_analysis::Variables;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
-use optitrust_kernel::{Position, Program, effects::Effects};
+use optitrust_kernel::{Position, effects::Effects};
 use optitrust_legality::motion::{check_defined, keep_apart, writes};
 
 pub const STEP: Step = Step {
@@ -39,6 +39,11 @@ pub fn uninline(session: &mut Session, id: NodeId, definition: NodeId) -> Result
             Diagnostic::unusable("`fct` is not the definition of another function").at(&definition, "it matches this")
         })?;
         check_pattern(&definition, function)?;
+        if let Some(caller) = caller.as_function() {
+            edit.unit()
+                .check_same_dialect(function.var.name(), caller.var.name())
+                .map_err(|it| it.at(&target, "here"))?;
+        }
         let (block, position) = edit.block_around(id)?;
         let (patterns, code) = match function.body.statements() {
             [only] if matches!(only.kind(), Kind::Return(Some(_))) => (only.children(), vec![&target]),

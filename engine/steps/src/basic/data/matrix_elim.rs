@@ -1,6 +1,6 @@
 use super::matrix_recover_dims::recover_dims;
 use crate::{Call, Example, Param, Session, Step, basic::scalars::variable_localize::localize_all};
-use optitrust_analysis::{Access, Affine, Base, Condition, Meaning, Mode, Proof, Symbol, defined};
+use optitrust_analysis::{Access, Affine, Base, Condition, Meaning, Mode, Symbol, defined};
 use optitrust_ast::{Kind, NodeId, Result, Term, Var};
 use optitrust_legality::{
     bounds,

@@ -1,6 +1,6 @@
 use super::matrix_recover_dims::recover_dims;
 use crate::{Call, Example, Param, Session, Step};
-use optitrust_analysis::{Access, Affine, Proof};
+use optitrust_analysis::{Access, Affine};
 use optitrust_ast::{NodeId, Result, Storage, Term};
 use optitrust_legality::buffers::{Buffer, array_type, cell_of, subscript_term, subscripts};
 

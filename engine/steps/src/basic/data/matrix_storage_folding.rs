@@ -1,6 +1,6 @@
 use super::matrix_recover_dims::recover_dims;
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::prepare_loop};
-use optitrust_analysis::{Access, Condition, Pair, Proof};
+use optitrust_analysis::{Access, Condition, Pair};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term};
 use optitrust_legality::buffers::{Buffer, array_type, cell_of, subscripts};
 

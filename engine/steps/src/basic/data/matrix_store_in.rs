@@ -1,8 +1,8 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::scalars::variable_localize};
-use optitrust_analysis::{Condition, Mode, Proof};
+use optitrust_analysis::{Condition, Mode};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
 use optitrust_kernel::Program;
-use optitrust_legality::{evaluation::is_bit_field, forwarding::users, motion::may_not_finish};
+use optitrust_legality::{evaluation::is_bit_field, motion::may_not_finish};
 
 pub const STEP: Step = Step {
     name: "Matrix.store_in",

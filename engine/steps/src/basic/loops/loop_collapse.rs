@@ -1,7 +1,7 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::prepare_loop};
-use optitrust_analysis::{Meaning, Poly, Proof, Region, Symbol, affine_term};
+use optitrust_analysis::{Meaning, Poly, Region, Symbol, affine_term};
 use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, NodeId, Result, Term, Type, Var};
-use optitrust_kernel::{Position, Program};
+use optitrust_kernel::Position;
 use optitrust_legality::{
     bounds::widened,
     count::Count,

@@ -1,5 +1,5 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::prepare_loop};
-use optitrust_analysis::{Level, Proof};
+use optitrust_analysis::Level;
 use optitrust_ast::{BinOp, Diagnostic, Kind, Loop, NodeId, Result, Term, Var};
 use optitrust_legality::{count::Count, motion::check_invariant};
 

@@ -1,5 +1,5 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, Target, basic::prepare_loop};
-use optitrust_analysis::{Affine, Proof, Range, Region, Symbol, affine_term, bounds_of, defined, is_speculable};
+use optitrust_analysis::{Affine, Range, Region, Symbol, affine_term, bounds_of, defined, is_speculable};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term, Type, TypeKind};
 use optitrust_kernel::{Position, Program};
 use optitrust_legality::{

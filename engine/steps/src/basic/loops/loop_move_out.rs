@@ -1,5 +1,5 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::prepare_loop};
-use optitrust_analysis::{Access, Proof};
+use optitrust_analysis::Access;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
 use optitrust_kernel::{Edit, Program, copying::needs_its_block};
 use optitrust_legality::{

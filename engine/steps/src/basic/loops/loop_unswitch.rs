@@ -1,5 +1,4 @@
 use crate::{Call, Example, Param, Session, Step, basic::prepare_loop};
-use optitrust_analysis::Proof;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Notes, Result, Term};
 use optitrust_kernel::{
     Program,

@@ -1,6 +1,6 @@
 use super::reduce_split::slides;
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::prepare_loop};
-use optitrust_analysis::{Level, Mode, Proof, Writes};
+use optitrust_analysis::{Level, Mode, Writes};
 use optitrust_ast::{BinOp, Diagnostic, IntType, Kind, NodeId, Notes, Result, Term, Type, Var};
 use optitrust_kernel::{
     Program,

@@ -1,7 +1,5 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, Value, basic::prepare_loop};
-use optitrust_analysis::Proof;
 use optitrust_ast::{BinOp, Diagnostic, LoopMode, NodeId, Parallel, Result};
-use optitrust_kernel::Program;
 use optitrust_legality::{
     bounds,
     concurrency::{check_shape, independent, reduction_of},

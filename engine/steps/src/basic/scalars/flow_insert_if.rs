@@ -1,5 +1,4 @@
 use crate::{Call, Example, Param, ParamType, Session, Step};
-use optitrust_analysis::Proof;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Notes, Result, Term};
 use optitrust_kernel::copying::{check_copyable, copy};
 use optitrust_legality::motion::{check_defined, refuse_effects, refuse_unset};

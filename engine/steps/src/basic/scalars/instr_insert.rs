@@ -1,6 +1,5 @@
 use super::instr_delete::check_dead;
 use crate::{Call, Example, Param, ParamType, Session, Step};
-use optitrust_analysis::Proof;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Notes, Result, Term};
 use optitrust_kernel::{
     Position, Program,

@@ -1,5 +1,4 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, Target};
-use optitrust_analysis::Proof;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
 use optitrust_kernel::{Edit, Program, effects::Effects};
 use optitrust_legality::{

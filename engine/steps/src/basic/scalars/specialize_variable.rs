@@ -1,8 +1,8 @@
 use crate::{Call, Example, Param, ParamType, Session, Step};
-use optitrust_analysis::{Proof, Variables, Writes};
+use optitrust_analysis::{Variables, Writes};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Notes, Result, Term};
 use optitrust_kernel::{
-    Position, Program,
+    Position,
     copying::{check_copyable, copy},
 };
 use optitrust_legality::{

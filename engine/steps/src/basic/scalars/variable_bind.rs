@@ -1,5 +1,4 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, Target};
-use optitrust_analysis::Proof;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
 use optitrust_kernel::Position;
 use optitrust_legality::{

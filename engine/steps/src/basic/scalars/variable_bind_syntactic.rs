@@ -1,5 +1,5 @@
 use crate::{Call, Example, Param, ParamType, Session, Step, Target};
-use optitrust_analysis::{Proof, is_speculable};
+use optitrust_analysis::is_speculable;
 use optitrust_ast::{Diagnostic, Kind, Result, Term, Var};
 use optitrust_legality::{headers, motion::may_not_finish};
 

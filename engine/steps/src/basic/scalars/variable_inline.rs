@@ -1,5 +1,5 @@
 use crate::{Call, Example, Param, Session, Step};
-use optitrust_analysis::{Proof, Variables};
+use optitrust_analysis::Variables;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
 use optitrust_kernel::{Edit, Program, effects::Effects};
 use optitrust_legality::{

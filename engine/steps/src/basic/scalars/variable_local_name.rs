@@ -1,6 +1,6 @@
 use crate::{Call, Example, Param, ParamType, Session, Step};
-use optitrust_analysis::{Access, Proof, Writes, owner, reads_before_writing};
-use optitrust_ast::{Diagnostic, NodeId, Result, Storage, Term, Var};
+use optitrust_analysis::{Access, Writes, owner, reads_before_writing};
+use optitrust_ast::{Diagnostic, NodeId, Result, Storage, Term};
 use optitrust_kernel::Position;
 use optitrust_legality::motion::{keep_apart, refuse_exits};
 

@@ -1,6 +1,6 @@
 use super::variable_inline::{declaration, scope_of};
 use crate::{Call, Example, Param, ParamType, Session, Step};
-use optitrust_analysis::{Proof, Variables, Writes};
+use optitrust_analysis::{Variables, Writes};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
 use optitrust_kernel::Edit;
 use optitrust_legality::{

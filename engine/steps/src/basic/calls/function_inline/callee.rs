@@ -32,6 +32,12 @@ pub(super) fn check_inlinable(program: &Program, call: &Term, definition: &Term)
     let refuse = |reason: &str, part: &Term| {
         Diagnostic::refused(format!("`{}` cannot be inlined: {reason}", function.var)).at(part, "here")
     };
+    if let Some(caller) = program.function_around(call.id())?.as_function() {
+        program
+            .unit()
+            .check_same_dialect(function.var.name(), caller.var.name())
+            .map_err(|error| error.at(call, "here"))?;
+    }
     let has_ellipsis = !function.params.is_empty()
         && matches!(function.var.ty().kind(), TypeKind::Function(signature) if signature.variadic);
     if has_ellipsis || call.children().len() != function.params.len() + 1 {

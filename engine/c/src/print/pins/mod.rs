@@ -1,5 +1,11 @@
 //! Pins the configuration that a rewritten function was proved for, so that another one fails to compile.
 
+mod build;
+mod conditions;
+
+pub use build::check_floats;
+pub use conditions::selects;
+
 use super::{expressions::integer, reuse::is_within, show_type};
 use crate::{
     Unit,
@@ -7,10 +13,11 @@ use crate::{
     lower::{Binding, Fragment},
     read::{
         lex::{self, Class},
+        library,
         macros::{Author, Epoch, Macro},
-        stream::{Conditional, File, INPUT, encloses},
     },
 };
+use conditions::{Rival, differs};
 use optitrust_ast::{IntType, Kind, Span, Term, Type, TypeKind, Var, fresh_name, has_word};
 use std::{
     collections::{BTreeSet, HashSet},
@@ -21,42 +28,6 @@ use std::{
 /// The clauses of a function's contract that hold formulas.
 const CLAUSES: [&str; 8] =
     ["__requires", "__ensures", "__reads", "__modifies", "__preserves", "__writes", "__consumes", "__produces"];
-
-fn is_simple(condition: &str) -> bool {
-    !condition.contains([' ', '|', '&', '?', '<', '>', '=', '+', '-', '^', '*', '%', '/'])
-}
-
-/// A bare name may be a macro without parentheses of its own.
-fn negated(condition: &str) -> String {
-    match condition.strip_prefix('!') {
-        Some(positive) if is_simple(positive) => positive.into(),
-        _ if is_simple(condition) && condition.ends_with(')') => format!("!{condition}"),
-        _ => format!("!({condition})"),
-    }
-}
-
-fn combined(conditions: Vec<String>, operator: &str) -> String {
-    let is_alone = conditions.len() == 1;
-    let is_tight = |condition: &str| is_alone || is_simple(condition) && condition.ends_with(')');
-    conditions
-        .into_iter()
-        .map(|it| if is_tight(&it) { it } else { format!("({it})") })
-        .collect::<Vec<_>>()
-        .join(operator)
-}
-
-/// The condition under which a branch is taken.
-pub fn selects(conditional: &Conditional, branch: usize) -> String {
-    let earlier = conditional.branches[..branch].iter().flat_map(|it| &it.condition).map(|it| negated(it));
-    combined(earlier.chain(conditional.branches[branch].condition.clone()).collect(), " && ")
-}
-
-/// The condition under which another branch is taken than was.
-fn differs(conditional: &Conditional) -> String {
-    let (earlier, rest) = conditional.branches.split_at(conditional.active.unwrap_or(conditional.branches.len()));
-    let own = rest.first().and_then(|active| active.condition.as_deref()).map(negated);
-    combined(earlier.iter().filter_map(|it| it.condition.clone()).chain(own).collect(), " || ")
-}
 
 /// The tokens of an item of the input, or of the `--with` file at this position.
 type Item = (Option<usize>, Range<usize>);
@@ -87,7 +58,10 @@ pub struct Pins<'a> {
     seen_macros: HashSet<*const Macro>,
     /// The item whose names are being pinned, if the input spells it.
     user: Option<(Place, Epoch)>,
+    rivals: Vec<Rival<'a>>,
     pub lines: Vec<(Place, String)>,
+    /// Those that hold for the whole file, and need stand in it only once.
+    pub of_build: Vec<String>,
 }
 
 impl<'a> Pins<'a> {
@@ -105,9 +79,11 @@ impl<'a> Pins<'a> {
             seen: HashSet::new(),
             seen_macros: HashSet::new(),
             user: None,
+            rivals: conditions::rivals(&unit.stream),
             lines: vec![],
+            of_build: vec![],
         };
-        let (mut pending, mut visited) = (vec![(None, tokens)], BTreeSet::new());
+        let (mut pending, mut visited) = (vec![(None, tokens)], HashSet::new());
         // What a script wrote is not among the item's tokens.
         for name in item.descendants().filter(|term| term.span().is_none()).filter_map(Term::spelling) {
             let definition =
@@ -126,13 +102,14 @@ impl<'a> Pins<'a> {
         let mut names = names_relied_on(item, unit).into_iter();
         loop {
             match pending.pop() {
-                Some((other, tokens)) if !visited.insert((other, tokens.start)) => {}
+                Some(ref item) if !visited.insert(item.clone()) => {}
                 Some((None, tokens)) => pins.item(tokens, &mut pending),
                 Some((Some(other), tokens)) => pins.foreign_item(other, tokens, &mut pending),
                 None if let Some(name) = names.next() => pins.name(&name, &mut pending),
                 None => break,
             }
         }
+        pins.build(item, &visited);
         pins.lines.sort_by_key(|(_, pin)| pin.starts_with('#'));
         pins
     }
@@ -178,6 +155,7 @@ impl<'a> Pins<'a> {
         // Code that moves to where its macros mean something else is printed with their values.
         self.pins_floats |= tokens != self.tokens && used.iter().any(|it| !stream.macros.is_live(it, self.epoch));
         used.into_iter().for_each(|definition| self.macro_use(definition));
+        file.uses_in(&bytes(&span)).iter().for_each(|used| self.library_macros(file, used));
         for conditional in file.conditionals_in(&bytes(&span)).filter(|it| !file.only_guards_pragmas(it)) {
             self.condition(file, conditional, tokens == self.tokens);
         }
@@ -217,8 +195,18 @@ impl<'a> Pins<'a> {
                 theirs.declarations.get(name).into_iter().flatten().map(|tokens| (Some(other), tokens.clone())),
             );
         }
-        let Some(declarations) = globals.declarations.get(name) else { return };
+        if globals.first_declared.contains_key(name) {
+            self.conditions_against(name);
+        }
         let place = if self.unit.declares_before(name, self.tokens.start) { Place::Before } else { Place::End };
+        let Some(declarations) = globals.declarations.get(name) else {
+            // Such as `wchar_t` and `float_t`.
+            if let Some(ty) = self.unit.typedef(name).filter(|ty| ty.is_arithmetic() && !library::has_fixed_type(name))
+            {
+                self.same_type(name, ty, place);
+            }
+            return;
+        };
         let is_enumeration = || declarations.iter().any(|tokens| tokens.clone().any(|at| stream.is(at, "enum")));
         match globals.scope.names.get(name) {
             Some(Binding::Enumerator(Some(value))) => self.assert(format!("{name} == {value}"), "value", place),
@@ -232,6 +220,7 @@ impl<'a> Pins<'a> {
         let ((stream, globals), macros) = (&self.unit.others[other], &self.unit.stream.macros);
         let Some((file, (span, _))) = stream.file_of(tokens.start).zip(stream.locate(&tokens)) else { return };
         let used = file.uses_in(&bytes(&span)).iter().flat_map(|used| &used.macros);
+        self.foreign_conditions(stream, file, &bytes(&span));
         for theirs in used.filter(|definition| definition.author != Author::System) {
             let name = &theirs.name;
             let ours = macros.at(name, self.epoch).or(macros.at(name, macros.now));
@@ -242,7 +231,12 @@ impl<'a> Pins<'a> {
                 expansion.filter(|_| !macros.ever_defines(name)).and_then(crate::lower::constant)
             {
                 let pin = self.assertion(format!("({name}) == {value}"), "value");
+                if let Author::File(file, at) = theirs.author {
+                    self.foreign_choices(stream, &stream.files[file], at, name);
+                }
                 self.add(format!("#ifdef {name}\n{pin}\n#endif"), Place::Before);
+            } else if let Author::File(..) = theirs.author {
+                self.foreign_option(stream, name, stream.origins[tokens.start].epoch);
             }
         }
         for token in stream.tokens[tokens].iter().filter(|token| globals.declarations.contains_key(&token.text)) {
@@ -295,6 +289,7 @@ impl<'a> Pins<'a> {
                 }
             }
         }
+        self.conditions_against(name);
         let mut is_overridable = definition.author == Author::CommandLine;
         if let Author::File(file, offset) = definition.author {
             let file = &unit.stream.files[file];
@@ -324,60 +319,8 @@ impl<'a> Pins<'a> {
         self.add(format!("#define {quote}(...) #__VA_ARGS__\n#define {expansion}(...) {quote}(__VA_ARGS__)\n{pin}\n#undef {quote}\n#undef {expansion}"), place);
     }
 
-    /// The conditions that chose one definition among several, other than those about the compiler.
-    fn conditions_around(&mut self, file: &File, place: &Range<usize>) {
-        let own = self
-            .unit
-            .stream
-            .locate(&self.tokens)
-            .map(|(span, _)| span)
-            .filter(|own| Arc::ptr_eq(&own.file, &file.source));
-        for conditional in file.conditionals.iter().filter(|it| encloses(&it.bytes(), place)) {
-            let holds_item = own.as_ref().is_some_and(|own| encloses(&conditional.bytes(), &bytes(own)));
-            let is_users = |word: &lex::Lexeme| {
-                word.class == Class::Word && !word.text.starts_with('_') && &*word.text != "defined"
-            };
-            if !holds_item && lex::tokens(differs(conditional).as_bytes()).iter().any(is_users) {
-                self.condition(file, conditional, false);
-            }
-        }
-    }
-
-    fn condition(&mut self, file: &File, conditional: &Conditional, is_inside: bool) {
-        let condition = differs(conditional);
-        let tests_own_name = |line: &Range<usize>| matches!(&file.directive(line)[..], [_, name, ..] if has_word(&condition, &name.text));
-        let means_the_same = |epoch| self.means_the_same(conditional, epoch);
-        let place = match () {
-            _ if !lex::tokens(condition.as_bytes()).iter().any(|word| word.class == Class::Word) => return,
-            _ if is_inside || means_the_same(self.epoch) && conditional.epoch <= self.epoch => Place::Before,
-            _ if means_the_same(self.unit.stream.macros.now) => Place::End,
-            // A header's guard chooses nothing, and a default is pinned by its value.
-            _ if file.definitions_in(&conditional.bytes()).iter().any(tests_own_name) => return,
-            _ => return self.condition_elsewhere(file, conditional),
-        };
-        self.forbid(conditional, place);
-    }
-
-    /// Pins a condition whose macros have changed by the time of the rewritten item.
-    fn condition_elsewhere(&mut self, file: &File, conditional: &Conditional) {
-        let place = match std::ptr::eq(file, &self.unit.stream.files[INPUT]) {
-            true => Some(Place::At(conditional.bytes().start)),
-            false => self.place_where(|epoch| self.means_the_same(conditional, epoch)).map(|(place, _)| place),
-        };
-        place.into_iter().for_each(|place| self.forbid(conditional, place));
-    }
-
-    fn means_the_same(&self, conditional: &Conditional, epoch: Epoch) -> bool {
-        let meaning = |name: &str, epoch| self.unit.stream.macros.last_change(name, epoch);
-        optitrust_ast::words(&differs(conditional)).all(|word| meaning(word, epoch) == meaning(word, conditional.epoch))
-    }
-
-    fn forbid(&mut self, conditional: &Conditional, place: Place) {
-        let (condition, name) = (differs(conditional), self.name);
-        self.add(format!("#if {condition}\n#error \"{name} was optimised for another configuration\"\n#endif"), place);
-    }
-
     fn same_type(&mut self, name: &str, ty: &Type, place: Place) {
+        let name = if ty.qualifiers.atomic { &format!("__typeof__((void)0, *({name} *)0)") } else { name };
         self.assert(format!("__builtin_types_compatible_p({name}, {})", show_type(&plain(ty))), "type", place);
     }
 
@@ -386,8 +329,12 @@ impl<'a> Pins<'a> {
     }
 
     fn assertion(&self, condition: String, what: &str) -> String {
+        self.assertion_for(self.name, condition, what)
+    }
+
+    fn assertion_for(&self, subject: &str, condition: String, what: &str) -> String {
         let extension = if self.unit.standard() < 201112 { "__extension__ " } else { "" };
-        format!("{extension}_Static_assert({condition}, \"{} was optimised for this {what}\");", self.name)
+        format!("{extension}_Static_assert({condition}, \"{subject} was optimised for this {what}\");")
     }
 
     fn add(&mut self, pin: String, place: Place) {

@@ -1,0 +1,78 @@
+//! Output made for one build fails to compile in another that gives it another meaning, and only there.
+
+use crate::sandbox::Sandbox;
+
+/// Rewrites a loop with this body after `before`, and tells whether each of `others` then compiles.
+fn compiles<const N: usize>(before: &str, body: &str, options: &str, others: [&str; N]) -> [bool; N] {
+    let code = format!("{before}\nvoid kernel(int n, int *a) {{\n  for (int i = 0; i < n; i++) {{ {body} }}\n}}\n");
+    let sandbox = Sandbox::with(&[
+        ("in.c", &code),
+        ("s.star", "Loop.tile(4, [cFunDef('kernel'), cFor('i')])"),
+        ("near.h", "static int lag(void) { return 0; }\n"),
+        ("far.h", "static int lag(void) { return 8; }\n"),
+        ("vendor/cell.h", "#ifdef FAR\n#define AT(i) ((i) + 8)\n#else\n#define AT(i) (i)\n#endif\n"),
+        ("other.c", "int lag(void) {\n#if FAR > 1\n  return 8;\n#endif\n  return 0;\n}\n"),
+    ]);
+    sandbox.run(&format!("replay s.star in.c -o out.c {options}")).exits(0);
+    others.map(|flags| {
+        let compiled =
+            sandbox.shell(&format!("gcc -fsyntax-only -fopenmp -Wall -Wextra -Werror -isystem vendor {flags} out.c"));
+        assert!(compiled.status == Some(0) || compiled.stderr.contains("was optimised for"), "{}", compiled.stderr);
+        compiled.status == Some(0)
+    })
+}
+
+#[test]
+fn the_sign_of_char_is_pinned_where_it_counts() {
+    let (signs, signed) = (["-fsigned-char", "-funsigned-char"], "--cflags -fsigned-char");
+    assert_eq!(compiles("char c[9];", "a[i] = c[i];", signed, signs), [true, false]);
+    assert_eq!(compiles("char c[9];", "a[i] = c[i];", "--cflags -funsigned-char", signs), [false, true]);
+    assert_eq!(compiles("", r"a[i] = '\xff';", signed, signs), [true, false]);
+    assert_eq!(compiles("#include <limits.h>", "a[i] = CHAR_MAX;", signed, signs), [true, false]);
+    assert_eq!(compiles("char c[9], d[9];", "a[i] = 'x'; c[i] = d[i];", signed, signs), [true, true]);
+}
+
+#[test]
+fn the_sizes_of_types_are_pinned() {
+    let sizes = ["", "-fshort-enums"];
+    assert_eq!(compiles("enum e { A, B } s[9];", "a[i] = s[i];", "", sizes), [true, false]);
+    assert_eq!(
+        compiles("struct { enum { A } k; } s[9];", "a[i] = s[i].k;", "--cflags -fshort-enums", sizes),
+        [false, true]
+    );
+    assert_eq!(compiles("enum { A, B };", "a[i] = B;", "", sizes), [true, true]);
+    assert_eq!(
+        compiles("#include <stddef.h>\nwchar_t w[9];", "a[i] = w[i];", "", ["", "-fshort-wchar"]),
+        [true, false]
+    );
+    if cfg!(target_arch = "x86_64") {
+        assert_eq!(compiles("float x[9];", "x[i] *= a[i];", "", ["", "-m32", "-mfpmath=387"]), [true, false, false]);
+    }
+}
+
+#[test]
+fn whatever_chose_a_definition_is_pinned() {
+    let choices = [
+        "#ifdef __FAR__\n#include \"far.h\"\n#else\n#include \"near.h\"\n#endif",
+        "#define lag() 0\n#ifdef __FAR__\n#undef lag\n#define lag() 8\n#endif",
+        "int lag(void) { return 0; }\n#ifdef __FAR__\n#define lag() 8\n#endif",
+    ];
+    for before in choices {
+        assert_eq!(compiles(before, "a[i + lag()] = 1;", "", ["", "-D__FAR__", "-DOTHER"]), [true, false, true]);
+    }
+    assert_eq!(compiles("#include <cell.h>", "a[AT(i)] = 1;", "-isystem vendor", ["", "-DFAR"]), [true, false]);
+    assert_eq!(compiles("int lag(void);", "a[i + lag()] = 1;", "--with other.c", ["", "-DFAR=2"]), [true, false]);
+    let options = "--with other.c -DFAR=2";
+    assert_eq!(
+        compiles("int lag(void);", "a[i + lag()] = 1;", options, ["-DFAR=2", "-DFAR=1", ""]),
+        [true, false, false]
+    );
+}
+
+#[test]
+fn an_assertion_is_pinned_if_a_proof_missed_it_or_may_rest_on_it() {
+    let (header, builds) = ("#include <assert.h>", ["", "-DNDEBUG"]);
+    assert_eq!(compiles(header, "assert(a[i] >= 0); a[i] = 1;", "-DNDEBUG", builds), [false, true]);
+    assert_eq!(compiles(header, "assert(a[i]++); a[i] *= 2;", "", builds), [true, false]);
+    assert_eq!(compiles(header, "assert(a[i] >= 0); a[i] = 1;", "", builds), [true, true]);
+}
