@@ -1,5 +1,6 @@
 //! Temporary arrays whose every use is known: what the steps that reshape or remove one share.
 
+use crate::declared::Declared;
 use optitrust_analysis::{
     Access, Affine, Condition, Meaning, Poly, Region, Selector, Symbol, affine_term, bounds_of, defined, is_speculable,
 };
@@ -7,7 +8,7 @@ use optitrust_ast::{Diagnostic, IntType, Kind, NodeId, Result, Storage, Term, Ty
 use optitrust_kernel::Program;
 
 /// A declaration, and the statements of its block up to the last that names the variable.
-pub struct Buffer {
+pub struct Temporary {
     pub var: Var,
     pub block: Term,
     /// Positions in the block, from the declaration on.
@@ -15,15 +16,12 @@ pub struct Buffer {
     pub region: Region,
 }
 
-impl Buffer {
+impl Temporary {
     pub fn declared_at(program: &Program, id: NodeId) -> Result<Self> {
-        let (declaration, (block, first)) = (program.term(id)?, program.block_around(id)?);
-        let Kind::Let(var, _) = declaration.kind() else {
-            return Err(Diagnostic::unusable("the target is not a declaration").at(&declaration, "it matches this"));
-        };
-        if !var.is_automatic() || var.ty().is_watched() {
-            return Err(Diagnostic::refused(format!("`{var}` is not a temporary: other code may look at it"))
-                .at(&declaration, "declared here"));
+        let (declared, (block, first)) = (Declared::at(program, id)?, program.block_around(id)?);
+        let var = &declared.var;
+        if !var.is_automatic() {
+            return Err(declared.refusal("is not a temporary: other code may look at it"));
         }
         let end = block.statements().iter().rposition(|statement| statement.mentions(var)).unwrap_or(first) + 1;
         let region = program.region_from(id, end - first)?;
@@ -151,16 +149,4 @@ pub fn subscript_term(value: &Affine, domain: &Condition) -> Option<Term> {
     let is_small = value.terms().all(|(_, coefficient)| coefficient.abs() < 1 << 12)
         && outside(atoms().collect(), -(1 << 48), 1 << 48);
     affine_term(value, &Type::long()).filter(|_| is_small)
-}
-
-/// Refuses to change how `var` is stored if some use of it in `scope` would go on as it is.
-pub fn refuse_fixed_use(scope: &Term, var: &Var) -> Result<()> {
-    let Some(user) = scope.fixed_use_of(var) else { return Ok(()) };
-    Err(match user.kind() {
-        Kind::Opaque(opaque) => Diagnostic::refused(format!("`{var}` escapes: {} uses it", opaque.what))
-            .at(user, "here")
-            .help("write that code with `if` and loops"),
-        _ => Diagnostic::refused(format!("a pragma names `{var}`, and cannot be rewritten"))
-            .at(user, "the pragma governs this"),
-    })
 }

@@ -3,7 +3,7 @@
 use super::stages;
 use crate::sketch::{By, For, Form, Item, Verb, Words};
 use optitrust_ast::{Kind, Name, NodeId, Term, Var};
-use optitrust_legality::buffers::Buffer;
+use optitrust_legality::buffers::Temporary;
 use optitrust_steps::{Session, basic::data::matrix_recover_dims::recover_dims, combined::stencil::window_size};
 
 /// A stage that is read through a window is inlined only if it has at most this many operations.
@@ -21,12 +21,13 @@ pub fn propose_pipeline(session: &Session, function: NodeId, is_parallel: bool) 
     let declarations: Vec<NodeId> =
         declarations.filter(|id| session.attempt(|session| recover_dims(session, *id)).is_ok()).collect();
     let (program, code) = (session.program(), session.program().term(block).ok()?);
-    let buffers: Vec<Buffer> = declarations.into_iter().filter_map(|id| Buffer::scratch(program, id).ok()).collect();
+    let buffers: Vec<Temporary> =
+        declarations.into_iter().filter_map(|id| Temporary::scratch(program, id).ok()).collect();
     let nests: Vec<&Term> = code.statements().iter().filter(|statement| statement.as_loop().is_some()).collect();
     let last = *nests.iter().rfind(|nest| buffers.iter().any(|buffer| nest.mentions(&buffer.var)))?;
     let (mut inlined, mut groups, mut boxes) = (vec![], Vec::<(Vec<Name>, &Term)>::new(), vec![]);
     for &nest in nests.iter().take_while(|nest| !nest.is(last)) {
-        let own: Vec<&Buffer> = buffers.iter().filter(|buffer| stages::writes(nest, &buffer.var)).collect();
+        let own: Vec<&Temporary> = buffers.iter().filter(|buffer| stages::writes(nest, &buffer.var)).collect();
         let names: Vec<Name> = own.iter().map(|buffer| buffer.var.name().into()).collect();
         let can_inline = |name: &Name| stages::inline(&mut session.clone(), block, name).is_ok();
         match (&own[..], groups.last_mut()) {
@@ -92,12 +93,12 @@ fn loop_over(index: Name, by: By, words: Words, body: Vec<Item>) -> Item {
 }
 
 /// The temporaries that the nest only reads.
-fn inputs<'a>(nest: &Term, buffers: &'a [Buffer]) -> Vec<&'a Var> {
+fn inputs<'a>(nest: &Term, buffers: &'a [Temporary]) -> Vec<&'a Var> {
     buffers.iter().map(|buffer| &buffer.var).filter(|var| nest.mentions(var) && !stages::writes(nest, var)).collect()
 }
 
 /// Whether one place reads the buffer, once for each cell of its nest.
-fn is_read_once(buffer: &Buffer) -> bool {
+fn is_read_once(buffer: &Temporary) -> bool {
     let reads: Vec<_> = buffer.accesses().filter(|access| !access.mode.writes()).collect();
     reads.iter().all(|read| read.loops.len() <= buffer.rank() && read.location == reads[0].location)
 }

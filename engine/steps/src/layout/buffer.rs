@@ -1,11 +1,11 @@
-//! A variable whose every use is in sight: a local or `static` one, or a local pointer to memory from `malloc`.
+//! The cells of a declared variable, or of the memory from `malloc` that a local pointer holds.
 
 use super::{
-    array_of, escape, factors, is_null, library_call, spells, try_children, try_statements, uncast_size, without_casts,
+    array_of, factors, is_null, library_call, spells, try_children, try_statements, uncast_size, without_casts,
 };
-use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term, Type, UnOp, Var, has_word};
+use optitrust_ast::{BinOp, Kind, NodeId, Result, Storage, Term, Type, UnOp, Var};
 use optitrust_kernel::Program;
-use optitrust_legality::buffers::refuse_fixed_use;
+use optitrust_legality::declared::Declared;
 
 #[derive(Clone)]
 pub struct Buffer {
@@ -23,20 +23,10 @@ pub struct Buffer {
 impl Buffer {
     /// The buffer that the statement `id` declares.
     pub fn declared_at(program: &Program, id: NodeId) -> Result<Self> {
-        let declaration = program.term(id)?;
-        let Kind::Let(var, init) = declaration.kind() else {
-            return Err(Diagnostic::unusable("the target is not a declaration")
-                .at(&declaration, "it matches this")
-                .help("target it with `cVarDef`"));
-        };
-        let refused = |why: &str| Diagnostic::refused(format!("`{var}` {why}")).at(&declaration, "declared here");
-        let function = program.function_around(id).ok();
-        let is_declared_twice =
-            || program.root().descendants().filter(|term| term.declared().contains(var)).count() > 1;
-        if function.is_none() && (!program.is_hidden(var) || is_declared_twice()) {
-            return Err(refused("is visible to other files, or declared twice").help("declare it once, as `static`"));
-        }
-        let allocated = init.as_ref().filter(|_| var.is_automatic()).and_then(|init| allocated(program, var, init));
+        let declared = Declared::at(program, id)?;
+        let (var, refused) = (&declared.var, |why| declared.refusal(why));
+        let init = declared.declaration.children().into_iter().next();
+        let allocated = init.filter(|_| var.is_automatic()).and_then(|init| allocated(program, var, init));
         let (cell, lengths, allocation) = match (allocated, var.ty().element()) {
             (Some((call, lengths)), Some(cell)) => (cell, lengths, Some(call)),
             _ if var.ty().is_pointer() => {
@@ -48,24 +38,9 @@ impl Buffer {
                 (var.ty().cell(), lengths.collect::<Option<_>>().ok_or_else(|| refused("has no known length"))?, None)
             }
         };
-        if cell.is_watched() {
-            return Err(refused("is `volatile` or atomic"));
-        }
-        let scope = function.unwrap_or_else(|| program.root().clone());
-        for term in scope.descendants() {
-            if term.root_var() == Some(var) && widens_a_field(term) {
-                return Err(escape(var.name(), term));
-            }
-            if !var.is_automatic()
-                && let Kind::Opaque(opaque) = term.kind()
-                && opaque.string.is_none()
-                && (spells(term, var.name()) || has_word(&opaque.text, var.name()))
-            {
-                return Err(escape(var.name(), term));
-            }
-        }
-        refuse_fixed_use(&scope, var)?;
-        Ok(Self { var: var.clone(), cell: cell.clone(), lengths, allocation, scope, declaration: declaration.clone() })
+        let cell = cell.clone();
+        let Declared { var, declaration, scope } = declared;
+        Ok(Self { var, cell, lengths, allocation, scope, declaration })
     }
 
     /// Refuses a global that code out of sight would go on using in the old way.
@@ -123,17 +98,6 @@ impl Buffer {
         }
         Succession { buffer: self, program, declarations, heirs }.term(&self.scope)
     }
-}
-
-/// Whether a cast makes a pointer to a structure from the address of a field, and so reaches the field's neighbours.
-fn widens_a_field(term: &Term) -> bool {
-    let (Kind::Cast(pointer), Some(whole)) = (term.kind(), term.ty().element()) else { return false };
-    let is_field = |place: &Term| matches!(place.kind(), Kind::Field(..)) && !place.ty().cell().same_as(whole);
-    let points_to_field = |part: &Term| match part.kind() {
-        Kind::AddressOf(place) => is_field(place),
-        _ => part.ty().is_array() && is_field(part),
-    };
-    whole.as_record().is_some() && pointer.descendants().any(points_to_field)
 }
 
 pub fn declaration_of(program: &Program, var: &Var) -> Option<NodeId> {

@@ -14,7 +14,8 @@ pub mod steady;
 pub mod unit_amount;
 pub mod units;
 
-use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Type};
+use optitrust_ast::{BinOp, Kind, Result, Term, Type};
+pub use optitrust_legality::declared::{escape, spells};
 
 /// [`Term::map_children`] with a rewrite that may fail.
 pub fn try_children(term: &Term, mut rewrite: impl FnMut(&Term) -> Result<Term>) -> Result<Term> {
@@ -76,27 +77,6 @@ pub fn part_name(whole: &str, field: &str) -> String {
     }
     let mut letters = field.chars();
     format!("{whole}{}{}", letters.next().unwrap_or_default().to_uppercase(), letters.as_str())
-}
-
-pub fn spells(term: &Term, word: &str) -> bool {
-    term.span().is_some_and(|span| optitrust_ast::has_word(&span.text(), word))
-}
-
-/// The refusal of a use that the step cannot follow.
-pub fn escape(name: &str, user: &Term) -> Diagnostic {
-    let (how, advice) = match user.kind() {
-        Kind::Call(callee, _) => {
-            (format!("it is passed to `{}`", optitrust_c::show(callee)), "inline the call with `Function.inline` first")
-        }
-        Kind::Cast(_) => ("it goes through a cast".to_owned(), "use its cells without the cast"),
-        Kind::AddressOf(_) => ("its address is taken".to_owned(), "inline the pointer with `Variable.inline` first"),
-        Kind::Opaque(opaque) => (format!("{} uses it", opaque.what), "write that code with `if` and loops"),
-        Kind::Set { .. } | Kind::Increment { .. } => {
-            ("this assignment is not a plain statement on its cells".to_owned(), "assign to cells, one statement each")
-        }
-        _ => ("it is used as a pointer".to_owned(), "subscript it in each use"),
-    };
-    Diagnostic::refused(format!("`{name}` escapes: {how}")).at(user, "here").help(advice)
 }
 
 /// The factors of a product.

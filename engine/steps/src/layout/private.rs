@@ -5,7 +5,7 @@ use super::{
     retype::{holds, leads_to},
     without_casts,
 };
-use optitrust_ast::{Diagnostic, Kind, Record, Result, Span, Term, Type, TypeKind, Var, has_word};
+use optitrust_ast::{Diagnostic, Kind, Record, Result, Span, Term, Type, TypeKind, Var};
 use optitrust_kernel::Program;
 use std::sync::Arc;
 
@@ -116,8 +116,7 @@ impl Check<'_> {
             _ if types.any(is_union) => Err(self.escape("a union", term)),
             Kind::SizeOf(ty) if holds(ty, self.record) => Err(self.escape("its size, other than to allocate it", term)),
             Kind::Opaque(opaque) if term.string_literal().is_none() => {
-                let is_named =
-                    self.type_names.iter().any(|name| super::spells(term, name) || has_word(&opaque.text, name));
+                let is_named = self.type_names.iter().any(|name| super::spells(term, name));
                 let is_forward_declaration = opaque.inert
                     && term.ty().is_void()
                     && term.span().is_some_and(|span| !span.text().contains(['{', '(']));

@@ -1,6 +1,6 @@
 //! Locals that rewriting has left unread, such as the buffer of a loop that turned out empty.
 
-use optitrust_ast::{Kind, Term, Type, Var};
+use optitrust_ast::{Kind, Outcome, PrivateCopy, Term, Type, Var};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Follows the declaration of each with `(void)name;`, unless the source gets the same warning for it.
@@ -20,8 +20,16 @@ fn unread_locals(function: &Term) -> BTreeMap<Var, bool> {
             _ => {}
         }
     }
+    // To gcc, `private(v)` is no use of `v`, and a use of the copy is one.
+    let copies = function.descendants().flat_map(Term::copies);
+    let is_blank = |copy: &&PrivateCopy| !copy.starts_as_original && copy.outcome == Outcome::Dropped;
+    let originals: BTreeMap<_, _> = copies.map(|copy| (&copy.own, &copy.original)).collect();
     for term in function.descendants() {
-        for var in term.named() {
+        let only_copied = Vec::from_iter(term.copies().filter(is_blank).map(|copy| &copy.original));
+        for mut var in term.named().into_iter().filter(|var| !only_copied.contains(&var)) {
+            while let Some(&original) = originals.get(&var) {
+                var = original.clone();
+            }
             if stores.contains(&term.id()) {
                 unread.entry(var).and_modify(|is_set| *is_set = true);
             } else {

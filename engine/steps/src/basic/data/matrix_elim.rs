@@ -4,7 +4,7 @@ use optitrust_analysis::{Access, Affine, Base, Condition, Meaning, Mode, Symbol,
 use optitrust_ast::{Kind, NodeId, Result, Term, Var};
 use optitrust_legality::{
     bounds,
-    buffers::{Buffer, spelled_subscripts, subscripts},
+    buffers::{Temporary, spelled_subscripts, subscripts},
 };
 use std::collections::BTreeMap;
 
@@ -38,7 +38,7 @@ pub fn elim(session: &mut Session, id: NodeId) -> Result<()> {
     users.try_for_each(|user| localize_all(session, user.id()))?;
     recover_dims(session, id)?;
     session.basic(Call::new(STEP.name).arg(id), |edit| {
-        let (buffer, mut proof) = (Buffer::scratch(edit, id)?, edit.proof(id)?);
+        let (buffer, mut proof) = (Temporary::scratch(edit, id)?, edit.proof(id)?);
         let (writes, reads): (Vec<&Access>, Vec<&Access>) = buffer.accesses().partition(|access| access.mode.writes());
         let is_assignment = |access: &Access| {
             access.mode == Mode::Write && matches!(access.statement.kind(), Kind::Set { place, .. } if place.is(&access.term) && matches!(place.kind(), Kind::Index(..)))
@@ -120,7 +120,7 @@ fn offsets(write: &Access) -> Option<Vec<(Symbol, Var, i128)>> {
 }
 
 /// The value that the write stores, with the nest's constants put in, and the reads that it makes; or the obstacle.
-fn expression<'a>(buffer: &'a Buffer, write: &Access) -> std::result::Result<(Term, Vec<&'a Access>), Term> {
+fn expression<'a>(buffer: &'a Temporary, write: &Access) -> std::result::Result<(Term, Vec<&'a Access>), Term> {
     let (region, nest) = (&buffer.region, &write.loops[0].term);
     let mut value = write.statement.child(1).clone();
     let mut sources: Vec<&Access> = region.accesses_in(&value).iter().collect();

@@ -1,7 +1,7 @@
 use crate::{Call, Example, Param, Session, Step};
 use optitrust_analysis::{Access, Level, Poly, Proof, Symbol, affine_term, defined};
 use optitrust_ast::{BinOp, Kind, NodeId, Result, Storage, Term, Type, UnOp, Var};
-use optitrust_legality::buffers::{Buffer, array_type, cell_of, subscript_term};
+use optitrust_legality::buffers::{Temporary, array_type, cell_of, subscript_term};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A smaller constant stride interleaves the cells of one row.
@@ -37,7 +37,7 @@ pub fn recover_dims(session: &mut Session, id: NodeId) -> Result<()> {
         return Ok(());
     }
     session.basic(Call::new(STEP.name).arg(id), |edit| {
-        let (buffer, mut proof) = (Buffer::declared_at(edit, id)?, edit.proof(id)?);
+        let (buffer, mut proof) = (Temporary::declared_at(edit, id)?, edit.proof(id)?);
         let (var, region) = (&buffer.var, &buffer.region);
         let has_effect = |init: &Term| region.accesses_in(init).iter().any(|access| access.mode.writes());
         let is_zeroed =
@@ -70,7 +70,7 @@ pub fn recover_dims(session: &mut Session, id: NodeId) -> Result<()> {
         let by_term: BTreeMap<NodeId, &Vec<Poly>> = accesses.iter().map(|access| access.term.id()).zip(&rows).collect();
         let length = |dimension: usize| {
             let reach = |accesses: &[&Access]| {
-                let upper = Buffer::bounds(accesses, &|access| by_term[&access.term.id()][dimension].affine() + 1).1;
+                let upper = Temporary::bounds(accesses, &|access| by_term[&access.term.id()][dimension].affine() + 1).1;
                 upper.into_iter().min_by_key(|bound| bound.terms().count())
             };
             let furthest = || {

@@ -2,7 +2,7 @@ use super::matrix_recover_dims::recover_dims;
 use crate::{Call, Example, Param, Session, Step};
 use optitrust_analysis::{Access, Affine};
 use optitrust_ast::{NodeId, Result, Storage, Term};
-use optitrust_legality::buffers::{Buffer, array_type, cell_of, subscript_term, subscripts};
+use optitrust_legality::buffers::{Temporary, array_type, cell_of, subscript_term, subscripts};
 
 pub const STEP: Step = Step {
     name: "Matrix.shrink",
@@ -29,7 +29,7 @@ void kernel(int n, float *a) {
 /// The declaration keeps its identity. Records no step if there is nothing to cut.
 pub fn shrink(session: &mut Session, id: NodeId) -> Result<()> {
     recover_dims(session, id)?;
-    let buffer = Buffer::scratch(session.program(), id)?;
+    let buffer = Temporary::scratch(session.program(), id)?;
     let value = |access: &Access, dimension: usize| subscripts(access).map_or(0.into(), |all| all[dimension].affine());
     let has_effect =
         buffer.accesses().any(|access| buffer.region.accesses_in(&access.term).iter().any(|inner| inner.mode.writes()));
@@ -40,7 +40,8 @@ pub fn shrink(session: &mut Session, id: NodeId) -> Result<()> {
         .into_iter()
         .enumerate()
         .map(|(dimension, old)| {
-            let (lower, upper) = Buffer::bounds(&Vec::from_iter(buffer.accesses()), &|access| value(access, dimension));
+            let (lower, upper) =
+                Temporary::bounds(&Vec::from_iter(buffer.accesses()), &|access| value(access, dimension));
             let windows = lower.iter().flat_map(|low| {
                 upper.iter().filter_map(move |high| Some((low.clone(), (high.clone() - low).as_constant()? + 1)))
             });

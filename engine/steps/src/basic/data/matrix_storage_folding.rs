@@ -2,7 +2,7 @@ use super::matrix_recover_dims::recover_dims;
 use crate::{Call, Example, Param, ParamType, Session, Step, basic::prepare_loop};
 use optitrust_analysis::{Access, Condition, Pair};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term};
-use optitrust_legality::buffers::{Buffer, array_type, cell_of, subscripts};
+use optitrust_legality::buffers::{Temporary, array_type, cell_of, subscripts};
 
 /// The longest circular buffer that is tried when no size is given.
 const LONGEST_INFERRED: i128 = 256;
@@ -46,14 +46,14 @@ void kernel(int n, float *a) {
 /// The declaration keeps its identity.
 pub fn fold(session: &mut Session, id: NodeId, dimension: usize, size: Option<i128>) -> Result<()> {
     recover_dims(session, id)?;
-    let buffer = Buffer::scratch(session.program(), id)?;
+    let buffer = Temporary::scratch(session.program(), id)?;
     // Loops that threads share are proved again at the end, once they are adopted.
     let users = buffer.block.statements()[buffer.lifetime.clone()].iter().flat_map(Term::descendants);
     for user in users.filter(|user| user.as_loop().is_some() && user.is_concurrent() && user.mentions(&buffer.var)) {
         prepare_loop(session, user.id())?;
         optitrust_legality::headers::plain_header(&session.program().term(user.id())?)?;
     }
-    let buffer = Buffer::scratch(session.program(), id)?;
+    let buffer = Temporary::scratch(session.program(), id)?;
     if dimension >= buffer.rank() {
         return Err(buffer.refusal(&format!("its dimensions are numbered from 0 to {}", buffer.rank() - 1)));
     }
@@ -106,7 +106,7 @@ fn in_whole_lines(length: &Term, cell_bytes: Option<i128>) -> Term {
 }
 
 /// A write, and a later access to a cell behind it that would share its place, whichever way the buffer advances.
-fn clash(buffer: &Buffer, dimension: usize, size: i128) -> Option<(&Access, &Access)> {
+fn clash(buffer: &Temporary, dimension: usize, size: i128) -> Option<(&Access, &Access)> {
     let accesses: Vec<&Access> = buffer.accesses().collect();
     let in_direction = |sign: i128| {
         let writes = accesses.iter().enumerate().filter(|(_, access)| access.mode.writes());

@@ -191,7 +191,8 @@ fn reached(program: &Program, uses: &Uses) -> Option<Extent> {
         subscript.constant_value().map(Affine::from).or_else(|| Some(region.value(&subscript)?.affine()))
     };
     accesses.iter().try_for_each(|access| value(access).map(drop))?;
-    let (lower, upper) = buffers::Buffer::bounds(&accesses, &|access| value(access).unwrap_or_else(|| Affine::from(0)));
+    let (lower, upper) =
+        buffers::Temporary::bounds(&accesses, &|access| value(access).unwrap_or_else(|| Affine::from(0)));
     let start = lower.iter().filter_map(Affine::as_constant).max()?.min(0);
     let length = Term::fold(BinOp::Min, upper.into_iter().filter_map(|most| spelled(&(most + 1 - start))))?;
     let premises = region.premises().to_vec();
