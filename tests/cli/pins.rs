@@ -70,6 +70,35 @@ fn whatever_chose_a_definition_is_pinned() {
 }
 
 #[test]
+fn idle_code_that_would_change_a_proof_is_pinned() {
+    let rivals = [
+        "#ifndef FAR\n#define FAR\nint lag(void) { return 0; }\n#else\nint lag(void) { return 8; }\n#endif",
+        "#ifdef FAR\n__attribute__((weak))\n#endif\nint lag(void) { return 0; }",
+        "int lag(void) { return 0; }\n#ifdef FAR\n#include <cell.h>\n#endif",
+        "int lag(void) { return 0; }\n#ifdef FAR\n#pragma pack(1)\n#endif",
+        "#include <fenv.h>\n#define lag() (int)(n * 0.1f)\n#ifdef FAR\nvoid up(void) { fesetround(FE_UPWARD); }\n#endif",
+    ];
+    for before in rivals {
+        assert_eq!(
+            compiles(before, "a[i + lag()] = 1;", "", ["", "-DFAR", "-DOTHER"]),
+            [true, false, true],
+            "{before}"
+        );
+    }
+    let caller = "#ifdef TEST\nvoid kernel(int, int *);\nint main(void) { int a[1]; kernel(1, a); }\n#endif";
+    assert_eq!(compiles(caller, "a[i] = 1;", "", ["", "-DTEST"]), [true, true]);
+}
+
+#[test]
+fn a_default_is_pinned_with_its_type_and_its_brackets() {
+    let others = ["", "-DN=4", "-DN='(2+2)'", "-DN=2+2", "-DN=4u"];
+    assert_eq!(
+        compiles("#ifndef N\n#define N 4\n#endif", "a[i] = 2 * N;", "", others),
+        [true, true, true, false, false]
+    );
+}
+
+#[test]
 fn an_assertion_is_pinned_if_a_proof_missed_it_or_may_rest_on_it() {
     let (header, builds) = ("#include <assert.h>", ["", "-DNDEBUG"]);
     assert_eq!(compiles(header, "assert(a[i] >= 0); a[i] = 1;", "-DNDEBUG", builds), [false, true]);

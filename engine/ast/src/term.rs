@@ -425,6 +425,10 @@ impl Term {
         if let Kind::Get(place) = self.kind() { place.as_var() } else { None }
     }
 
+    pub fn without_casts(&self) -> &Self {
+        if let Kind::Cast(operand) = self.kind() { operand.without_casts() } else { self }
+    }
+
     /// The characters, if this is a string literal.
     pub fn string_literal(&self) -> Option<&str> {
         if let Kind::Opaque(opaque) = self.kind() { opaque.string.as_deref() } else { None }

@@ -123,7 +123,12 @@ impl Unit {
     /// The `Function` term of a function as it was loaded, also from a header or a `--with` file. A weak function
     /// has none, since the linker may take another.
     pub fn definition(&self, function: &Var) -> Option<&Term> {
-        self.linker.definitions.get(function).filter(|_| !self.linker.weak.contains(function))
+        self.linker.definitions.get(function).filter(|_| !self.is_weak(function))
+    }
+
+    /// Whether the linker may take other code for the function than its name and its definition suggest.
+    pub fn is_weak(&self, function: &Var) -> bool {
+        self.linker.weak.contains(function)
     }
 
     /// A `Function` term whose statements are the clauses that `__contract(...)` gives on a prototype.

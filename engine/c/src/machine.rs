@@ -11,6 +11,7 @@ const CONTROLS: &str = "fesetround fesetenv fegetenv feupdateenv feholdexcept fe
     fegetexceptflag fesetexceptflag fetestexceptflag fesetexcept feraiseexcept feenableexcept _mm_setcsr _mm_getcsr \
     ia32_ldmxcsr ia32_stmxcsr ia32_fldenv ia32_fnstenv ia32_fnstsw ia32_fnclex set_flt_rounds aarch64_set_fpcr \
     aarch64_set_fpcr64 aarch64_set_fpsr aarch64_set_fpsr64 aarch64_get_fpsr aarch64_get_fpsr64 arm_set_fpscr arm_get_fpscr";
+pub(crate) const FORKS: [&str; 2] = ["fork", "daemon"];
 /// The instructions and registers by which assembly does so.
 const ASSEMBLY: &str = "ldmxcsr stmxcsr vldmxcsr vstmxcsr fldcw fldenv fstsw fnstsw fclex fnclex fpcr fpsr fpscr \
     mtfsf mtfsfi mffs fsrm fsrmi fscsr frflags fsflags frm fflags fcsr";
@@ -117,6 +118,19 @@ impl Unit {
         };
         // The text is searched, since a pragma that is inactive here may be for another compiler.
         self.stream.files.iter().any(|file| String::from_utf8_lossy(&file.source.bytes).lines().any(is_target))
+    }
+
+    pub(crate) fn has_pragma(&self, kind: &str) -> bool {
+        self.stream.pragmas.values().flatten().any(|pragma| pragma.starts_with(kind))
+    }
+
+    /// Whether the program names a function that copies its process. gcc's OpenMP hangs in the copy once it has threads.
+    pub fn forks(&self) -> bool {
+        let streams = [&self.stream].into_iter().chain(self.others.iter().map(|(stream, _)| stream));
+        let is_used = |name: &&str| {
+            streams.clone().any(|stream| stream.own_tokens().any(|at| stream.is(at, name) && stream.is(at + 1, "(")))
+        };
+        FORKS.iter().filter(|name| self.global(name).is_some_and(|var| self.is_library(var))).any(is_used)
     }
 
     /// Whether the declaration of a local has an attribute or an alignment.

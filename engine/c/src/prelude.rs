@@ -25,7 +25,7 @@ impl Unit {
 
     /// The lines, with the user's macros that they would expand, as after `#define parallel 1`, set aside.
     pub(crate) fn shielded(&self, lines: &[String]) -> Vec<String> {
-        let inline = format!("static {} ", self.inline());
+        let inline = format!("{} ", self.helper_class());
         let lines = Vec::from_iter(lines.iter().map(|line| line.replace("static inline ", &inline)));
         let mut names = BTreeSet::new();
         for line in &lines {
@@ -41,9 +41,19 @@ impl Unit {
         hidden.chain(lines).chain(names.iter().map(|name| format!("#pragma pop_macro(\"{name}\")"))).collect()
     }
 
-    /// C89 lacks the keyword, which is why files define it.
-    pub(crate) fn inline(&self) -> &'static str {
-        if self.standard() < 199901 || self.stream.macros.ever_defines("inline") { "__inline__" } else { "inline" }
+    /// What stands before a helper's type.
+    pub(crate) fn helper_class(&self) -> &'static str {
+        let functions = self.root.statements().iter().filter_map(Term::as_function);
+        let mut external = functions.filter(|function| !function.is_static);
+        match () {
+            // Such a function may not call a `static` one.
+            () if external.any(|function| self.attributes_of(function.var.name()).contains("inline")) => {
+                "extern __inline__ __attribute__((__gnu_inline__, __always_inline__))"
+            }
+            // C89 lacks the keyword, which is why files define it.
+            () if self.standard() < 199901 || self.stream.macros.ever_defines("inline") => "static __inline__",
+            () => "static inline",
+        }
     }
 }
 

@@ -124,13 +124,15 @@ impl Unit {
         texts.flat_map(|text| Vec::from_iter(words(&text).map(str::to_owned))).chain(renamed).collect()
     }
 
-    /// Refuses to move code between two functions if an `optimize` pragma or attribute may give it another meaning.
+    /// Refuses to move code between two functions if a pragma or attribute may give it another meaning, or other
+    /// instructions than it needs.
     pub fn check_same_dialect(&self, one: &str, other: &str) -> Result<()> {
         let others = self.others.iter().map(|(stream, _)| stream);
         let mut streams = [&self.stream].into_iter().chain(others);
-        let Some(flag) = streams.find_map(|stream| self.build.dialect.conflict_with(&stream.dialect)) else {
-            return Ok(());
-        };
+        let flag = streams.find_map(|stream| self.build.dialect.conflict_with(&stream.dialect));
+        let targets = |function| self.attributes_of(function).iter().any(|word| word.starts_with("target"));
+        let has_target = targets(one) || self.has_target_pragma();
+        let Some(flag) = flag.or(has_target.then_some("-march")) else { return Ok(()) };
         let options = |function: &str| {
             let start = self
                 .globals
@@ -139,7 +141,10 @@ impl Unit {
                 .iter()
                 .find(|tokens| self.stream.is(tokens.end - 1, "}"))?
                 .start;
-            let is_option = |pragma: &&Name| pragma.starts_with("GCC optimize") || pragma.ends_with("_options");
+            let is_option = |pragma: &&Name| {
+                ["GCC optimize", "GCC target", "clang attribute"].iter().any(|kind| pragma.starts_with(kind))
+                    || pragma.ends_with("_options")
+            };
             let pragmas = self.stream.pragmas.range(..=start).flat_map(|(_, pragmas)| pragmas).filter(is_option);
             let strings = self.attributes_of(function).into_iter().filter(|word| word.starts_with('"'));
             Some((pragmas.count(), Vec::from_iter(strings)))
@@ -147,10 +152,8 @@ impl Unit {
         if options(one).is_some_and(|own| Some(own) == options(other)) {
             return Ok(());
         }
-        Err(Diagnostic::refused(format!(
-            "`{one}` and `{other}` may differ in `{flag}`, by an `optimize` pragma or attribute"
-        ))
-        .help("give both the same options, or give the flag to the whole build"))
+        Err(Diagnostic::refused(format!("`{one}` and `{other}` may differ in `{flag}`, by a pragma or attribute"))
+            .help("give both the same options, or give the flag to the whole build"))
     }
 
     /// The words of the attributes, and any `inline` or `noreturn`, in all the declarations of a function.

@@ -1,19 +1,27 @@
 //! The questions about threads that a step may ask. No step looks at a directive by itself.
 
 use crate::Program;
-use optitrust_ast::{Construct, Diagnostic, Directive, Kind, NodeId, Result, Storage, Term, Var, words};
+use optitrust_ast::{
+    BinOp, Construct, Diagnostic, Directive, Kind, NodeId, Result, Signature, Storage, Term, Type, TypeKind, Var, words,
+};
 use std::collections::BTreeSet;
+
+/// `var = new`, unless `new` still has the value `old` that `var` had. Where the source stores nothing, another thread
+/// may be using the variable.
+pub fn stored_if_changed(var: &Var, new: &Var, old: &Var) -> Term {
+    let differs = |value: &dyn Fn(&Var) -> Term| Term::binary(BinOp::Ne, value(new), value(old));
+    let signature = Signature { result: Type::int(), params: vec![], variadic: true };
+    let sign = Var::new("__builtin_signbit", TypeKind::Function(signature).into(), Storage::Function, None);
+    let signs = var.ty().as_float().map(|_| differs(&|var| Term::call(Term::var(&sign), vec![Term::read(var)])));
+    let test = signs.into_iter().fold(differs(&Term::read), |values, signs| Term::binary(BinOp::Or, values, signs));
+    Term::branch(test, vec![Term::var(var).set(Term::read(new))], vec![])
+}
 
 impl Program {
     /// Whether several threads or lanes that run `id` have the one variable.
     pub fn is_shared_by_threads(&self, id: NodeId, var: &Var) -> Result<bool> {
         let is_inner = |outer: &Term| outer.descendants().flat_map(Term::bound).any(|own| own == var);
         Ok(self.ancestors(id)?.iter().any(|outer| outer.is_concurrent() && !is_inner(outer)))
-    }
-
-    /// Whether one of the user's directives lets other threads run beside `id`.
-    pub fn is_among_users_threads(&self, id: NodeId) -> Result<bool> {
-        Ok(self.ancestors(id)?.iter().flat_map(Term::directives).any(Directive::is_about_threads))
     }
 
     /// The loops around `id`, innermost first, whose directive may count a loop at `id` as a part of its nest.

@@ -1,26 +1,11 @@
 //! What the iterations of a parallel loop keep on the stack. A worker's is far smaller than the main thread's.
 
-use optitrust_ast::{Diagnostic, FloatType, Kind, Result, Storage, Term, Type, TypeKind, Var};
-use optitrust_kernel::Program;
+use optitrust_ast::{Diagnostic, Kind, Result, Storage, Term, Var};
+use optitrust_kernel::{Program, checks::frames::most_bytes};
 
 /// The most bytes of the user's variables in an iteration. With the buffers of steps, they fit in the 128 KiB of musl.
 const ITERATION_BYTES: i128 = 64 << 10;
-
-/// An upper bound on the size, which for a record allows for padding.
-pub fn most_bytes(ty: &Type) -> Option<i128> {
-    match ty.kind() {
-        TypeKind::Array(element, length) => most_bytes(element)?.checked_mul(length.as_ref()?.constant_value()?),
-        TypeKind::Record(record) => {
-            let unit = i128::from(ty.most_alignment().max(16));
-            let padded = |field: &Type| Some(most_bytes(field)?.checked_add(unit - 1)? / unit * unit);
-            record.fields().iter().try_fold(0, |sum: i128, field| sum.checked_add(padded(&field.ty)?))
-        }
-        TypeKind::Float(FloatType::LongDouble) => Some(16),
-        // A complex number or a vector.
-        TypeKind::Other(_) => Some(64),
-        _ => ty.size(),
-    }
-}
+const TEMPORARY_BYTES: i128 = 4 << 10;
 
 /// The arrays of the loop's body that must become buffers, which the last pass then puts on the heap. Refuses if the
 /// rest, with the variables of the functions that the loop calls, may not fit on a worker's stack.
@@ -36,6 +21,14 @@ pub fn arrays_to_move(program: &Program, body: &Term) -> Result<Vec<Var>> {
     for term in code.iter().flat_map(Term::descendants) {
         let own = term.declared().iter().filter(|var| matches!(var.storage(), Storage::Local | Storage::Param));
         objects.extend(own.map(|var| (var, term, size_of(var, term))));
+        let is_temporary = !term.is_place() && !matches!(term.kind(), Kind::Get(_) | Kind::Set { .. });
+        if is_temporary
+            && term.ty().as_record().is_some()
+            && most_bytes(term.ty()).is_none_or(|bytes| bytes > TEMPORARY_BYTES)
+        {
+            return Err(Diagnostic::refused("a large structure may not fit on the stack of a thread")
+                .at(term, "this value is kept there"));
+        }
         if term.named().iter().any(|var| var.name() == "alloca" || var.name().starts_with("__builtin_alloca")) {
             return Err(
                 Diagnostic::refused("the memory of `alloca` would be on the stack of a thread").at(term, "called here")

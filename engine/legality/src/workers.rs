@@ -47,6 +47,14 @@ pub fn check_any_thread(program: &Program, term: &Term) -> Result<()> {
             .refusal("each thread has its own")
             .at(operation, "this would be computed by other threads"));
     }
+    let is_users = term.as_loop().and_then(|header| header.mode.parallel.as_ref()).is_some_and(|it| it.is_users);
+    if !is_users && program.unit().forks() {
+        return Err(Diagnostic::refused(
+            "the program calls `fork`, and OpenMP may hang in a child that starts threads",
+        )
+        .at(term, "this loop")
+        .help("start the children with `posix_spawn`"));
+    }
     errno::refuse_if_read(program, &program.function_around(term.id())?, "starting threads may change it")?;
     crate::stack::arrays_to_move(program, term.child(3)).map(drop)
 }

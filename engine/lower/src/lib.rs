@@ -19,7 +19,7 @@ mod tiles;
 use crate::helpers::Helpers;
 use optitrust_analysis::Proof;
 use optitrust_ast::{NodeId, Path, Result, Term, restore_hygiene};
-use optitrust_kernel::{Program, site, within_allowance};
+use optitrust_kernel::{Program, checks::directives::require_no_new_variables, site, within_allowance};
 use optitrust_legality::concurrency;
 use optitrust_rules::arith::{Reach, Scope, tidy};
 use site::Site;
@@ -62,7 +62,10 @@ fn finished(program: &Program, function: &Term, source: &Term, helpers: &Helpers
     let function = program.term(function.id())?;
     let completed = |program: &Program, function: &Term| {
         let hygienic = |function: &Term| restore_hygiene(function, &|name| program.unit().is_name_taken(name));
-        hygienic(&tidied(&fallback::guarded(program, &hygienic(&tidied(function))?, source, helpers)?))
+        let guarded = hygienic(&tidied(&fallback::guarded(program, &hygienic(&tidied(function))?, source, helpers)?))?;
+        require_no_new_variables(program, old.unwrap_or(function), &guarded)
+            .map_err(|error| error.context("the steps need a run-time guard, which cannot stand there"))?;
+        Ok(guarded)
     };
     let lowered = tiles::lower(&program, &function, site).and_then(|(lowered, proof)| {
         let mut program = program.clone();

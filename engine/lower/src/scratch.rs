@@ -6,8 +6,8 @@ use crate::{
 };
 use optitrust_analysis::defined;
 use optitrust_ast::{BinOp, Diagnostic, FloatType, IntType, Kind, Result, Storage, Term, Type, Var};
+use optitrust_kernel::checks::frames::most_bytes;
 use optitrust_kernel::{Choice, Program, checks::errno, site::Site};
-use optitrust_legality::stack::most_bytes;
 use std::collections::BTreeMap;
 
 /// The most bytes of one function's buffers on the stack. Threads' stacks may be as small as 128 KiB.

@@ -1,11 +1,12 @@
 // script: Loop.fusion([cFor("i")])
 // lacks: int k
-typedef double cell;
-
 void kernel(int n, double *restrict a, double *restrict b) {
   for (int i = 0; i < n; i++) {
     typedef float cell;
     a[i] = (cell)a[i] / 3;
   }
-  for (int k = 0; k < n; k++) b[k] = (cell)b[k] / 3;
+  for (int k = 0; k < n; k++) {
+    typedef double cell;
+    b[k] = (cell)b[k] / 3;
+  }
 }

@@ -1,6 +1,6 @@
 // script: Matrix.recover_dims([cVarDef("t")])
 // expect: refuse
-// says: `t` cannot be changed
+// says: a pragma names `t`
 void kernel(int n, int m, const double *restrict a, double *restrict b) {
   double t[m];
 #pragma omp parallel for private(t)

@@ -1,4 +1,5 @@
 // script: Omp.parallel_for([cFor("i")])
+// cflags: -march=native
 // The output must compile with the default --cflags.
 #include <math.h>
 void f(int n, float *restrict y, const float *restrict x) {

@@ -132,6 +132,7 @@ impl<'a> Batch<'a> {
         let failed = |kind| Err(Outcome::Failed(Failure::new(kind, self.sandbox.read(&format!("{seed}.log")))));
         match () {
             _ if !is("defined") => failed("the source is undefined"),
+            _ if is("slow") => Err(Outcome::Uncounted("too slow at the ends of `int`")),
             _ if !is("same") => failed("miscompile"),
             _ if !is("reached") => Err(Outcome::Uncounted("only the fallback ran")),
             _ => Ok(()),

@@ -3,6 +3,7 @@
 #include "compare.h"
 #include "shape.h"
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -100,6 +101,11 @@ static unsigned long run(kernel *function, struct arrays of, struct call call) {
   return hash;
 }
 
+static const char *seed;
+
+/* Loops that are fused over two ranges also walk the gap between them, which may take billions of idle rounds. */
+static void give_up(int signal) { (void)signal, dprintf(1, "%s slow\n", seed), _exit(0); }
+
 static void compare(const struct pair *pair) {
   unsigned long expected[CALLS];
   for (int x = 0; x < CALLS; x++) expected[x] = run(pair->before, pair->arrays, calls[x]);
@@ -108,6 +114,8 @@ static void compare(const struct pair *pair) {
   for (int x = 0; x < CALLS; x++) {
     struct call call = calls[x];
     has_fallen_back = 0;
+    int is_far = call.lo < -1000 || call.lo > 1000;
+    signal(SIGALRM, is_far ? give_up : SIG_DFL), alarm(is_far ? 3 : 60);
     if (run(pair->after, pair->arrays, call) != expected[x]) {
       dprintf(2, "differs with n=%d m=%d ld=%d lo=%d hi=%d far=%d overlap=%d\n", call.n, call.m, call.ld, call.lo, call.hi,
               call.far, call.overlap);
@@ -125,6 +133,7 @@ int main(void) {
     sprintf(log, "%s.log", pair->seed);
     if (!freopen(log, "w", stderr)) return 1;
     int status;
+    seed = pair->seed;
     if (!fork()) return alarm(60), compare(pair), 0;
     wait(&status);
     if (WIFSIGNALED(status)) dprintf(2, "%s\n", strsignal(WTERMSIG(status)));

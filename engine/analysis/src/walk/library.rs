@@ -9,7 +9,7 @@ use crate::{
     },
     scan::ALLOCATORS,
 };
-use optitrust_ast::{Kind, Term, Type};
+use optitrust_ast::{Term, Type};
 
 const HALTS: [&str; 7] =
     ["exit", "_Exit", "abort", "quick_exit", "__assert_fail", "__builtin_trap", "__builtin_unreachable"];
@@ -26,10 +26,6 @@ pub(super) fn unwrapped(number: &Poly) -> Poly {
         _ => symbol.clone().into(),
     });
     if exact.is_small() { exact } else { number.clone() }
-}
-
-fn without_casts(term: &Term) -> &Term {
-    if let Kind::Cast(operand) = term.kind() { without_casts(operand) } else { term }
 }
 
 impl Walker<'_> {
@@ -70,7 +66,7 @@ impl Walker<'_> {
             _ => {
                 let is_memory = |argument: &Term| {
                     let pointee =
-                        argument.ty().element().filter(|_| without_casts(argument).constant_value().is_none());
+                        argument.ty().element().filter(|_| argument.without_casts().constant_value().is_none());
                     argument.string_literal().is_none()
                         && pointee.is_some_and(|pointee| pointee.spelling.as_deref() != Some("FILE"))
                 };
@@ -105,7 +101,7 @@ impl Walker<'_> {
         bytes: Option<Poly>,
         mode: Mode,
     ) -> Option<()> {
-        let (Value::Pointer(start), ty) = (pointer, self.unit(without_casts(argument).ty())?) else { return None };
+        let (Value::Pointer(start), ty) = (pointer, self.unit(argument.without_casts().ty())?) else { return None };
         let (count, rest) = bytes?.divide(&self.size_of(&ty)?);
         self.provided(Condition::TRUE, |walker| {
             let cell = walker.any_cell(start.clone(), &[count]).filter(|_| rest == Poly::default())?;
@@ -213,7 +209,7 @@ impl Walker<'_> {
     /// Whether a pointer that is compared with null is null, if that is known. Allocations are taken to succeed.
     pub(super) fn null_test(&mut self, sides: [&(Value, &Term); 2]) -> Option<bool> {
         let is_zero =
-            |side: usize| without_casts(sides[side].1).constant_value() == Some(0) || Self::is_null(&sides[side].0);
+            |side: usize| sides[side].1.without_casts().constant_value() == Some(0) || Self::is_null(&sides[side].0);
         let (pointer, _) = sides[1 - (0..2).rfind(|side| is_zero(*side))?];
         let (Value::Pointer(location), journal) = (pointer, &mut self.checking.as_mut()?.journal) else { return None };
         if Self::is_null(pointer) {

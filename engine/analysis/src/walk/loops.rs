@@ -139,6 +139,12 @@ impl Walker<'_> {
                 .at(part, "here")
         };
         if !self.frame.variables.is_register(var) || repeated.vars.contains(var) {
+            if let Some(user) = header.body.fixed_use_of(var)
+                && let optitrust_ast::Kind::Opaque(opaque) = user.kind()
+            {
+                let reason = format!("{} uses `{var}`, and the tool cannot see what it does", opaque.what);
+                return Err(refuse(reason, user).help("read its operands into local variables first"));
+            }
             let reason = format!("`{var}` may change in its body, or be seen by other code");
             return Err(refuse(reason, term).help("use a local index that only the loop's header assigns"));
         }

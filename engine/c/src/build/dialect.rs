@@ -35,8 +35,6 @@ pub struct Dialect {
     /// No operations on floats are fused or reordered: `-ffp-contract=off`, and nothing of `-ffast-math`.
     pub keeps_bits: bool,
     pub has_openmp: bool,
-    /// `#pragma omp simd` is understood, which `-fopenmp-simd` gives without the rest.
-    pub has_openmp_simd: bool,
     /// No name of the C library has its standard meaning: `-ffreestanding` or `-fno-builtin`.
     lacks_library: bool,
     /// The names of `-fno-builtin-NAME`.
@@ -68,6 +66,7 @@ impl Dialect {
             // 16 only says how `_Float16` is computed. Clang has a value that it does not list.
             has_excess_precision: defines("__FLT_EVAL_METHOD__")
                 && !matches!(macros.number("__FLT_EVAL_METHOD__"), Some(0 | 16))
+                || value_of("-ffp-eval-method=").is_some_and(|method| method != "source")
                 || defines("__x86_64__") && !defines("__SSE2_MATH__"),
             has_own_charset: value_of("-fexec-charset=").is_some_and(|name| !name.eq_ignore_ascii_case("UTF-8")),
             has_c23_keywords: reaches("__STDC_VERSION__", 202000)
@@ -79,7 +78,6 @@ impl Dialect {
             drops_math_errno: defines("__NO_MATH_ERRNO__"),
             keeps_bits: value_of("-ffp-contract=") == Some("off") && !INEXACT.split_whitespace().any(has),
             has_openmp: defines("_OPENMP"),
-            has_openmp_simd: defines("_OPENMP") || is_on("openmp-simd"),
             lacks_library: !reaches("__STDC_HOSTED__", 1) || is_off("builtin"),
             own_functions: flags.iter().filter_map(|flag| flag.strip_prefix("-fno-builtin-")).map(Into::into).collect(),
         }

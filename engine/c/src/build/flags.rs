@@ -25,13 +25,17 @@ enum Value {
 
 /// The options whose value is the next word, or is joined to them. A name stands before any that is its prefix.
 const WITH_VALUE: [(&str, Role, Value); 10] = [
-    ("-D -U -iwithprefixbefore -iwithprefix -iwithsysroot", Role::Preprocessor, Value::Text),
     (
-        "-include-pch -I -isystem-after -isystem -iquote -idirafter -iprefix -ivfsoverlay",
+        "-D -U --define-macro --undefine-macro -iwithprefixbefore -iwithprefix -iwithsysroot",
+        Role::Preprocessor,
+        Value::Text,
+    ),
+    (
+        "-include-pch -I -isystem-after -isystem -iquote -idirafter -iprefix -ivfsoverlay --include-directory",
         Role::Preprocessor,
         Value::Path,
     ),
-    ("-include -imacros", Role::Preprocessor, Value::Header),
+    ("-include -imacros --include --imacros", Role::Preprocessor, Value::Header),
     ("--sysroot -isysroot -B --gcc-toolchain -resource-dir", Role::Code, Value::Path),
     ("--target -target -arch --param -mllvm -Xassembler -imultilib -imultiarch", Role::Code, Value::Text),
     ("--config --specs -specs", Role::Code, Value::Header),

@@ -1,6 +1,6 @@
 //! Expressions.
 
-use super::{Binding, Lowerer, literals};
+use super::{Binding, Lowerer, generic::complex_result, literals};
 use crate::read::{
     lex::Class,
     syntax::{is_unusual_float, unescape},
@@ -340,8 +340,9 @@ impl Lowerer<'_> {
         let (left, right) = (self.value(&binary.lhs), self.value(&binary.rhs));
         let is_mixed =
             self.is_mixed(left.ty(), right.ty()) && !op.is_comparison() && !matches!(op, BinOp::And | BinOp::Or);
+        let ty = is_mixed.then(|| complex_result(left.ty(), right.ty()).unwrap_or_else(Type::unknown));
         let term = Term::binary(op, left, right);
-        Some(if is_mixed { term.with_type(Type::unknown()) } else { term })
+        Some(ty.map_or(term.clone(), |ty| term.with_type(ty)))
     }
 
     fn conditional(&mut self, node: &ConditionalExpression) -> Term {

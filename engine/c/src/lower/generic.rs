@@ -1,4 +1,4 @@
-//! The macros of `<tgmath.h>`, as calls of the functions that they choose.
+//! Complex types, and the macros of `<tgmath.h>` as calls of the functions that they choose.
 
 use super::{Binding, Lowerer};
 use lang_c::{
@@ -35,6 +35,17 @@ impl Domain {
     fn join(self, other: Self) -> Self {
         Self { precision: self.precision.max(other.precision), is_complex: self.is_complex || other.is_complex }
     }
+}
+
+pub fn complex(precision: FloatType) -> Type {
+    TypeKind::Other(format!("{} _Complex", crate::show_type(&precision.into())).into()).into()
+}
+
+/// The type of arithmetic on a complex number and another number.
+pub fn complex_result(left: &Type, right: &Type) -> Option<Type> {
+    let domains = [left, right].into_iter().filter(|ty| ty.as_int().is_none()).map(Domain::of);
+    let joined = domains.collect::<Option<Vec<_>>>()?.into_iter().reduce(Domain::join)?;
+    joined.is_complex.then(|| complex(joined.precision))
 }
 
 fn params(function: &Var) -> &[Type] {

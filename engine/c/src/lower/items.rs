@@ -290,11 +290,11 @@ impl Lowerer<'_> {
             }
             _ => self.linker.externals.entry(name).or_insert(fresh).clone(),
         };
-        let has = |names: &[&str]| {
-            attributes.iter().any(|attribute| names.contains(attribute)) || self.is_in_pragma("weak", var.name())
-        };
-        if self.stream.file_of(token).is_none() {
+        let is_rebound = ["weak", "redefine_extname"].iter().any(|kind| self.is_in_pragma(kind, var.name()));
+        let has = |names: &[&str]| is_rebound || attributes.iter().any(|attribute| names.contains(attribute));
+        if self.stream.file_of(token).is_none() && !is_rebound {
             if var.span().is_none()
+                && !self.linker.weak.contains(&var)
                 && self.stream.dialect.knows(var.name())
                 && !self.linker.definitions.contains_key(&var)
                 && !self.linker.refusals.contains_key(var.name())
@@ -304,6 +304,7 @@ impl Lowerer<'_> {
         } else if has(&["alias", "weakref", "asm"]) && storage != Storage::Function {
             self.linker.aliases.insert(var.clone());
         } else if has(&["weak", "weakref", "alias", "ifunc", "asm"]) {
+            self.linker.library.remove(&var);
             self.linker.weak.insert(var.clone());
         }
         var

@@ -13,6 +13,10 @@ pub fn number(text: &str, dialect: &Dialect) -> Result<Term, Option<Type>> {
     if !text.contains(if hexadecimal.is_some() { ['.', 'p'] } else { ['.', 'e'] }) {
         return integer(&text).ok_or(None);
     }
+    if text.contains(['i', 'j']) {
+        let real = number(&text.replace(['i', 'j'], ""), dialect).map_or_else(|ty| ty, |term| Some(term.ty().clone()));
+        return Err(real.and_then(|ty| ty.as_float()).map(super::generic::complex));
+    }
     let digits = hexadecimal.unwrap_or(&text);
     let (digits, ty) = match (digits.strip_suffix('f'), digits.strip_suffix('l')) {
         (Some(digits), _) => (digits, FloatType::Float),

@@ -94,7 +94,7 @@ impl<'a> Lowerer<'a> {
                 .pragmas
                 .values()
                 .flatten()
-                .filter(|it| it.starts_with("weak") || it.starts_with("omp threadprivate"))
+                .filter(|it| ["weak", "redefine_extname", "omp threadprivate"].iter().any(|kind| it.starts_with(kind)))
                 .collect(),
             introduced: vec![],
             targets: vec![],

@@ -37,6 +37,10 @@ fn is_label(note: &Span) -> bool {
     note.bytes().ends_with(b":") && !is_comment(note) && !note.bytes().starts_with(b"#")
 }
 
+fn is_simple(statement: &Term) -> bool {
+    statement.children().iter().all(|part| !matches!(part.kind(), Kind::Seq(_)))
+}
+
 fn follows(previous: Option<&Span>, next: &Span) -> bool {
     previous.is_some_and(|previous| Arc::ptr_eq(&previous.file, &next.file) && previous.end == next.start)
 }
@@ -177,6 +181,7 @@ impl<'a> Printer<'a> {
 
     fn statements<'t>(&mut self, mut rest: &[&'t Term], frame: &mut Frame<'t>) {
         let (mut last, outer_typedefs) = (None::<&Term>, self.site.typedefs.len());
+        let mut was_copied = true;
         while let Some(&first) = rest.first() {
             let run = self.unit.zip(first.span()).and_then(|(unit, span)| unit.layout.runs.get(&span.into()));
             let is_copy = |run: &&Run| {
@@ -197,7 +202,10 @@ impl<'a> Printer<'a> {
                     && self.can_copy(&run.span)
             };
             let copied = run.filter(is_copy);
-            self.lead(first, run, copied.is_some(), last.is_none(), frame);
+            // On the last line of a rewritten loop, a statement would look like a part of its body.
+            let follows_block = !was_copied && last.is_some_and(|last| !is_simple(last));
+            self.lead(first, run, copied.is_some() && !follows_block, last.is_none(), frame);
+            was_copied = copied.is_some();
             let count = match copied {
                 Some(run) => {
                     self.copy(&run.span, &self.out.shift_for(&run.span));
@@ -263,8 +271,7 @@ impl<'a> Printer<'a> {
 
     /// Everything from the end of the previous statement to the first token of this one.
     fn lead(&mut self, term: &Term, run: Option<&Run>, is_copy: bool, is_first: bool, frame: &mut Frame) {
-        let is_simple = term.children().iter().all(|part| !matches!(part.kind(), Kind::Seq(_)));
-        let may_share_line = (is_copy || is_simple && is_first) && mode_pragma(term).is_none();
+        let may_share_line = (is_copy || is_simple(term) && is_first) && mode_pragma(term).is_none();
         // A statement that takes the place of another, and its notes, also takes the bytes before it.
         let replaced = self.unit.zip(frame.previous.as_ref()).and_then(|(unit, previous)| {
             unit.layout.runs.get(unit.layout.successors.get(&Key::at(previous, previous.end))?)

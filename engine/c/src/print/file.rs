@@ -2,7 +2,7 @@
 
 use super::{
     Printer, Site,
-    pins::{Pins, Place, check_floats},
+    pins::{Pins, Place, check_buildable},
     reuse::{is_unchanged, same_type},
     tidy,
     writer::{follows_blank_line, line_start, starts_line},
@@ -15,11 +15,13 @@ use crate::{
         stream::{File, INPUT},
     },
 };
-use optitrust_ast::{Diagnostic, Kind, Term, Var};
+use optitrust_ast::{Diagnostic, Kind, Storage, Term, Var};
 use std::{collections::HashMap, ops::Range};
 
 const QUIET: &str = "#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored \"-Wunknown-pragmas\" /* They take effect with -fopenmp. */";
+#ifndef __clang__ /* gcc cannot always tell that a buffer is filled before it is read. */
+#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"
+#endif";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -176,16 +178,14 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
                 paragraphs.push(lines(&[&of_build[..], &pins.at(Place::Before)].concat()));
                 pinned_build.extend(of_build);
             }
-            if let Some(Err(problem)) = slot.new.iter().map(|item| check_floats(unit, item)).find(Result::is_err) {
+            if let Some(Err(problem)) = slot.new.iter().map(|item| check_buildable(unit, item)).find(Result::is_err) {
                 printer.problem.get_or_insert(problem);
             }
             far_pins.extend(pins.into_iter().flat_map(|pins| pins.lines));
             paragraphs.extend([lines(if position == 0 { &prelude.declarations } else { &[] }), lines(&pending)]);
         }
         paragraphs.extend(inserted.into_iter().map(|item| [&item, newline.as_bytes()].concat()));
-        let is_ignored =
-            |items: &Vec<Vec<u8>>| mode == Mode::Final && items.iter().any(|it| has_ignored_pragma(unit, it));
-        if replacement.as_ref().is_some_and(is_ignored) {
+        if mode == Mode::Final && replacement.is_some() && slot.new.iter().any(|item| has_new_buffer(item)) {
             paragraphs.push(lines(&[QUIET.into()]));
             let line_end = if source[slot.bytes.end..].starts_with(newline.as_bytes()) { "" } else { newline };
             let closing = [newline, "#pragma GCC diagnostic pop", line_end].concat();
@@ -241,11 +241,11 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
     (output, printer.problem)
 }
 
-/// Whether the text has an OpenMP pragma that the build ignores, and would warn of.
-fn has_ignored_pragma(unit: &Unit, text: &[u8]) -> bool {
-    let (dialect, text) = (&unit.build.dialect, String::from_utf8_lossy(text));
-    let is_ignored = |rest: &str| !(dialect.has_openmp_simd && rest.starts_with("simd"));
-    !dialect.has_openmp && text.split("#pragma omp ").skip(1).any(is_ignored)
+/// Whether a step has declared a variable with no value.
+fn has_new_buffer(item: &Term) -> bool {
+    let is_new =
+        |term: &Term, var: &Var| var.storage() == Storage::Scratch || term.span().is_none() && var.is_automatic();
+    item.descendants().any(|term| matches!(term.kind(), Kind::Let(var, None) if is_new(term, var)))
 }
 
 /// The `#include` lines that are missing before `offset`, and the end of the file's own such lines if it has any.
@@ -323,6 +323,7 @@ impl Printer<'_> {
             definitions,
             pins,
             locals: tidy::locals(&item),
+            out_of_reach: super::measured::out_of_reach(unit, &item),
             ..Site::default()
         };
         if let Err(problem) = self.declare_missing(&item, root, unit) {

@@ -3,6 +3,7 @@
 mod blocks;
 mod expressions;
 mod file;
+mod measured;
 mod pins;
 mod reuse;
 mod statements;
@@ -32,6 +33,8 @@ struct Site {
     pins: Vec<String>,
     /// The new item's own variables.
     locals: Vec<Var>,
+    /// The variables that a `sizeof` or `typeof` in it can no longer name.
+    out_of_reach: Vec<Var>,
     /// Whether a type's spelling has the same meaning here.
     spellings: HashMap<String, Option<Type>>,
     /// The local `typedef` declarations in scope.

@@ -147,6 +147,7 @@ impl Printer<'_> {
                 !var.is_automatic() || self.is_own(span) || var.span().is_some_and(|it| is_within(it, span));
             let mut namesakes = self.site.locals.iter().filter(|local| local.name() == var.name()).peekable();
             !self.changed_globals.contains(var)
+                && !self.site.out_of_reach.contains(var)
                 && is_in_scope
                 && namesakes.peek().is_some() == var.is_automatic()
                 && namesakes.all(|local| same_type(local.ty(), var.ty()))

@@ -48,11 +48,11 @@ impl Printer<'_> {
             BinOp::Max => format!("{a} > {b} ? {a} : {b}"),
             _ => format!("{a} / {b} - ({a} % {b} < 0)"),
         };
-        let (unit, inline) = (self.unit, self.unit.map_or("inline", Unit::inline));
+        let (unit, class) = (self.unit, self.unit.map_or("static inline", Unit::helper_class));
         self.supply(op.symbol(), |name| match unit.is_some_and(Unit::has_own_targets) {
             // A compiler inlines no function into one for fewer instructions.
             true => format!("#define {name}({a}, {b}) ({})", value(&format!("(long)({a})"), &format!("(long)({b})"))),
-            false => format!("static {inline} long {name}(long {a}, long {b}) {{ return {}; }}", value(&a, &b)),
+            false => format!("{class} long {name}(long {a}, long {b}) {{ return {}; }}", value(&a, &b)),
         })
     }
 

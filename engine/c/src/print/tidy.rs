@@ -65,6 +65,7 @@ fn has_wider_scope(var: &Var, function: &Term, old: &Term) -> bool {
 pub fn without_new_warnings(function: &Term, old: &Term, root: &Term, unit: &Unit) -> Term {
     let was_used = named(old);
     let function = unread::marked_as_used(&without_dead_locals(function, old, unit), old);
+    let function = with_explicit_narrowing(&function);
     let used = named(&function);
     let is_item = |var: &Var| root.statements().iter().any(|item| item.as_function().is_some_and(|it| it.var == *var));
     let is_orphan = |var: &&Var| match var.storage() {
@@ -94,6 +95,27 @@ pub fn without_new_warnings(function: &Term, old: &Term, root: &Term, unit: &Uni
         statements.splice(end..end, uses.iter().cloned());
         body.with_statements(statements)
     })
+}
+
+/// Casts a value that a step has made constant, where storing it changes it.
+fn with_explicit_narrowing(term: &Term) -> Term {
+    if term.is_verbatim() {
+        return term.clone();
+    }
+    let stored = match term.kind() {
+        Kind::Let(var, Some(value)) => Some((var.ty(), value)),
+        Kind::Set { place, op: None, value } => Some((place.ty(), value)),
+        _ => None,
+    };
+    let is_changed = |(ty, value): &(&Type, &Term)| {
+        !value.is_verbatim() && ty.as_int().zip(value.constant_value()).is_some_and(|(int, value)| !int.holds(value))
+    };
+    match stored.filter(is_changed) {
+        Some((ty, value)) => {
+            term.map_children(|part| if part.is(value) { part.clone().cast(&ty.unqualified()) } else { part.clone() })
+        }
+        None => term.map_children(with_explicit_narrowing),
+    }
 }
 
 /// The variable that a statement declares or assigns, if the statement does nothing else.

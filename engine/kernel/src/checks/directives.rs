@@ -27,6 +27,18 @@ pub(crate) fn require_respected(program: &Program, old: &Term, new: &Term, relea
     refuse_crossing(program, &Surroundings::of(old, &is_kept), &Surroundings::of(new, &is_kept))
 }
 
+/// Refuses a guard or a buffer that would bring under a directive of `source` a variable which cannot stand there.
+pub fn require_no_new_variables(program: &Program, source: &Term, new: &Term) -> Result<()> {
+    let before = governed(source);
+    for (statement, directive) in governed(new) {
+        if let Some((was, _)) = before.iter().find(|(_, other)| other.id == directive.id) {
+            require_no_new_sharing(was, statement, directive)?;
+            require_no_new_thread_local(program, was, statement, directive)?;
+        }
+    }
+    Ok(())
+}
+
 fn governed(function: &Term) -> Vec<(&Term, &Directive)> {
     function.descendants().flat_map(|term| term.directives().iter().map(move |directive| (term, directive))).collect()
 }
@@ -113,6 +125,20 @@ fn require_no_new_sharing(was: &Term, statement: &Term, directive: &Directive) -
         !matches!(var.storage(), Storage::Function | Storage::ThreadLocal)
             && known.iter().all(|other| other.name() != var.name())
     };
+    // With no clause, the kind of a variable decides whether a task gets a copy of it.
+    let is_of_other_kind = |var: &Var| {
+        let is_alike = |other: &Var| {
+            (other.storage() == Storage::Scratch) == (var.storage() == Storage::Scratch)
+                && other.ty().is_array() == var.ty().is_array()
+        };
+        !is_new(var) && var.is_automatic() && !known.iter().any(|other| other.name() == var.name() && is_alike(other))
+    };
+    if let Some(var) = statement.free_vars().iter().find(|var| directive.is_closed() && is_of_other_kind(var)) {
+        return Err(Diagnostic::refused(format!(
+            "the pragma may give its code a copy of `{var}`, whose kind would change"
+        ))
+        .at(statement, "the pragma governs this"));
+    }
     for var in statement.free_vars().into_iter().filter(is_new) {
         if directive.is_closed() {
             let why = if directive.is_deferred() { "runs its code elsewhere" } else { "has a `default` clause" };

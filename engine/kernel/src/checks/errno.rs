@@ -3,6 +3,7 @@
 //! Most reads explain why a call has just failed, or follow `errno = 0` and a call of the library. They ask nothing of
 //! the loops elsewhere in the file.
 
+use super::failures;
 use crate::Program;
 use optitrust_ast::{Diagnostic, Kind, Storage, Term, Var};
 use std::collections::{BTreeMap, BTreeSet};
@@ -41,6 +42,11 @@ fn first_read_after(program: &Program, subject: &Var) -> Option<Term> {
     let own = program.root.statements().iter();
     let items = Vec::from_iter(own.chain(program.unit.foreign_definitions()));
     items.iter().flat_map(|item| item.descendants()).find(|term| reads(term))?;
+    // Through its address, it may be read anywhere.
+    let takes_address = |term: &&Term| matches!(term.kind(), Kind::AddressOf(place) if is_errno_cell(place));
+    if let Some(address) = items.iter().flat_map(|item| item.descendants()).find(takes_address) {
+        return Some(address.clone());
+    }
     let mut search = Search { program, subject, callers: BTreeMap::new(), visited: BTreeSet::new() };
     let calls = Vec::from_iter(
         items.iter().flat_map(|item| item.descendants()).filter(|term| matches!(term.kind(), Kind::Call(..))),
@@ -78,8 +84,12 @@ fn reads(term: &Term) -> bool {
 /// The value of a statement `errno = value`.
 fn assigned(statement: &Term) -> Option<&Term> {
     let Kind::Set { place, op: None, value } = statement.kind() else { return None };
-    let Kind::Deref(location) = place.kind() else { return None };
-    matches!(location.kind(), Kind::Call(callee, _) if callee.as_var().is_some_and(is_errno)).then_some(value)
+    is_errno_cell(place).then_some(value)
+}
+
+fn is_errno_cell(place: &Term) -> bool {
+    let Kind::Deref(location) = place.kind() else { return false };
+    matches!(location.kind(), Kind::Call(callee, _) if callee.as_var().is_some_and(is_errno))
 }
 
 /// Follows the code in order. `is_left` says that `errno` may be as the subject's loops have left it.
@@ -117,10 +127,10 @@ impl Search<'_> {
         match term.kind() {
             Kind::Seq(statements) => statements.iter().enumerate().find_map(|(at, statement)| {
                 let found = match statement.kind() {
-                    Kind::If(test, ..) if self.tests_a_call(test, statements[..at].last(), is_inside) => {
-                        let branches = statement.children().into_iter().skip(1);
-                        let mut parts = [(test, is_left)].into_iter().chain(branches.map(|branch| (branch, false)));
-                        parts.find_map(|(part, is_left)| self.in_code(part, is_left, is_inside))
+                    Kind::If(test, yes, no) if self.tests_a_failure(test, &statements[..at], is_inside) => {
+                        [(test, is_left), (yes, false), (no, is_left)]
+                            .into_iter()
+                            .find_map(|(part, is_left)| self.in_code(part, is_left, is_inside))
                     }
                     _ => self.in_code(assigned(statement).unwrap_or(statement), is_left, is_inside),
                 };
@@ -152,20 +162,9 @@ impl Search<'_> {
         }
     }
 
-    /// Whether the test is of a call outside the file that has just been made, whose failure then sets `errno`.
-    fn tests_a_call(&mut self, test: &Term, previous: Option<&Term>, is_inside: bool) -> bool {
-        let holder = |statement: &&Term| match statement.kind() {
-            Kind::Let(var, Some(_)) => test.mentions(var),
-            Kind::Set { place, op: None, .. } => test.descendants().any(|part| part.same_as(place)),
-            _ => false,
-        };
-        let tested = Term::seq(previous.filter(holder).into_iter().chain([test]).cloned().collect());
-        let may_fail = |var: &Var| {
-            var.storage() == Storage::Function
-                && !is_errno(var)
-                && !optitrust_analysis::is_pure_function(var.name())
-                && self.program.definition(var).is_none()
-        };
-        tested.free_vars().iter().any(may_fail) && !self.runs_loops(&tested, is_inside)
+    /// Whether the test holds only if a call of the library has failed since the loops ran, which sets `errno`.
+    fn tests_a_failure(&mut self, test: &Term, before: &[Term], is_inside: bool) -> bool {
+        let since = before.iter().rposition(|statement| self.runs_loops(statement, is_inside)).map_or(0, |at| at + 1);
+        !self.runs_loops(test, is_inside) && failures::is_failure(self.program, test, &before[since..])
     }
 }

@@ -19,6 +19,7 @@ pub fn refuse_stale(program: &Program, function: &Term, old: &Term) -> Result<()
                 Kind::Let(var, _) if !known.contains(&term.id()) && term.span().is_none() => var.ty(),
                 // A declaration without a value is moved or copied with no regard for what runs in between.
                 Kind::Let(var, None) if home(old, term) != home(function, term) => var.ty(),
+                Kind::Let(var, Some(_)) if var.source() == holder.source() && was_bare(old, holder) => var.ty(),
                 Kind::Cast(_) if !known.contains(&term.id()) => term.ty(),
                 _ => return false,
             };
@@ -34,6 +35,10 @@ pub fn refuse_stale(program: &Program, function: &Term, old: &Term) -> Result<()
         }
     }
     Ok(())
+}
+
+fn was_bare(old: &Term, var: &Var) -> bool {
+    old.descendants().any(|term| matches!(term.kind(), Kind::Let(own, None) if own == var))
 }
 
 /// The block that holds the statement.

@@ -1,9 +1,11 @@
 //! The checks that follow every edit, so that no step has to remember them.
 
 pub mod atomics;
-pub(crate) mod directives;
+pub mod directives;
 pub mod environment;
 pub mod errno;
+mod failures;
+pub mod frames;
 mod lengths;
 mod new_types;
 mod restricted;

@@ -1,12 +1,13 @@
 //! What any basic step could break in a function that it has changed, mended or refused in one place.
 
-use super::{lengths, new_types, restricted};
+use super::{frames, lengths, new_types, restricted};
 use crate::{Program, copying::mentions};
 use optitrust_ast::{Diagnostic, Kind, Repeat, Result, Term, Type};
 
 /// `old` is the function before the step.
 pub fn settled(program: &Program, function: &Term, old: &Term) -> Result<Term> {
     lengths::refuse_stale(program, function, old)?;
+    frames::refuse_growth(program, function, old)?;
     new_types::require_faithful(function)?;
     let function = &restricted::without_broken_promises(function, old);
     let mut is_crowded = false;

@@ -146,7 +146,9 @@ impl Program {
             Kind::Let(declared, Some(_)) => declared == var,
             _ => false,
         };
-        let is_unread = |function: &Var| function.storage() == Storage::Function && self.unit.is_library(function);
+        let is_unread = |function: &Var| {
+            function.storage() == Storage::Function && (self.unit.is_library(function) || self.unit.is_weak(function))
+        };
         if is_unread(var) {
             return None;
         }

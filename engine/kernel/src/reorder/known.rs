@@ -71,7 +71,7 @@ impl<'a> Known<'a> {
         proof: &mut Proof,
     ) -> Result<Self> {
         let first = &source.statements()[0];
-        let start = |term: Option<&Term>| Some(uncast(&term?.as_loop()?.start).clone());
+        let start = |term: Option<&Term>| Some(term?.as_loop()?.start.without_casts().clone());
         let is_scaffold = |term: &&Term| layout.places[0].around.first().is_some_and(|(_, outer)| outer.is(term));
         let starts = start(Some(first)).zip(start(code.first().filter(is_scaffold)));
         let opens_alike = layout.loops.first().is_some_and(|outer| outer.term.is(first))
@@ -222,10 +222,6 @@ impl Value {
     pub fn fits_its_type(&self) -> Condition {
         holds(self.term.ty(), &self.value.affine())
     }
-}
-
-fn uncast(term: &Term) -> &Term {
-    if let Kind::Cast(operand) = term.kind() { uncast(operand) } else { term }
 }
 
 /// The analysis may leave out a wrap-around only because the old loops rule it out, so there must be none.

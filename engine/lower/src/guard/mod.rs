@@ -195,7 +195,7 @@ impl<'a> Guard<'a> {
 
     fn require(&mut self, test: Term) {
         for test in optitrust_kernel::bounds::operands(&test, BinOp::And) {
-            if test.constant_value().is_none_or(|value| value == 0) && !self.tests.iter().any(|old| old.same_as(test)) {
+            if !always_holds(test) && !self.tests.iter().any(|old| old.same_as(test)) {
                 self.tests.push(test.clone());
             }
         }
@@ -300,6 +300,22 @@ impl<'a> Guard<'a> {
             None => Term::binary(BinOp::Max, most, Term::int(1)),
         })
     }
+}
+
+/// Compilers warn of a comparison that the types decide.
+fn always_holds(test: &Term) -> bool {
+    let Kind::Binary(op @ (BinOp::Le | BinOp::Ge), value, limit) = test.kind() else {
+        return test.constant_value().is_some_and(|value| value != 0);
+    };
+    let mut operand = value;
+    while let Kind::Cast(inner) = operand.kind()
+        && operand.ty().size() == Some(8)
+    {
+        operand = inner;
+    }
+    let is_signed = [value, limit].iter().all(|side| side.ty().as_int().is_some_and(|int| int.signed));
+    let range = operand.ty().as_int().filter(|int| is_signed && int.bits < 64).zip(limit.constant_value());
+    range.is_some_and(|(int, limit)| if *op == BinOp::Le { int.max() <= limit } else { int.min() >= limit })
 }
 
 fn untestable(reason: impl std::fmt::Display) -> Diagnostic {

@@ -19,13 +19,18 @@ pub fn countable(program: &Program, function: &Term, term: &Term, helpers: &Help
     // gcc also computes the bounds of each thread's share in the index's type.
     let has_chunks = parallel.and_then(|it| it.schedule.as_ref()).is_some_and(|it| it.starts_with("static,"));
     let is_narrow = |int: IntType| parallel.is_some() && int.bits < if has_chunks { 64 } else { 32 };
+    // It counts a collapsed nest in the widest type of its indices.
+    let constant_count =
+        |header: &&Loop| Some((header.stop.constant_value()? - header.start.constant_value()?).abs() + 1);
+    let total = nest.iter().try_fold(1, |total: i128, header| total.checked_mul(constant_count(header)?));
+    let may_be_many = nest.len() > 1 && total.is_none_or(|total| total > IntType::INT.max());
     let (mut new, mut tests, mut path) = (term.clone(), vec![], Path::default());
     let body = Path([vec![3], [0, 3].repeat(nest.len() - 1)].concat());
     for (depth, header) in nest.iter().enumerate() {
         let Some(int) = header.index.ty().as_int() else { continue };
         let ends = Ends::of(program, function, term, header);
         let overflows = |int| ends.as_ref().is_none_or(|ends| ends.may_overflow_when_entered(int));
-        let counter = match is_narrow(int) || overflows(int) {
+        let counter = match is_narrow(int) || may_be_many && depth == 0 && int.bits < 64 || overflows(int) {
             false => Some(int),
             true => Some(IntType::LONG).filter(|long| int.bits < 64 && (ends.is_none() || !overflows(*long))),
         };

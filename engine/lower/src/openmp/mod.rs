@@ -4,6 +4,7 @@ mod counts;
 mod sums;
 
 use crate::helpers::Helpers;
+use optitrust_analysis::Variables;
 use optitrust_ast::{LoopMode, Result, Storage, Term, restore_hygiene};
 use optitrust_kernel::{Program, within_allowance};
 use optitrust_legality::{concurrency::is_marked, stack};
@@ -26,9 +27,14 @@ pub fn lowered(program: &Program, function: &Term, helpers: &Helpers) -> Result<
     fn summed(term: &Term, helpers: &Helpers) -> Term {
         sums::with_unsigned_reductions(term, helpers).map_children(|child| summed(child, helpers))
     }
+    fn localised(term: &Term, variables: &Variables, helpers: &Helpers) -> Term {
+        let new = sums::with_local_reductions(term, variables, helpers);
+        if new.is(term) { term.map_children(|child| localised(child, variables, helpers)) } else { new }
+    }
     // What the guard has tested is learnt from the guard itself, since it does not hold in the fallback.
     let program = program.in_isolation(program.root().clone(), Arc::default());
-    let new = summed(&within_allowance(|| Ok(counted(&program, function, function, helpers)))?, helpers);
+    let new = within_allowance(|| Ok(counted(&program, function, function, helpers)))?;
+    let new = summed(&localised(&new, &Variables::of(function), helpers), helpers);
     if new.is(function) { Ok(new) } else { restore_hygiene(&new, &|name| program.unit().is_name_taken(name)) }
 }
 

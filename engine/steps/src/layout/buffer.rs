@@ -1,8 +1,6 @@
 //! The cells of a declared variable, or of the memory from `malloc` that a local pointer holds.
 
-use super::{
-    array_of, factors, is_null, library_call, spells, try_children, try_statements, uncast_size, without_casts,
-};
+use super::{array_of, factors, is_null, library_call, spells, try_children, try_statements, uncast_size};
 use optitrust_ast::{BinOp, Kind, NodeId, Result, Storage, Term, Type, UnOp, Var};
 use optitrust_kernel::Program;
 use optitrust_legality::declared::Declared;
@@ -113,7 +111,7 @@ pub fn allocated(program: &Program, var: &Var, init: &Term) -> Option<(Term, Vec
         lengths.iter().position(|factor| matches!(uncast_size(factor).kind(), Kind::SizeOf(ty) if ty.same_as(cell)))?;
     lengths.remove(size);
     let is_plain = |length: &Term| length.ty().as_int().is_some() && !length.has_effects();
-    lengths.iter().all(is_plain).then(|| (without_casts(init).clone(), lengths))
+    lengths.iter().all(is_plain).then(|| (init.without_casts().clone(), lengths))
 }
 
 struct Succession<'a> {
@@ -133,8 +131,8 @@ impl Succession<'_> {
         match term.kind() {
             Kind::Seq(_) => try_statements(term, |statement| match library_call(statement, self.program) {
                 _ if statement.id() == self.buffer.declaration.id() => Ok(self.declarations.to_vec()),
-                Some(("free", [pointer])) if is_buffer(without_casts(pointer)) => {
-                    let free = without_casts(statement).child(0);
+                Some(("free", [pointer])) if is_buffer(pointer.without_casts()) => {
+                    let free = statement.without_casts().child(0);
                     Ok(self.heirs.iter().map(|heir| Term::call(free.clone(), vec![Term::read(heir)])).collect())
                 }
                 _ => Ok(vec![self.term(statement)?]),

@@ -95,16 +95,12 @@ pub fn uncast_size(term: &Term) -> &Term {
     }
 }
 
-pub fn without_casts(term: &Term) -> &Term {
-    if let Kind::Cast(inner) = term.kind() { without_casts(inner) } else { term }
-}
-
 pub fn is_null(term: &Term) -> bool {
-    without_casts(term).constant_value() == Some(0)
+    term.without_casts().constant_value() == Some(0)
 }
 
 /// The name and arguments of a call to the C library.
 pub fn library_call<'a>(term: &'a Term, program: &optitrust_kernel::Program) -> Option<(&'a str, &'a [Term])> {
-    let Kind::Call(callee, arguments) = without_casts(term).kind() else { return None };
+    let Kind::Call(callee, arguments) = term.without_casts().kind() else { return None };
     Some((callee.as_var().filter(|function| program.unit().is_library(function))?.name(), arguments))
 }

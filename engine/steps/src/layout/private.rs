@@ -3,7 +3,6 @@
 use super::{
     factors, is_null, library_call,
     retype::{holds, leads_to},
-    without_casts,
 };
 use optitrust_ast::{Diagnostic, Kind, Record, Result, Span, Term, Type, TypeKind, Var};
 use optitrust_kernel::Program;
@@ -139,7 +138,7 @@ impl Check<'_> {
         };
         let is_unknown = callee.as_var().is_some_and(|function| self.program.function_named(function.name()).is_none());
         let unchecked = if is_unknown { arguments } else { arguments.get(params.len()..).unwrap_or_default() };
-        if unchecked.iter().any(|argument| self.concerns(without_casts(argument).ty()))
+        if unchecked.iter().any(|argument| self.concerns(argument.without_casts().ty()))
             || is_unknown && self.concerns(call.ty())
         {
             return Err(self
@@ -153,8 +152,8 @@ impl Check<'_> {
         let cell = ty.element().filter(|_| self.concerns(ty) && !matches!(value.kind(), Kind::Cast(_)))?;
         match library_call(value, self.program)? {
             ("malloc" | "calloc" | "aligned_alloc", sizes) => counts(sizes, cell),
-            ("realloc", [old, size]) if without_casts(old).ty().same_as(ty) => {
-                Some([vec![without_casts(old)], counts(std::slice::from_ref(size), cell)?].concat())
+            ("realloc", [old, size]) if old.without_casts().ty().same_as(ty) => {
+                Some([vec![old.without_casts()], counts(std::slice::from_ref(size), cell)?].concat())
             }
             _ => None,
         }
@@ -163,7 +162,7 @@ impl Check<'_> {
     /// If the call frees, zeroes or copies whole objects, its other operands.
     fn whole_objects<'t>(&self, call: &'t Term) -> Option<Vec<&'t Term>> {
         let (name, [first, rest @ ..]) = library_call(call, self.program)? else { return None };
-        let pointer = without_casts(first);
+        let pointer = first.without_casts();
         let cell = pointer.ty().element().filter(|cell| self.concerns(cell))?;
         let others = match (name, rest) {
             ("free", []) => vec![],

@@ -9,8 +9,8 @@ use optitrust_isl::Constraint;
 const MOST_PIECES: usize = 16;
 
 impl Layout {
-    /// Statements that run `statement` at each of `points`, and nowhere else. They stand next to `neighbour`.
-    pub fn visit(&self, stage: &Stage, points: &Condition, statement: &Term, neighbour: &Term) -> Option<Vec<Term>> {
+    /// Statements that run `statements` at each of `points`, and nowhere else. They stand next to `neighbour`.
+    pub fn visit(&self, stage: &Stage, points: &Condition, statements: &[Term], neighbour: &Term) -> Option<Vec<Term>> {
         let context = stage.known(points) & Condition::all(self.dimensions.iter().map(iterations));
         let cases = points.cases(&context).filter(|cases| cases.len() <= MOST_PIECES)?;
         let is_own = |symbol: &Symbol| self.dimensions.iter().any(|dimension| dimension.symbol() == *symbol);
@@ -23,7 +23,7 @@ impl Layout {
             {
                 return None;
             }
-            let mut body = statement.duplicate();
+            let mut body = statements.to_vec();
             for (position, dimension) in self.dimensions.iter().enumerate().rev() {
                 let symbol = dimension.symbol();
                 let own: Vec<_> = case.extract_if(.., |part| part.lin().mentions(&symbol)).collect();
@@ -34,10 +34,11 @@ impl Layout {
                     simd: is_innermost && tests.is_empty(),
                     ..LoopMode::default()
                 };
-                body =
-                    Loop { mode, ..header(dimension, &bounds, &stage.known(points), provided(tests, body)?)? }.into();
+                body = vec![
+                    Loop { mode, ..header(dimension, &bounds, &stage.known(points), provided(tests, body)?)? }.into(),
+                ];
             }
-            nests.push(provided(case, body)?.duplicate());
+            nests.extend(provided(case, body)?.iter().map(Term::duplicate));
         }
         Some(nests)
     }
@@ -72,7 +73,7 @@ fn narrowed(dimension: &Dimension, constraints: Vec<Constraint<Symbol>>) -> (Vec
     (bounds, tests)
 }
 
-fn header(dimension: &Dimension, bounds: &[Affine], context: &Condition, body: Term) -> Option<Loop> {
+fn header(dimension: &Dimension, bounds: &[Affine], context: &Condition, body: Vec<Term>) -> Option<Loop> {
     let (symbol, sign) = (dimension.symbol(), dimension.step.signum());
     let side = |direction: i128, offset: i128| {
         let mut kept: Vec<&Affine> = vec![];
@@ -91,13 +92,13 @@ fn header(dimension: &Dimension, bounds: &[Affine], context: &Condition, body: T
         step: Term::int(dimension.step),
         axes: dimension.axes.clone(),
         by: dimension.by,
-        ..Loop::counting(&dimension.index, side(sign, 0)?, side(-sign, sign.max(0))?, vec![body])
+        ..Loop::counting(&dimension.index, side(sign, 0)?, side(-sign, sign.max(0))?, body)
     })
 }
 
-fn provided(tests: Vec<Constraint<Symbol>>, statement: Term) -> Option<Term> {
+fn provided(tests: Vec<Constraint<Symbol>>, statements: Vec<Term>) -> Option<Vec<Term>> {
     if tests.is_empty() {
-        return Some(statement);
+        return Some(statements);
     }
-    Some(Term::branch(condition_term(&Condition::all(tests), &Type::long())?, vec![statement], vec![]))
+    Some(vec![Term::branch(condition_term(&Condition::all(tests), &Type::long())?, statements, vec![])])
 }

@@ -2,9 +2,10 @@
 
 mod copies;
 mod layout;
-pub mod records;
+mod parts;
 
 pub use layout::{Layout, Use};
+pub use parts::Part;
 
 use optitrust_analysis::{Affine, Condition, Known, Meaning, Region, Symbol, affine_term, defined, hazard};
 use optitrust_ast::{BinOp, Kind, Term, Type};

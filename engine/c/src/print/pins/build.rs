@@ -25,13 +25,19 @@ fn is_double_literal(term: &Term) -> bool {
     matches!(term.kind(), Kind::Float(_)) && term.ty().as_float() == Some(FloatType::Double)
 }
 
-/// Refuses a rewritten item whose floats the build would compute otherwise than its terms say.
-pub fn check_floats(unit: &Unit, item: &Term) -> Result<()> {
+/// Refuses a rewritten item to which the build would give another meaning than its terms have.
+pub fn check_buildable(unit: &Unit, item: &Term) -> Result<()> {
     let dialect = unit.dialect();
+    let declares_index = |term: &&Term| term.as_loop().is_some_and(|header| header.declares);
+    if let Some(term) = item.descendants().find(declares_index).filter(|_| unit.standard() < 199901) {
+        return Err(Diagnostic::refused("the rewritten loops declare their indices, which needs C99 or later")
+            .at(term, "this loop")
+            .help("compile with -std=gnu99"));
+    }
     if let Some(term) = item.descendants().find(|term| dialect.has_excess_precision && computes_with_floats(term)) {
         return Err(Diagnostic::refused("the build computes floats with excess precision, so moving one may round it")
             .at(term, "computed here")
-            .help("compile with -mfpmath=sse"));
+            .help("compile with -mfpmath=sse, and without -ffp-eval-method"));
     }
     if item.descendants().any(|term| dialect.has_single_constants && is_double_literal(term)) {
         return Err(Diagnostic::refused("the rewritten code needs a `double` constant, and the build has none")
@@ -73,7 +79,7 @@ impl Pins<'_> {
 
         let mut target = vec![];
         target.extend(terms.iter().any(is_long).then_some("sizeof(long) == 8"));
-        target.extend(item.descendants().any(computes_with_floats).then_some("__FLT_EVAL_METHOD__ != 2"));
+        target.extend(item.descendants().any(computes_with_floats).then_some("__FLT_EVAL_METHOD__ % 16 <= 0"));
         let mut pins = Vec::from_iter((!target.is_empty()).then(|| (target.join(" && "), "target")));
         if terms.iter().any(|term| computes_with_char(term)) || has_token(&is_high_character) {
             pins.push((format!("(char)255 == {}", if dialect.has_unsigned_char { 255 } else { -1 }), "sign of char"));
@@ -84,6 +90,13 @@ impl Pins<'_> {
                 |name: &str| unit.is_name_taken(name) || unit.stream.tokens.iter().any(|token| token.is(name));
             let name = fresh_name(&format!("{}_enumerator", self.name.replace(' ', "_")), is_taken);
             self.assert(format!("sizeof(enum {{ {name} }}) == {size}"), "size of enum", Place::Before);
+        }
+        let has = |holds: fn(&Term) -> bool| item.descendants().any(holds);
+        if has(|it| matches!(it.ty().kind(), TypeKind::Vector(..))) && has(|it| matches!(it.kind(), Kind::Field(..))) {
+            let is_taken = |name: &str| unit.stream.macros.ever_defines(name);
+            let [first, second] = ["first", "second"].map(|stem| fresh_name(stem, is_taken));
+            let is_padded = format!("sizeof(struct {{ char {first}; long {second}; }}) == 16");
+            pins.extend((!dialect.packs_structures && !unit.has_pragma("pack")).then_some((is_padded, "packing")));
         }
         let has_literal = |term: &Term| matches!(term.kind(), Kind::Float(_)) && dialect.has_single_constants;
         if item.descendants().any(|term| is_double_literal(term) || has_literal(term)) && rewrites_floats(item, unit) {

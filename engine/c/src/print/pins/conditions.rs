@@ -3,8 +3,10 @@
 use super::{Pins, Place};
 use crate::{
     layout::bytes,
+    machine::{FORKS, controls_floats},
     read::{
-        lex::{self, Class},
+        lex::{self, Class, Lexeme},
+        library,
         macros::{Author, Epoch, Macro},
         stream::{Conditional, File, INPUT, Stream, encloses},
     },
@@ -14,6 +16,11 @@ use std::{collections::BTreeSet, ops::Range, sync::Arc};
 
 /// Every compiler that takes the output agrees on whether these are defined.
 const SETTLED: [&str; 5] = ["defined", "__GNUC__", "__cplusplus", "_MSC_VER", "_WIN32"];
+/// What a rival may bring that is no name of the user's.
+pub const ANY_NAME: &str = "#any";
+pub const FLOAT_MODES: &str = "#modes";
+pub const ERRNO: &str = "#errno";
+pub const FORK: &str = "#fork";
 
 fn is_simple(condition: &str) -> bool {
     !condition.contains([' ', '|', '&', '?', '<', '>', '=', '+', '-', '^', '*', '%', '/'])
@@ -66,7 +73,8 @@ fn defines_own_name(file: &File, conditional: &Conditional) -> bool {
     file.definitions_in(&conditional.bytes()).iter().any(is_tested)
 }
 
-/// A conditional whose idle branches would define or undefine these names, or give them to a pragma.
+/// A conditional whose idle branches would define or undefine these names, give them to a pragma, or use state that the
+/// proofs took to be unused.
 pub struct Rival<'a> {
     file: &'a File,
     conditional: &'a Conditional,
@@ -77,22 +85,55 @@ pub fn rivals(stream: &Stream) -> Vec<Rival<'_>> {
     let conditionals = stream.files.iter().flat_map(|file| file.conditionals.iter().map(move |it| (file, it)));
     let rival = |(file, conditional)| {
         let (file, conditional): (&File, &Conditional) = (file, conditional);
-        let mut names = BTreeSet::new();
-        let idle = conditional.parts().into_iter().flat_map(|part| file.lexemes_in(&part));
-        for line in idle.filter(|lexeme| lexeme.class == Class::Directive) {
-            let line = file.directive(&line.bytes);
-            let count = match line.first().map(|word| &*word.text) {
-                Some("define" | "undef") => 1,
-                Some("pragma") if line.iter().any(|word| matches!(&*word.text, "threadprivate" | "weak")) => line.len(),
-                _ => 0,
-            };
-            names.extend(line.iter().skip(1).take(count).map(|word| word.text.to_string()));
-        }
+        let is_input = std::ptr::eq(file, &stream.files[INPUT]);
+        let parts = conditional.parts();
+        let names =
+            BTreeSet::from_iter(parts.iter().flat_map(|part| brought_by(file, file.lexemes_in(part), is_input)));
         // It guards a header or gives a default, which is pinned by its value.
         let gives_way = words(&differs(conditional)).any(|word| names.contains(word));
         (!names.is_empty() && !gives_way).then_some((file, conditional, names))
     };
     conditionals.filter_map(rival).map(|(file, conditional, names)| Rival { file, conditional, names }).collect()
+}
+
+/// The names to which idle code would give another meaning.
+fn brought_by(file: &File, idle: &[Lexeme], is_input: bool) -> Vec<String> {
+    let (mut names, mut depth, mut declarator) = (vec![], 0, None);
+    let code = Vec::from_iter(idle.iter().filter(|lexeme| lexeme.class != Class::Comment));
+    for (at, lexeme) in code.iter().enumerate() {
+        let next = code.get(at + 1).map_or("", |next| &next.text);
+        match &*lexeme.text {
+            _ if lexeme.class == Class::Directive => {
+                names.extend(brought_by_line(&file.directive(&lexeme.bytes), is_input))
+            }
+            "(" | "{" => depth += 1,
+            ")" if depth == 1 && next == "{" => {
+                depth = 0;
+                names.extend(declarator.take());
+            }
+            ")" | "}" => depth -= 1,
+            "weak" | "__weak__" => names.push(ANY_NAME.into()),
+            "errno" => names.push(ERRNO.into()),
+            word if controls_floats(word) => names.push(FLOAT_MODES.into()),
+            word if FORKS.contains(&word) && next == "(" => names.push(FORK.into()),
+            word if depth == 0 && next == "(" => declarator = Some(word.to_owned()),
+            _ => {}
+        }
+    }
+    names
+}
+
+fn brought_by_line(line: &[Lexeme], is_input: bool) -> Vec<String> {
+    let words = Vec::from_iter(line.iter().map(|word| word.text.to_string()));
+    let header = || words[1..].concat().trim_matches(['<', '>', '"']).to_owned();
+    match Vec::from_iter(words.iter().map(String::as_str))[..] {
+        ["define" | "undef", name, ..] => vec![name.into()],
+        ["include", ..] if is_input && !library::is_standard(&header()) => vec![ANY_NAME.into()],
+        ["pragma", "pack", ..] if is_input => vec![ANY_NAME.into()],
+        ["pragma", "STDC", "FENV_ACCESS" | "FENV_ROUND", ..] => vec![FLOAT_MODES.into()],
+        ["pragma", "weak" | "redefine_extname", ..] | ["pragma", "omp", "threadprivate", ..] => words,
+        _ => vec![],
+    }
 }
 
 impl Pins<'_> {
@@ -107,7 +148,9 @@ impl Pins<'_> {
         let own = self.unit.stream.locate(&self.tokens).map(|(span, _)| span);
         let holds_item =
             own.is_some_and(|own| Arc::ptr_eq(&own.file, &file.source) && encloses(&conditional.bytes(), &bytes(&own)));
-        if !holds_item && !words(&differs(conditional)).all(|word| SETTLED.contains(&word)) {
+        // Only the tool defines this, to read the clauses of its header.
+        let is_ours = file.source.name.ends_with("optitrust.h") && has_word(&differs(conditional), "__OPTITRUST__");
+        if !holds_item && !is_ours && !words(&differs(conditional)).all(|word| SETTLED.contains(&word)) {
             self.condition(file, conditional, false);
         }
     }
@@ -120,7 +163,7 @@ impl Pins<'_> {
             _ if is_inside || means_the_same(self.epoch) && conditional.epoch <= self.epoch => Place::Before,
             _ if means_the_same(self.unit.stream.macros.now) => Place::End,
             // A header's guard chooses nothing, and a default is pinned by its value.
-            _ if defines_own_name(file, conditional) => return,
+            _ if defines_own_name(file, conditional) && conditional.branches.len() == 1 => return,
             _ => return self.condition_elsewhere(file, conditional),
         };
         self.forbid(&condition, place);

@@ -3,7 +3,7 @@
 mod build;
 mod conditions;
 
-pub use build::check_floats;
+pub use build::check_buildable;
 pub use conditions::selects;
 
 use super::{expressions::integer, reuse::is_within, show_type};
@@ -15,10 +15,11 @@ use crate::{
         lex::{self, Class},
         library,
         macros::{Author, Epoch, Macro},
+        stream::Conditional,
     },
 };
-use conditions::{Rival, differs};
-use optitrust_ast::{IntType, Kind, Span, Term, Type, TypeKind, Var, fresh_name, has_word};
+use conditions::{ANY_NAME, ERRNO, FLOAT_MODES, FORK, Rival, differs};
+use optitrust_ast::{IntType, Kind, Span, Storage, Term, Type, TypeKind, Var, fresh_name, has_word};
 use std::{
     collections::{BTreeSet, HashSet},
     ops::Range,
@@ -110,8 +111,25 @@ impl<'a> Pins<'a> {
             }
         }
         pins.build(item, &visited);
+        pins.state(item);
         pins.lines.sort_by_key(|(_, pin)| pin.starts_with('#'));
         pins
+    }
+
+    /// The conditions under which the program would use state that the item could disturb.
+    fn state(&mut self, item: &Term) {
+        let is_ours =
+            |term: &Term| term.as_loop().and_then(|it| it.mode.parallel.as_ref()).is_some_and(|it| !it.is_users);
+        let has_floats = item.descendants().any(|term| term.ty().as_float().is_some());
+        let calls_library =
+            item.free_vars().iter().any(|var| self.unit.is_library(var) && var.storage() == Storage::Function);
+        let states = [
+            (ANY_NAME, true),
+            (FLOAT_MODES, has_floats),
+            (ERRNO, has_floats && calls_library),
+            (FORK, item.descendants().any(is_ours)),
+        ];
+        states.into_iter().filter(|(_, matters)| *matters).for_each(|(name, _)| self.conditions_against(name));
     }
 
     pub fn at(&self, place: Place) -> Vec<String> {
@@ -264,8 +282,12 @@ impl<'a> Pins<'a> {
                 unit.fragment(name, Fragment::Expression, epoch, &[]).ok().filter(|value| value.free_vars().is_empty());
             if let Some((value, ty)) = value.as_ref().and_then(|value| value.constant_value().zip(value.ty().as_int()))
             {
-                let ty = if IntType::INT.holds(value) && (ty.signed || value >= 0) { IntType::INT } else { ty };
-                return self.assert(format!("{operand} == {}", integer(value, ty)), "value", place);
+                let shown = if IntType::INT.holds(value) && (ty.signed || value >= 0) { IntType::INT } else { ty };
+                self.assert(format!("{operand} == {}", integer(value, shown)), "value", place);
+                if is_overridable(unit, definition) {
+                    self.same_operand(definition, ty, place, epoch);
+                }
+                return;
             }
             if let Some(value) = value.filter(|value| value.ty().as_float().is_some()) {
                 if self.pins_floats {
@@ -290,22 +312,29 @@ impl<'a> Pins<'a> {
             }
         }
         self.conditions_against(name);
-        let mut is_overridable = definition.author == Author::CommandLine;
         if let Author::File(file, offset) = definition.author {
             let file = &unit.stream.files[file];
             self.conditions_around(file, &(offset..offset + 1));
-            let defaults = file.conditionals.iter();
-            for default in defaults.filter(|it| it.bytes().contains(&offset) && has_word(&differs(it), name)) {
-                is_overridable = true;
-                // Where the macro is nowhere in sight, nothing may replace it.
-                if live.is_none() {
-                    self.condition_elsewhere(file, default);
-                }
+            // Where the macro is nowhere in sight, nothing may replace it.
+            for default in defaults(unit, definition).filter(|_| live.is_none()) {
+                self.condition_elsewhere(file, default);
             }
         }
-        if let Some((place, epoch)) = live.filter(|_| is_overridable) {
+        if let Some((place, epoch)) = live.filter(|_| is_overridable(unit, definition)) {
             self.same_text(definition, place, epoch);
         }
+    }
+
+    /// The same value could come as `4u`, or as `2 + 2`, which other operators would take apart.
+    fn same_operand(&mut self, definition: &Macro, ty: IntType, place: Place, epoch: Epoch) {
+        let name = &definition.name;
+        let tokens = self.unit.stream.macros.expand(&lex::tokens(name.as_bytes()), epoch).unwrap_or_default();
+        let words = lex::tokens(Vec::from_iter(tokens.iter().map(|token| &*token.text)).join(" ").as_bytes());
+        if words.len() > 1 && !self.unit.is_parenthesised(&words) {
+            return self.same_text(definition, place, epoch);
+        }
+        let same_type = format!("__builtin_types_compatible_p(__typeof__({name}), {})", ty.name);
+        self.assert(format!("{same_type} && sizeof {name} == sizeof({name})"), "type", place);
     }
 
     /// A macro that `-D` can replace and that is no constant is pinned by the text that it expands to.
@@ -343,6 +372,19 @@ impl<'a> Pins<'a> {
             self.lines.push(line);
         }
     }
+}
+
+/// The conditionals that give the macro this definition unless it has one.
+fn defaults<'a>(unit: &'a Unit, definition: &'a Macro) -> impl Iterator<Item = &'a Conditional> {
+    let place = if let Author::File(file, offset) = definition.author { Some((file, offset)) } else { None };
+    place.into_iter().flat_map(move |(file, offset)| {
+        let conditionals = unit.stream.files[file].conditionals.iter();
+        conditionals.filter(move |it| it.bytes().contains(&offset) && has_word(&differs(it), &definition.name))
+    })
+}
+
+fn is_overridable(unit: &Unit, definition: &Macro) -> bool {
+    definition.author == Author::CommandLine || defaults(unit, definition).next().is_some()
 }
 
 /// The globals and enumerators that the item names now, and the functions that it has code from.

@@ -1,6 +1,6 @@
 use crate::{
     Args, Call, Example, Param, ParamType, Session, Step,
-    staging::{Layout, Stage, Use, records, spelled},
+    staging::{Layout, Part, Stage, Use, spelled},
 };
 use optitrust_analysis::{Access, Base, Condition, Mode, Pair, Proof, Region, Selector};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Storage, Term, Type, Var};
@@ -133,7 +133,7 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
         let (region, mut proof) = (edit.region_from(start, statements.len())?, edit.proof(start)?);
         edit.note_usage(&region);
         let refuse = |why: &str| Diagnostic::refused(format!("`{var}` cannot be staged: {why}"));
-        let (cells, others) = cells_of(&region, statements, &var, along)?;
+        let Cells { cells, parts, others } = cells_of(&region, statements, &var, along)?;
         let writes = cells.iter().any(|cell| cell.mode.writes());
         if let Some(exit) = statements.iter().flat_map(|term| region.exits_of(term)).next().filter(|_| writes) {
             return Err(refuse("the code may leave before the copy is written back").at(&exit.term, "it leaves here"));
@@ -145,16 +145,6 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
                 return Err(
                     refuse(&format!("{} are unknown", call.name())).at(&call.term, "this may use it, or never return")
                 );
-            }
-            if writes && cells[0].term.ty().as_record().is_some() && edit.is_among_users_threads(start)? {
-                return Err(refuse("whole records are written back, whose other fields another thread may use")
-                    .at(&cells[0].term, "used here"));
-            }
-            if writes && let Some(rival) = records::rival(&region, &edit.function_around(start)?, &var, &cells) {
-                return Err(refuse(&format!(
-                    "whole records are written back, and `{rival}` may hold their other fields"
-                ))
-                .at(&cells[0].term, "`restrict` speaks only of the fields that the code uses"));
             }
             edit.because(format!("nothing else uses the copied cells of `{var}` meanwhile"));
             let found = region.forbid(&cells, others, 0, &|_| Condition::TRUE, &mut proof);
@@ -186,7 +176,7 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
         {
             bounds::require_small(&region, &level.term, &mut proof)?;
         }
-        let (read, written) = copied_points(&stage, &cells, &uses, &layout).map_err(|(cell, why)| {
+        let (read, written) = copied_points(&stage, &cells, &parts, &uses, &layout).map_err(|(cell, why)| {
             refuse(why).at(&cell.term, "whether this happens depends on the data").help("make the access unconditional")
         })?;
 
@@ -197,9 +187,12 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
             let (own, original) = (layout.cell(&copy)?, original_cell(&cells[0], &layout)?);
             let mut all =
                 vec![Term::declare(&copy, (!copy.ty().is_array() && copy.ty().is_arithmetic()).then(|| Term::int(0)))];
-            let copy_in = layout.visit(&stage, &read, &own.clone().set(original.clone().get()), &statements[0])?;
+            let copy_in = copying(&stage, &layout, &read, &original, &own, &statements[0])?;
             match &copy_in[..] {
-                [only] if let Kind::Set { value, .. } = only.kind() => {
+                [only]
+                    if let Kind::Set { place, value, .. } = only.kind()
+                        && place.as_var().is_some() =>
+                {
                     all[0] = Term::declare(&copy, Some(value.clone()))
                 }
                 _ => all.extend(copy_in),
@@ -208,7 +201,7 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
                 (0..cells.len()).map(|number| layout.cell_of_use(&copy, number)).collect::<Option<_>>()?;
             let mut replace = |term: &Term| Some(places[cells.iter().position(|cell| cell.term.is(term))?].clone());
             all.extend(statements.iter().map(|statement| statement.rewrite(&mut replace)));
-            all.extend(layout.visit(&stage, &written, &original.set(own.get()), statements.last()?)?);
+            all.extend(copying(&stage, &layout, &written, &own, &original, statements.last()?)?);
             Some(all)
         };
         let edited = edited().ok_or_else(|| {
@@ -240,13 +233,15 @@ fn users<'a>(statements: &'a [Term], name: &str) -> Result<(Var, &'a [Term])> {
     Ok((var, &statements[first..=last]))
 }
 
-/// The accesses to the array, each widened to its whole cell, and all the other accesses.
-fn cells_of<'a>(
-    region: &'a Region,
-    statements: &[Term],
-    var: &Var,
-    along: &[String],
-) -> Result<(Vec<Access>, Vec<&'a Access>)> {
+struct Cells<'a> {
+    /// The accesses to the array, each widened to its whole cell.
+    cells: Vec<Access>,
+    /// For each, the part that it is in, and whether it is all of that.
+    parts: Vec<(Part, bool)>,
+    others: Vec<&'a Access>,
+}
+
+fn cells_of<'a>(region: &'a Region, statements: &[Term], var: &Var, along: &[String]) -> Result<Cells<'a>> {
     let refuse =
         |why: &str, term: &Term| Diagnostic::refused(format!("`{var}` cannot be staged: {why}")).at(term, "used here");
     let is_pointer_itself =
@@ -265,7 +260,7 @@ fn cells_of<'a>(
                     .help("inline the functions that do")
             },
         )?;
-    let (mut cells, mut others) = (vec![], vec![]);
+    let (mut cells, mut parts, mut others) = (vec![], vec![], vec![]);
     for access in region.accesses() {
         let is_through_inner = access.term.is_place()
             && access.location.base == first.location.base
@@ -289,7 +284,6 @@ fn cells_of<'a>(
                     record_of(&cell.term).ok_or_else(|| refuse("this points into one of its cells", &access.term))?;
             }
         }
-        let is_part = !cell.term.is(&access.term);
         let is_whole = |ty: &Type| {
             ty.as_record().is_none_or(|record| {
                 record.fields().iter().all(|field| field.ty.dimensions().iter().all(Option::is_some))
@@ -306,15 +300,15 @@ fn cells_of<'a>(
         cell.ty = cell.term.ty().unqualified();
         cell.mode = match access.mode {
             Mode::Accumulate(_) => Mode::Update,
-            Mode::Write if is_part => Mode::Update,
             mode => mode,
         };
+        parts.push(Part::of(&access.term, &cell.term));
         cells.push(cell);
     }
     if cells.is_empty() {
         return Err(refuse(&format!("no use has subscripts that depend on `{}`", along.join("` and `")), &first.term));
     }
-    Ok((cells, others))
+    Ok(Cells { cells, parts, others })
 }
 
 /// The record that a place is in, through one field and any of that field's subscripts.
@@ -353,43 +347,78 @@ fn is_one_to_one(region: &Region, cells: &[Access], layout: &Layout, proof: &mut
     })
 }
 
-/// The points to copy in and to copy back, or the access that makes them unknown.
+/// Parts of cells, with the points at which each is copied.
+type Copies = Vec<(Part, Vec<Condition>)>;
+
+/// What to copy in and what to copy back, or the access that makes them unknown.
 fn copied_points<'a>(
     stage: &Stage,
     cells: &'a [Access],
+    parts: &[(Part, bool)],
     uses: &[Use],
     layout: &Layout,
-) -> std::result::Result<(Condition, Condition), (&'a Access, &'static str)> {
+) -> std::result::Result<(Copies, Copies), (&'a Access, &'static str)> {
     let points: Vec<Condition> = uses.iter().enumerate().map(|(number, one)| layout.points_of(one, number)).collect();
-    let union = |selects: &dyn Fn(&Access) -> bool| {
-        let mut sets: Vec<&Condition> =
-            cells.iter().zip(&points).filter(|(cell, _)| selects(cell)).map(|(_, set)| set).collect();
+    let union = |selects: &dyn Fn(&Access, &Part, bool) -> bool| {
+        let selected =
+            (0..cells.len()).filter(|&at| cells[at].is_certain && selects(&cells[at], &parts[at].0, parts[at].1));
+        let mut sets = Vec::from_iter(selected.map(|at| &points[at]));
         sets.dedup();
         Condition::any(sets)
     };
+    let add =
+        |copies: &mut Copies, part: &Part, points: &Condition| match copies.iter_mut().find(|(known, _)| known == part)
+        {
+            Some((_, sets)) if sets.contains(points) => {}
+            Some((_, sets)) => sets.push(points.clone()),
+            None => copies.push((part.clone(), vec![points.clone()])),
+        };
     let statement_of = |cell: &Access| stage.statements.iter().position(|term| term.path_to(cell.term.id()).is_some());
-    let (touched, written) = (union(&|cell| cell.is_certain), union(&|cell| cell.is_certain && cell.mode.writes()));
-    let (mut copied_in, mut copied_back) = (vec![], vec![written.clone()]);
-    for (cell, own) in cells.iter().zip(&points) {
+    let touched = union(&|_, _, _| true);
+    let (mut copied_in, mut copied_back) = (vec![], vec![]);
+    for ((cell, own), (part, is_exact)) in cells.iter().zip(&points).zip(parts) {
         let mut is_read = cell.mode.reads();
         if !cell.is_certain && !own.implies(&touched) {
             return Err((cell, "the copy could touch cells that the code does not"));
         }
-        if !cell.is_certain && cell.mode.writes() && !own.implies(&written) {
+        let is_written =
+            || own.implies(&union(&|other, whole, is_exact| other.mode.writes() && is_exact && whole.holds(part)));
+        if cell.mode.writes() && cell.is_certain && *is_exact {
+            add(&mut copied_back, part, own);
+        } else if cell.mode.writes() && !is_written() {
             // No one can see a store of the same value into a local array.
             if !matches!(&cell.location.base, Base::Object { var, .. } if stage.region.variables().is_private(var)) {
                 return Err((cell, "the cells to write back are not known in advance"));
             }
-            copied_back.push(own.clone());
+            add(&mut copied_back, part, own);
             is_read = true;
         }
-        let set_before =
-            union(&|other| other.is_certain && other.mode == Mode::Write && statement_of(other) < statement_of(cell));
-        if is_read && !copied_in.contains(own) && !own.implies(&set_before) {
-            copied_in.push(own.clone());
+        let set_before = union(&|other, whole, is_exact| {
+            other.mode == Mode::Write && is_exact && whole.holds(part) && statement_of(other) < statement_of(cell)
+        });
+        if is_read && !own.implies(&set_before) {
+            add(&mut copied_in, part, own);
         }
     }
-    Ok((Condition::any(copied_in), Condition::any(copied_back)))
+    Ok((copied_in, copied_back))
+}
+
+/// The loops that copy from one array's cell to the other's. Parts with the same points share them.
+fn copying(
+    stage: &Stage,
+    layout: &Layout,
+    copies: &Copies,
+    from: &Term,
+    to: &Term,
+    neighbour: &Term,
+) -> Option<Vec<Term>> {
+    let mut statements = vec![];
+    for alike in copies.chunk_by(|a, b| a.1 == b.1) {
+        let assignment = |(part, _): &(Part, _)| Some(part.within(to)?.set(part.within(from)?.get()));
+        let assignments: Vec<Term> = alike.iter().map(assignment).collect::<Option<_>>()?;
+        statements.extend(layout.visit(stage, &Condition::any(&alike[0].1), &assignments, neighbour)?);
+    }
+    Some(statements)
 }
 
 /// The cell of the original at a point of the layout.

@@ -143,7 +143,7 @@ pub fn hoist_expr(
         let array = Var::new(&edit.choose_name(name, id)?, ty, storage, None);
         let store = layout.cell(&array).ok_or_else(unknown)?.set(computed);
         let mut filling =
-            layout.visit(&stage, &layout.points_of(&used(vec![]), 0), &store, &statements[0]).ok_or_else(unknown)?;
+            layout.visit(&stage, &layout.points_of(&used(vec![]), 0), &[store], &statements[0]).ok_or_else(unknown)?;
         match &filling[..] {
             [only] if let Kind::Set { value, .. } = only.kind() => {
                 filling = vec![Term::declare(&array, Some(value.clone()))]

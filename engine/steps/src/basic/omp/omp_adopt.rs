@@ -44,7 +44,7 @@ fn adopt(session: &mut Session, id: NodeId) -> Result<()> {
         let refusal = |why: String| {
             Diagnostic::refused(format!("`{}` cannot follow the loop: {why}", term.directives()[0]))
                 .at(&term, "it governs this loop")
-                .help("remove the pragma; `parallel` and `simd` are proved, and put it back")
+                .help("keep the step inside the pragma's code, or remove the pragma and ask for `parallel` or `simd` last")
         };
         let mode = mode_of(term.directives()).map_err(|word| refusal(format!("the tool does not know `{word}` here")))?;
         let variables = Variables::of(&term);

@@ -1,4 +1,4 @@
-use crate::{Call, Example, Param, ParamType, Step, layout::without_casts, pattern};
+use crate::{Call, Example, Param, ParamType, Step, pattern};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
 use optitrust_kernel::{Position, Program};
 
@@ -79,12 +79,12 @@ fn introduce(program: &mut Program, ids: &[NodeId], [text, varying, kept]: &[Str
 }
 
 fn is_constant(term: &Term) -> bool {
-    match without_casts(term).kind() {
+    match term.without_casts().kind() {
         Kind::Float(_) => term.ty().as_float().is_some(),
         Kind::Unary(..) | Kind::Binary(..) if term.ty().as_float().is_some() => {
             term.children().into_iter().all(is_constant)
         }
-        _ => without_casts(term).constant_value().is_some(),
+        _ => term.without_casts().constant_value().is_some(),
     }
 }
 

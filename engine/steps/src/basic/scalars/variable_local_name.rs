@@ -1,7 +1,7 @@
 use crate::{Call, Example, Param, ParamType, Session, Step};
-use optitrust_analysis::{Access, Writes, owner, reads_before_writing};
-use optitrust_ast::{Diagnostic, NodeId, Result, Storage, Term};
-use optitrust_kernel::Position;
+use optitrust_analysis::{Access, Variables, Writes, owner, reads_before_writing};
+use optitrust_ast::{Diagnostic, NodeId, Result, Storage, Term, Var};
+use optitrust_kernel::{Position, threads::stored_if_changed};
 use optitrust_legality::motion::{keep_apart, refuse_exits};
 
 pub const STEP: Step = Step {
@@ -14,7 +14,8 @@ pub const STEP: Step = Step {
     ],
     summary: "Makes a statement work on a local copy of a variable, which is copied back if the statement assigns it. \
         For a global, this lets the compiler keep it in a register. `into` or `local_var` names the copy.",
-    condition: "The statement reaches the variable only by its name, and does not jump out.",
+    condition: "The statement reaches the variable only by its name, and does not jump out. A structure that other \
+        functions can reach is only read.",
     example: Example {
         c: "\
 double total;
@@ -82,6 +83,19 @@ pub fn local_name(session: &mut Session, id: NodeId, name: &str, local: Option<&
             edit.because(format!("the statement reaches `{var}` only by its name"));
             Ok(())
         })?;
-        if is_written { Ok(()) } else { edit.remove(back.id()) }
+        if !is_written {
+            return edit.remove(back.id());
+        }
+        if !needs_value || Variables::of(&edit.function_around(id)?).is_private(&var) {
+            return Ok(());
+        }
+        if !ty.is_arithmetic() && !ty.is_pointer() {
+            return Err(refuse(
+                "would be stored whole, while another thread may use a part that the statement leaves alone",
+            ));
+        }
+        let before = Var::local(&edit.name_or_fresh(None, &format!("{var}_before"), id)?, ty.unqualified());
+        edit.insert(Position::After(first.id()), vec![Term::declare(&before, Some(Term::read(&copy)))])?;
+        edit.replace(back.id(), stored_if_changed(&var, &copy, &before))
     })
 }

@@ -11,7 +11,6 @@ use crate::{
         library_call,
         reindex::{compute, unwidened},
         steady::{is_only_assigned_by_name, is_steady},
-        without_casts,
     },
     staging::spelled,
 };
@@ -91,7 +90,7 @@ impl Extent {
             extent.lengths = vec![product(&extent.lengths)];
         }
         extent.bind_lengths(program, &var, declaration)?;
-        let frees = |statement: &Term| matches!(library_call(statement, program), Some(("free", [pointer])) if without_casts(pointer).as_read() == Some(&var));
+        let frees = |statement: &Term| matches!(library_call(statement, program), Some(("free", [pointer])) if pointer.without_casts().as_read() == Some(&var));
         match program.unit().global("malloc").filter(|_| is_own && later.iter().any(frees)) {
             Some(malloc) => {
                 buffer.allocation = Some(Term::call(Term::var(malloc), vec![Term::int(0)]));
