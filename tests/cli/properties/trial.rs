@@ -11,11 +11,12 @@ use std::{env, process::Command};
 
 /// Consecutive seeds that share a build, and are linked into one program.
 pub const BATCH: u64 = 20;
-const MOVES: usize = 80;
+/// The lengths of chains. A move costs more as the code grows, so few are long.
+const MOVES: [usize; 8] = [6, 20, 40, 40, 40, 40, 40, 80];
 const MARKS: usize = 4;
 const SKETCHES: usize = 4;
 /// For one request. Long chains of steps can leave bounds that take minutes to analyse.
-const CPU_SECONDS: u32 = if cfg!(debug_assertions) { 15 } else { 5 };
+const CPU_SECONDS: u32 = if cfg!(debug_assertions) { 15 } else { 3 };
 const OUT_OF_TIME: i32 = 128 + signal_hook::consts::SIGXCPU;
 
 #[derive(Clone)]
@@ -64,8 +65,7 @@ impl Trial {
             ),
             _ => {
                 // With few moves, the marks meet the loops as they were written.
-                let kinds =
-                    [vec!["move"; pick(&mut random, &[6, MOVES, MOVES, MOVES, MOVES])], vec!["mark"; MARKS]].concat();
+                let kinds = [vec!["move"; pick(&mut random, &MOVES)], vec!["mark"; MARKS]].concat();
                 let mut moves: Vec<_> = kinds.iter().map(|kind| format!("{kind}({})", random.u32(..1 << 30))).collect();
                 // Marks that come early make the last pass refuse most scripts, so few get them.
                 if seed % 16 == 1 {

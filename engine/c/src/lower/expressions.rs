@@ -160,7 +160,8 @@ impl Lowerer<'_> {
     }
 
     fn literal(&self, tokens: &Range<usize>) -> Term {
-        let token = &self.stream.tokens[tokens.start];
+        // `__extension__` may stand before it.
+        let token = &self.stream.tokens[tokens.end - 1];
         let term = match token.class {
             Class::Character => literals::character(&token.text, &self.stream.dialect).ok_or(None),
             _ => literals::number(&token.text, &self.stream.dialect),

@@ -11,7 +11,7 @@ use crate::{
     lower::trailing_notes,
     read::stream::{Conditional, File, encloses},
 };
-use optitrust_ast::{Kind, Span, Term};
+use optitrust_ast::{Form, Kind, Span, Term};
 use std::sync::Arc;
 
 /// What the statements of one block share.
@@ -50,7 +50,10 @@ fn flattened(block: &Term) -> Vec<&Term> {
     let is_idle = |term: &Term| {
         let has_notes =
             !(term.notes().before.is_empty() && term.notes().after.is_empty() && term.directives().is_empty());
-        let declares = |statement: &Term| statement.as_loop().is_none() && !statement.declared().is_empty();
+        let declares = |statement: &Term| match statement.kind() {
+            Kind::Opaque(opaque) if opaque.form == Form::Declaration => true,
+            _ => statement.as_loop().is_none() && !statement.declared().is_empty(),
+        };
         matches!(term.kind(), Kind::Seq(_))
             && term.span().is_none()
             && !has_notes
