@@ -1,6 +1,6 @@
-//! The end of every command that runs steps: the last pass, the trusted steps, the trace and the output.
+//! The end of every command that runs steps: the last pass, the trusted steps, the check, the trace and the output.
 
-use crate::{options::OutputOptions, report::Report};
+use crate::{options::OutputOptions, report::Report, safety_net};
 use optitrust_ast::{Result, Var};
 use optitrust_lower::Output;
 use optitrust_steps::{Session, StepKind, StepRecord};
@@ -22,14 +22,14 @@ pub fn deliver(
     report: &mut Report,
 ) -> Result<()> {
     report_steps(session, report);
-    let code = finished.map(|Output { code, notes }| {
+    let code = finished.and_then(|Output { code, notes }| {
         notes.into_iter().for_each(|note| report.note(note));
         let unit = session.program().unit();
         let teams = |code: &[u8]| String::from_utf8_lossy(code).matches("#pragma omp parallel").count();
         if !unit.dialect().has_openmp && teams(&code) > teams(&unit.source.bytes) {
             report.note("the build has no OpenMP, so parallel loops run on one thread: add -fopenmp to its flags");
         }
-        code
+        safety_net::check(session, &code, report).map(|()| code)
     });
     let saved = output.save_trace(|| Trace { session, outcome: code.as_deref(), speeds }.page());
     output.deliver(report, code?, || optitrust_script::script_of(session));

@@ -8,6 +8,7 @@ mod options;
 mod progress;
 mod render;
 mod report;
+mod safety_net;
 mod searching;
 
 use clap::{CommandFactory, Parser};

@@ -1,13 +1,17 @@
 //! The data on which a function is run, and how its results are compared.
 
 use crate::input::Input;
+use optitrust_c::Unit;
 use optitrust_measure::{Data, Kernel, Setup, WholeProgram};
 use std::{path::PathBuf, time::Duration};
+
+/// The error that `--fp relaxed` allows, relative to the largest value.
+pub const TOLERANCE: f64 = 1e-4;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Test data")]
 pub struct DataOptions {
-    /// Fix a scalar argument, or the length of the buffer for a pointer
+    /// Fix a scalar argument, a field or a cell, or the length of the buffer for a pointer
     #[arg(long = "arg", value_name = "NAME=VALUE", value_parser = assignment, conflicts_with = "driver")]
     pub arguments: Vec<(String, String)>,
     /// Use the `main` and the data of this file in place of random buffers
@@ -24,14 +28,24 @@ pub struct DataOptions {
 impl DataOptions {
     /// `None` asks for the same bits.
     pub fn tolerance(&self, relaxed: bool) -> Option<f64> {
-        relaxed.then_some(self.tolerance.unwrap_or(1e-4))
+        relaxed.then_some(self.tolerance.unwrap_or(TOLERANCE))
     }
 
     /// For running `function` of `input` and of its `variants`.
     pub fn setup(&self, input: &Input, variants: &[PathBuf], function: Option<&str>) -> optitrust_ast::Result<Setup> {
         let variants = variants.iter().map(|path| input.load_variant(path)).collect::<Result<Vec<_>, _>>()?;
+        self.setup_among(input, &Vec::from_iter(variants.iter().flatten()), function)
+    }
+
+    /// As [`Self::setup`], with those of the variants that could be read.
+    pub fn setup_among(
+        &self,
+        input: &Input,
+        variants: &[&Unit],
+        function: Option<&str>,
+    ) -> optitrust_ast::Result<Setup> {
         let function = function.map_or_else(|| Kernel::only_function(&input.unit), |name| Ok(name.into()))?;
-        let kernel = Kernel::new(&input.unit, &variants.iter().flatten().collect::<Vec<_>>(), &function)?;
+        let kernel = Kernel::new(&input.unit, variants, &function)?;
         let data = self.driver.clone().map_or_else(|| Data::Random(self.arguments.clone()), Data::Driver);
         Ok(Setup { kernel, build: input.build_of_variants(), data, timeout: self.timeout })
     }
@@ -45,8 +59,12 @@ impl DataOptions {
         self.tolerance.is_some()
     }
 
+    pub fn has_driver(&self) -> bool {
+        self.driver.is_some()
+    }
+
     pub fn is_for_a_function(&self) -> bool {
-        self.driver.is_some() || !self.arguments.is_empty()
+        self.has_driver() || !self.arguments.is_empty()
     }
 }
 
@@ -60,6 +78,6 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     non_negative(text).map(Duration::from_secs_f64)
 }
 
-fn non_negative(text: &str) -> Result<f64, &'static str> {
+pub fn non_negative(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number| (0.0..1e7).contains(number)).ok_or("expected a number from 0 to 1e7")
 }

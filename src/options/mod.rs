@@ -8,7 +8,7 @@ mod steps;
 mod tune;
 
 pub use compiler::{CompilerOptions, with_long_options, words};
-pub use data::{DataOptions, assignment, seconds};
+pub use data::{DataOptions, TOLERANCE, assignment, non_negative, seconds};
 pub use output::OutputOptions;
 pub use search::SearchOptions;
 pub use steps::{Fp, StepOptions};

@@ -2,7 +2,7 @@
 
 use super::{DataOptions, compiler::words, seconds};
 use crate::{input::Input, progress, report::Report};
-use optitrust_ast::{Diagnostic, Result, Term, Var};
+use optitrust_ast::{Diagnostic, Result, Term, Var, words as words_in};
 use optitrust_measure::{Checks, Fate, Tuned, Tuning};
 use optitrust_search::Sizes;
 use serde_json::json;
@@ -44,7 +44,7 @@ impl TuneOptions {
     pub fn check_names(&self, term: &Term) -> Result<()> {
         let Some(function) = term.as_function().filter(|_| self.seconds.is_none()) else { return Ok(()) };
         let known: Vec<Var> = function.params.iter().cloned().chain(term.descendants().flat_map(Term::named)).collect();
-        let is_unknown = |name: &&String| known.iter().all(|var| **var.source_name() != ***name);
+        let is_unknown = |name: &&String| known.iter().all(|var| Some(&**var.source_name()) != words_in(name).next());
         let Some(name) = self.data.arguments.iter().map(|(name, _)| name).find(is_unknown) else { return Ok(()) };
         let names: Vec<_> = function.params.iter().map(|var| format!("`{var}`")).collect();
         let help = if names.is_empty() { "it has none".into() } else { format!("it has {}", names.join(", ")) };

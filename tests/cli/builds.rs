@@ -161,5 +161,6 @@ fn verify_says_bit_for_bit_only_of_a_build_that_is() {
     assert_eq!(verify("--cflags -O0 --json").json()["bit_for_bit"], true);
 
     sandbox.write("b.c", each(&code.replace("return", "\n#ifdef __FAST_MATH__\n__builtin_abort();\n#endif\nreturn")));
-    sandbox.run("verify a.c b.c --function g --arg n=99 --cflags -Ofast").exits(1).says("crashes");
+    sandbox.run("verify a.c b.c --function g --arg n=99 --cflags -Ofast").exits(1).says("calls `__builtin_abort`");
+    sandbox.run("verify a.c b.c --function g --arg n=99 --cflags -Ofast --effort 0").exits(1).says("crashes");
 }

@@ -52,7 +52,7 @@ fn overlapping_pointers_are_tried_on_request() {
 #[test]
 fn rounding_differs_under_strict_and_not_under_relaxed() {
     let sum = "double f(int n, const double *a) { double s = 0; for (int i = 0; i < n; i++) s += a[i] / 3; return s; }";
-    mutated(sum, "a[i] / 3", "a[n - 1 - i] * (1. / 3)", "").exits(1).says("the result is .*\n.*--fp relaxed");
+    mutated(sum, "a[i] / 3", "a[n - 1 - i] * (1. / 3)", "").exits(1).says("(?s)the result is .*--fp relaxed");
     mutated(sum, "a[i] / 3", "a[n - 1 - i] * (1. / 3)", "--fp relaxed").exits(0);
     mutated(sum, "/ 3", "/ 3.01", "--fp relaxed").exits(1);
     mutated(sum, "/ 3", "/ 3.01", "--fp relaxed --tolerance 0.01").exits(0);
@@ -121,7 +121,9 @@ fn compares_what_is_printed() {
 
 #[test]
 fn tells_a_failing_candidate_from_a_failing_reference() {
-    mutated(SCALE, "{ for", "{ *(volatile int *)0 = 1; for", "").exits(1).says(r"b.c crashes \(SIGSEGV\)");
+    let crash = "{ *(volatile int *)0 = 1; for";
+    mutated(SCALE, "{ for", crash, "").exits(1).says("b.c writes through a null pointer");
+    mutated(SCALE, "{ for", crash, "--effort 0").exits(1).says(r"b.c crashes \(SIGSEGV\)");
     mutated(SCALE, "{ for", "{ for (;;) {} for", "--timeout 2").exits(1).says("b.c hangs");
     let hangs = SCALE.replace("{ for", "{ for (;;) {} for");
     mutated(&hangs, "for (;;) {}", "", "--timeout 1").exits(2).says("the reference, a.c, hangs");
@@ -175,4 +177,59 @@ fn sizes_meet_the_contract() {
     let code = format!("#include <optitrust.h>\n{}", SCALE.replace("{ for", "{ __requires(\"n % 8 == 0\"); for"));
     mutated(&code, "i < n", "i < n / 8 * 8", "").exits(0);
     mutated(&code, "i < n", "i < n / 16 * 16", "").exits(1);
+}
+
+#[test]
+fn reports_what_is_proved_and_at_which_sizes() {
+    let report = mutated(SCALE, "2 * b[i]", "b[i] + b[i]", "--json").exits(0).json();
+    let sizes = report["sizes"].as_array().unwrap();
+    assert!(
+        report["proved"] == true && ["n=0", "n=1", "n=2"].iter().all(|it| sizes.contains(&(*it).into())),
+        "{report}"
+    );
+    let tested = mutated(SCALE, "2 * b[i]", "b[i] + b[i]", "--json --effort 0").exits(0).json();
+    assert_eq!((&tested["proved"], &tested["why_unproved"]), (&false.into(), &"the effort is 0".into()));
+    let wrong = mutated(SCALE, "2 * b[i]", "3 * b[i]", "--json").exits(1).json();
+    let files = Vec::from_iter(wrong["error"]["labels"].as_array().unwrap().iter().map(|label| label["file"].as_str()));
+    assert_eq!((&wrong["proved"], &files[..]), (&false.into(), &[Some("b.c"), Some("a.c")][..]));
+}
+
+#[test]
+fn fields_and_cells_can_be_fixed() {
+    let code = "typedef struct { int pad, size; long dims[2][2]; } shape;
+        void f(shape s, const shape *p, const int *dims, float *a) {
+          for (int i = 0; i < s.size + p->dims[1][0] + dims[2]; i++) a[i] += 1;
+        }";
+    for effort in [0, 1] {
+        let fixed =
+            |size: u32| format!("--effort {effort} --arg s.size={size} --arg 'p->dims[1][0]=20' --arg 'dims[2]=3'");
+        mutated(code, "+= 1", "+= i < 123", &fixed(100)).exits(0);
+        mutated(code, "+= 1", "+= i < 123", &fixed(101)).exits(1).says(r"`a\[123\]`.*s.size=101 p->dims\[1\]\[0\]=20");
+    }
+    for (argument, why) in
+        [("s.area=1", "no field `area`"), ("s.dims[2][0]=1", "no cell 2"), ("p->size;f()=1", "no field")]
+    {
+        mutated(code, "1;", "1;", &format!("--arg '{argument}'")).exits(2).says(why);
+    }
+}
+
+#[test]
+fn a_sanitizer_that_cannot_start_is_no_crash() {
+    let driver = "void f(int, float *, const float *); int main(void) { f(0, 0, 0); }";
+    let sandbox = Sandbox::with(&[("a.c", SCALE), ("main.c", driver)]);
+    for data in ["", "--driver main.c"] {
+        let verify =
+            format!("ulimit -v 30000000; '{}' verify a.c a.c --sanitize {data}", env!("CARGO_BIN_EXE_optitrust"));
+        sandbox.shell(&verify).exits(2).says("the sanitizer cannot start");
+    }
+}
+
+#[test]
+fn rounding_that_grows_under_a_driver_is_no_fault() {
+    let code = "float f(float v) { for (int i = 0; i < 200; i++) v = 3.9f * v * (1 - v); return v; }";
+    let driver = "#include <stdio.h>\nfloat f(float); int main(void) { printf(\"%f\\n\", f(0.3f)); }";
+    let (same, other) = (code.replace("v * (1 - v)", "(v - v * v)"), code.replace("3.9f", "3.8f"));
+    let sandbox = Sandbox::with(&[("a.c", code), ("same.c", &same), ("other.c", &other), ("main.c", driver)]);
+    sandbox.run("verify a.c same.c --driver main.c --fp relaxed").exits(0).says("rounding grows past the tolerance");
+    sandbox.run("verify a.c other.c --driver main.c --fp relaxed").exits(2).says("cannot tell a fault from rounding");
 }

@@ -73,6 +73,8 @@ impl Run<'_> {
         for arguments in self.case.all("args").chain(self.case.one("args").is_none().then_some("")) {
             let mut command = self.command(OPTITRUST);
             command.args(["verify", "input.c", "output.c", "-I.", "--function", self.function()]);
+            // The command that wrote the output has already run the prover on it.
+            command.args(["--effort", "0"]);
             command.args(["--cc", self.case.compiler(), "--cflags", &cflags]);
             command.args(self.flags_among(&["-D", "-I", "--with"]));
             command.args((build == Build::Sanitized).then_some("--sanitize"));

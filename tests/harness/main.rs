@@ -45,7 +45,12 @@ fn case_trial(name: String, file: PathBuf) -> Trial {
     let compiler = text.lines().find_map(|line| line.strip_prefix("// cc: "));
     // Only a compiler that `.ci/run` installs may be absent, so a misspelt one fails.
     let is_absent = compiler == Some(CLANG) && Command::new(CLANG).arg("--version").output().is_err();
-    Trial::test(name, move || run::check(&Case::from_file(&file)?)).with_ignored_flag(is_absent)
+    let is_foreign = text.contains("<immintrin.h>") && !has_avx2();
+    Trial::test(name, move || run::check(&Case::from_file(&file)?)).with_ignored_flag(is_absent || is_foreign)
+}
+
+fn has_avx2() -> bool {
+    fs::read_to_string("/proc/cpuinfo").is_ok_and(|text| text.contains(" avx2"))
 }
 
 const CLANG: &str = "clang-19";

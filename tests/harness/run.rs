@@ -45,6 +45,11 @@ impl Run<'_> {
             Expect::Refuse => 1,
             Expect::Unusable => 2,
         };
+        require!(!messages.contains("internal error"), "{messages}");
+        if expect == Expect::Refuse && result.status.success() && !self.only_reports() {
+            let output = if self.compare().is_ok() { "passes the comparison" } else { "fails the comparison" };
+            return Err(format!("expected Refuse, but it is accepted, and the output {output}\n{messages}").into());
+        }
         require!(result.status.code() == Some(status), "expected {expect:?}, but {}\n{messages}", result.status);
         require!(!messages.contains("panicked at"), "{messages}");
         self.search("says", true, &messages)?;
@@ -52,10 +57,10 @@ impl Run<'_> {
             require!(!self.path("output.c").exists() && messages.contains("error"), "a bad refusal\n{messages}");
             return Ok(());
         }
-        let output = if self.is_check() { result.stdout } else { fs::read(self.path("output.c"))? };
+        let output = if self.only_reports() { result.stdout } else { fs::read(self.path("output.c"))? };
         self.search("shows", true, &text(&output))?;
         self.search("lacks", false, &text(&output))?;
-        if self.is_check() {
+        if self.only_reports() {
             return Ok(());
         }
         require!(
@@ -68,8 +73,9 @@ impl Run<'_> {
         if expect == Expect::Unchanged { Ok(()) } else { self.compare() }
     }
 
-    fn is_check(&self) -> bool {
-        matches!(&self.case.request, Request::Command(command) if command == "check")
+    /// Whether the command writes no C.
+    fn only_reports(&self) -> bool {
+        matches!(&self.case.request, Request::Command(command) if command == "check" || command == "verify")
     }
 
     pub fn function(&self) -> &str {
@@ -89,8 +95,11 @@ impl Run<'_> {
             command.arg(self.path(name));
         }
         command.arg("input.c").args(&self.flags).arg("-I.");
-        if !self.is_check() {
+        if !self.only_reports() {
             command.arg("-o").arg(self.path("output.c"));
+        }
+        if name == "verify" {
+            command.args(["b.c", "--function", self.function()]);
         }
         if matches!(name, "explore" | "optimize") {
             command.arg("--script").arg(self.path("saved.star"));

@@ -16,6 +16,7 @@ mod unseen;
 mod wrapping;
 
 pub use build::{Build, Dialect, Flags, Request, Target};
+pub use lower::Role;
 pub use machine::{FloatControl, controls_floats};
 pub use print::{show, show_type};
 pub use read::compiler::read_source;
@@ -75,9 +76,13 @@ pub struct Unit {
 
 /// Preprocesses, parses and lowers a C file.
 pub fn load(path: &Path, build: &Build) -> Result<Unit> {
+    on_deep_stack(|| Unit::load(path, build))
+}
+
+/// Runs work that recurses over terms.
+pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     std::thread::scope(|scope| {
-        let thread =
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || Unit::load(path, build));
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         let thread = thread.map_err(|error| Diagnostic::unusable(format!("cannot start a thread: {error}")))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
@@ -89,23 +94,29 @@ fn read_stream(path: &Path, build: &Build) -> Result<Stream> {
 
 impl Unit {
     fn load(path: &Path, build: &Build) -> Result<Self> {
-        let stream = read_stream(path, build)?;
-        let (mut linker, mut layout, mut others) = (Linker::default(), Layout::default(), vec![]);
-        let (root, globals) = lower::lower_file(&stream, &mut linker, &mut layout, None);
+        let (stream, mut others) = (read_stream(path, build)?, vec![]);
         for (other, their_build) in &build.with {
-            let stream = read_stream(other, their_build)?;
+            others.push(read_stream(other, their_build)?);
             if let Some(flag) = build.dialect.conflict_with(&their_build.dialect) {
                 let (other, input) = (other.display(), path.display());
                 return Err(Diagnostic::refused(format!("the builds of {other} and {input} differ in `{flag}`")).help(
                     "code of one may mean something else in the other: compile both alike, or leave out --with",
                 ));
             }
-            let (_, theirs) = lower::lower_file(&stream, &mut linker, &mut Layout::default(), Some(&globals));
-            others.push((stream, theirs));
         }
+        Ok(Self::lowered(path, build, stream, others, Linker::default()))
+    }
+
+    fn lowered(path: &Path, build: &Build, stream: Stream, others: Vec<Stream>, mut linker: Linker) -> Self {
+        let mut layout = Layout::default();
+        let (root, globals) = lower::lower_file(&stream, &mut linker, &mut layout, None);
+        let others = Vec::from_iter(others.into_iter().map(|stream| {
+            let (_, theirs) = lower::lower_file(&stream, &mut linker, &mut Layout::default(), Some(&globals));
+            (stream, theirs)
+        }));
         let float_control = FloatControl::find([&stream].into_iter().chain(others.iter().map(|(stream, _)| stream)));
         let (source, build) = (stream.files[INPUT].source.clone(), build.clone());
-        Ok(Self {
+        Self {
             source,
             root,
             path: path.into(),
@@ -117,7 +128,25 @@ impl Unit {
             others,
             inserted: vec![],
             float_control,
-        })
+        }
+    }
+
+    /// The loaded file in terms that follow its text to the letter: every loop is a `Repeat`, vector types have lanes,
+    /// and jumps have a [`Role`]. They are for running, and cannot be edited or printed.
+    pub fn literal(&self) -> Self {
+        let others = self.others.iter().map(|(stream, _)| stream.clone()).collect();
+        let linker = Linker { literal: Some(lower::Literal::default()), ..Linker::default() };
+        Self::lowered(&self.path, &self.build, self.stream.clone(), others, linker)
+    }
+
+    /// What a `Seq` of a literal file stands for, if it is no block.
+    pub fn role(&self, term: &Term) -> Option<&Role> {
+        self.linker.literal.as_ref()?.roles.get(&term.id())
+    }
+
+    /// The whole type and the first value of a literal file's global object.
+    pub fn global_definition(&self, var: &Var) -> Option<(&Type, Option<&Term>)> {
+        self.linker.literal.as_ref()?.objects.get(var).map(|(ty, value)| (ty, value.as_ref()))
     }
 
     /// The `Function` term of a function as it was loaded, also from a header or a `--with` file. A weak function

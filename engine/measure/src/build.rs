@@ -32,6 +32,8 @@ pub enum Purpose {
     Candidate {
         sanitize: bool,
     },
+    /// A reference that traps on all undefined arithmetic, which extreme data often leads to.
+    Screen,
     /// With the user's flags alone.
     AsGiven,
 }
@@ -43,6 +45,7 @@ impl Purpose {
             Self::AsGiven => return vec![],
             Self::Reference { sanitize: false } => &["-fsanitize=bounds", trap],
             Self::Reference { sanitize: true } => &["-fsanitize=undefined", trap],
+            Self::Screen => &["-O1", "-fsanitize=undefined,float-cast-overflow", trap],
             Self::Candidate { sanitize: false } => &[],
             Self::Candidate { sanitize: true } => &["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g1"],
         };

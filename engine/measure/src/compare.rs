@@ -5,7 +5,9 @@ use crate::{
     layout::Shape,
     plan::Call,
     snapshot::{Block, Namer, Snapshot},
+    workload::Attempt,
 };
+use optitrust_ast::Result;
 use std::ops::{ControlFlow, Range};
 
 #[derive(Clone, Debug)]
@@ -91,6 +93,36 @@ pub fn outputs([expected, found]: [&[u8]; 2], tolerance: Option<f64>) -> Option<
         line.map_or("missing".into(), |line| format!("{:?}", String::from_utf8_lossy(&line[..line.len().min(200)])))
     };
     Some(Difference { place: format!("line {line} of the output"), expected: show(a), found: show(b) })
+}
+
+/// Which way a run rounds. The test programs number these in the same order.
+#[derive(Clone, Copy)]
+pub enum Direction {
+    Nearest,
+    Up,
+    Down,
+}
+
+/// Results that drift this far, relative to the largest, may end anywhere.
+const CHAOS: f64 = 0.004;
+
+/// Whether a difference past the tolerance is no larger than rounding makes it. `differs` compares a run's results with
+/// the reference's at a tolerance, and `rerun` runs the reference again.
+pub fn is_rounding<R>(
+    found: &R,
+    tolerance: f64,
+    differs: impl Fn(&R, f64) -> bool,
+    rerun: impl Fn(Direction) -> Attempt<R>,
+) -> Result<bool> {
+    let mut errors =
+        std::iter::successors(Some(tolerance.max(f64::EPSILON)), |it| Some(4.0 * it)).take_while(|it| *it < 4.0);
+    let error = errors.find(|error| !differs(found, *error)).unwrap_or(4.0);
+    for direction in [Direction::Up, Direction::Down] {
+        if rerun(direction)?.is_ok_and(|drifted| differs(&drifted, (error / 16.0).min(CHAOS.max(tolerance)))) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Visits the scalars that lie wholly inside `extent`, and so skips padding.

@@ -4,12 +4,13 @@ use crate::{
     build::Workshop,
     compare, glue,
     process::{self, Deadline, Finished},
-    workload::{self, Attempt, Checks, Coverage, Fault, Reference, Setup, THREADS, Workload},
+    workload::{self, Attempt, Checks, Coverage, Fault, Reference, Rounding, Setup, THREADS, Workload},
 };
 use optitrust_ast::{Diagnostic, Result};
 use std::{
     fs,
     path::{Path, PathBuf},
+    process::Command,
     time::Duration,
 };
 
@@ -21,6 +22,7 @@ pub struct Driver<'a> {
     checks: Checks,
     /// The reference's runs, for each of `THREADS`.
     expected: Vec<Run>,
+    reference: Option<PathBuf>,
 }
 
 struct Run {
@@ -50,19 +52,25 @@ impl<'a> Driver<'a> {
             workshop,
             checks: Checks::default(),
             expected: vec![],
+            reference: None,
         })
     }
 
     fn run(&self, launcher: &[String], program: &Path, threads: Option<usize>, limit: Duration) -> Attempt<Run> {
+        let (command, wait) = workload::launch(launcher, program, limit);
+        self.run_command(command, threads, [limit, wait])
+    }
+
+    fn run_command(&self, mut command: Command, threads: Option<usize>, [limit, wait]: [Duration; 2]) -> Attempt<Run> {
         let times = self.workshop.path("times");
-        let (mut command, wait) = workload::launch(launcher, program, limit);
         command.env("OPTITRUST_TIMES", &times).env("OPTITRUST_SECONDS", (limit.as_secs() + 1).to_string());
         if let Some(threads) = threads {
             workload::on_threads(&mut command, threads);
         }
         let finished = process::run(&mut command, wait, self.workshop.deadline)?;
         if !finished.succeeded() {
-            return Ok(Err(finished.failure()));
+            let has_started = !self.checks.sanitize || times.exists();
+            return if has_started { Ok(Err(finished.failure())) } else { Err(workload::cannot_start(&finished)) };
         }
         let text = fs::read_to_string(times).unwrap_or_default();
         let (calls, time) = match text.split_whitespace().flat_map(str::parse).collect::<Vec<u64>>()[..] {
@@ -86,6 +94,18 @@ impl<'a> Driver<'a> {
         Ok(run)
     }
 
+    fn is_rounding(&self, found: &Run, patience: Duration) -> Result<bool> {
+        let Some((tolerance, reference)) = self.checks.tolerance.zip(self.reference.as_ref()) else { return Ok(false) };
+        let differs = |run: &Run, tolerance| {
+            compare::outputs([self.expected[0].output(), run.output()], Some(tolerance)).is_some()
+        };
+        compare::is_rounding(found, tolerance, differs, |direction| {
+            let mut command = Command::new(reference);
+            command.env("OPTITRUST_ROUNDING", (direction as u8).to_string());
+            self.run_command(command, Some(THREADS[0]), [self.allowance(patience); 2])
+        })
+    }
+
     fn allowance(&self, patience: Duration) -> Duration {
         workload::allowance(self.expected[0].finished.elapsed, patience)
     }
@@ -97,7 +117,7 @@ impl Workload for Driver<'_> {
     }
 
     fn record(&mut self, reference: &Reference, checks: Checks) -> Result<Coverage> {
-        self.checks = checks;
+        (self.checks, self.reference) = (checks, Some(reference.program.clone()));
         self.expected = THREADS.iter().map(|&threads| self.run_reference(reference, threads)).collect::<Result<_>>()?;
         let differs = |other: &Run| compare::outputs([self.expected[0].output(), other.output()], checks.tolerance);
         if differs(&self.expected[1]).is_some()
@@ -110,23 +130,29 @@ impl Workload for Driver<'_> {
         }
         let silent = self.expected[0].output().is_empty();
         let notes = silent.then(|| format!("{} prints nothing, so only its exit status is checked", self.name));
-        Ok(Coverage { calls: vec![self.name.clone()], notes: notes.into_iter().collect() })
+        Ok(Coverage { calls: vec![self.name.clone()], notes: notes.into_iter().collect(), extras: vec![] })
     }
 
-    fn record_again(&mut self, reference: &Reference) -> Result<()> {
+    fn record_again(&mut self, reference: &Reference, _calls: usize) -> Result<()> {
         self.record(reference, self.checks).map(drop)
     }
 
     fn check(&self, program: &Path, patience: Duration) -> Result<Option<Fault>> {
+        let mut rounded = None;
         for (expected, threads) in self.expected.iter().zip(THREADS) {
-            let found = self.run(&[], program, Some(threads), self.allowance(patience))?;
-            let compared =
-                found.map(|found| compare::outputs([expected.output(), found.output()], self.checks.tolerance));
-            if let Some(symptom) = compared.transpose() {
-                return Ok(Some(Fault { call: workload::describe_threads(&self.name, threads), symptom }));
+            let found = match self.run(&[], program, Some(threads), self.allowance(patience))? {
+                Ok(found) => found,
+                Err(failure) => return Ok(Some(Fault::new(&self.name, threads, Err(failure)))),
+            };
+            if let Some(difference) = compare::outputs([expected.output(), found.output()], self.checks.tolerance) {
+                let fault = Fault::new(&self.name, threads, Ok(difference));
+                if !self.is_rounding(&found, patience)? {
+                    return Ok(Some(fault));
+                }
+                rounded.get_or_insert(Fault { rounding: Some(Rounding::InAllCalls), ..fault });
             }
         }
-        Ok(None)
+        Ok(rounded)
     }
 
     fn prepare_timing(&mut self, reference: &Reference, _size: &mut Option<i64>) -> Result<String> {

@@ -27,7 +27,7 @@ pub fn for_random_data(kernel: &Kernel) -> String {
     lines.push(format!("const long optitrust_types[] = {{{} 0}};", types.collect::<String>()));
 
     let (mut members, mut masks) = (String::new(), String::new());
-    for (number, Member { record, name, cells, is_bit_field }) in layout.members.iter().enumerate() {
+    for (number, Member { record, name, cells, is_bit_field, .. }) in layout.members.iter().enumerate() {
         let (ty, record) = (cells.ty, format!("optitrust_type{record}"));
         if *is_bit_field {
             lines.push(format!("static const {record} optitrust_mask{number} = {{.{name} = -1}};"));

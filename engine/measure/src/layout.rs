@@ -39,6 +39,7 @@ pub struct CellType {
 pub struct Member {
     pub record: usize,
     pub name: Name,
+    pub ty: Type,
     pub cells: Cells,
     pub is_bit_field: bool,
 }
@@ -104,7 +105,7 @@ impl Layout {
         let members: Vec<_> = (named_fields(record).into_iter())
             .map(|Field { name, ty, is_bit_field }| {
                 let cells = self.describe(ty, Some(format!("((optitrust_type{number} *)0)->{name}")));
-                Member { record: number, name: name.clone(), cells, is_bit_field: *is_bit_field }
+                Member { record: number, name: name.clone(), ty: ty.clone(), cells, is_bit_field: *is_bit_field }
             })
             .collect();
         self.types[number].shape = Shape::Record(self.members.len()..self.members.len() + members.len());

@@ -4,6 +4,7 @@
 
 mod build;
 mod cache;
+mod cells;
 mod compare;
 mod driver;
 mod glue;
@@ -24,6 +25,6 @@ pub use compare::Difference;
 pub use kernel::Kernel;
 pub use timing::{Timing, bench};
 pub use tune::{Fate, Tuned, Tuning, tune};
-pub use verify::{Verdict, verify};
+pub use verify::{Extras, Verdict, verify};
 pub use whole::WholeProgram;
-pub use workload::{Checks, Coverage, Data, Fault, Setup};
+pub use workload::{Checks, Coverage, Data, Fault, Rounding, Setup};

@@ -1,6 +1,6 @@
 //! Child processes, which never outlive their time or an interruption.
 
-use nix::sys::signal::Signal;
+use nix::{errno::Errno, sys::signal::Signal};
 use optitrust_ast::{Diagnostic, Result};
 use optitrust_process::{Group, is_interrupted};
 use std::{
@@ -88,7 +88,11 @@ pub fn run(command: &mut Command, limit: Duration, deadline: Deadline) -> Result
     let name = command.get_program().display().to_string();
     let finished = supervise(command, limit, deadline);
     deadline.check()?;
-    finished.map_err(|error| Diagnostic::unusable(format!("cannot run `{name}`: {error}")))
+    finished.map_err(|error| match error.raw_os_error() == Some(Errno::ENOEXEC as i32) {
+        true => Diagnostic::unusable("the compiler targets another machine, so its programs cannot run here")
+            .help("name a compiler for this machine with --cc"),
+        false => Diagnostic::unusable(format!("cannot run `{name}`: {error}")),
+    })
 }
 
 fn supervise(command: &mut Command, limit: Duration, deadline: Deadline) -> io::Result<Finished> {

@@ -2,16 +2,21 @@
 
 use crate::{
     build::Workshop,
-    compare, glue,
+    compare::{self, Difference, Direction},
+    glue,
     kernel::{Kernel, Origin},
-    plan::{Call, Mode, Value},
+    plan::{Call, Extremes, Mode, Value},
     process::{self, Deadline, Failure},
-    sizes::{Arguments, Scale},
+    sizes::{self, Arguments, Scale},
     snapshot::{Block, Ending, Namer, Snapshot},
-    workload::{self, Attempt, Checks, Coverage, Fault, Reference, Setup, THREADS, Workload},
+    workload::{self, Assignments, Attempt, Checks, Coverage, Fault, Reference, Rounding, Setup, THREADS, Workload},
 };
 use optitrust_ast::{Diagnostic, Result};
-use std::{fs, path::Path, time::Duration};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 /// For buffers at the sizes that the user gave, and at those that we chose.
 const MAX_MEMORY: (i64, i64) = (8 << 30, 1 << 30);
@@ -25,6 +30,10 @@ const ENOUGH_TO_CHECK: (Duration, i64) = (Duration::from_millis(8), 1 << 20);
 const ENOUGH_TO_TIME: (Duration, i64) = (Duration::from_millis(40), 16 << 20);
 /// A call that is slower than this is made on one kind of data only.
 const SLOW: Duration = Duration::from_secs(1);
+/// What the further calls may cost together. The first of them is made whatever its time.
+const FOR_EXTRAS: (Duration, i64) = (Duration::from_millis(400), 128 << 20);
+/// How many seeds each kind of extreme data gets.
+const EXTREME_SEEDS: i64 = 3;
 
 /// A call on which the reference returns, with its results.
 struct Trial {
@@ -60,6 +69,10 @@ pub struct RandomData<'a> {
     skipped: Vec<(String, Failure)>,
     /// The trial that is timed.
     timed: usize,
+    extras: Vec<Assignments>,
+    screen: Option<PathBuf>,
+    /// The position of the first trial on extreme data.
+    extreme: usize,
 }
 
 impl<'a> RandomData<'a> {
@@ -85,6 +98,9 @@ impl<'a> RandomData<'a> {
             trials: vec![],
             skipped: vec![],
             timed: 0,
+            extras: vec![],
+            screen: None,
+            extreme: usize::MAX,
         })
     }
 
@@ -104,6 +120,9 @@ impl<'a> RandomData<'a> {
             workload::on_threads(&mut command, threads);
         }
         let mut finished = process::run(command.arg(plan).arg(&results), wait, self.workshop.deadline)?;
+        if self.checks.sanitize && !results.exists() {
+            return Err(workload::cannot_start(&finished));
+        }
         let bytes = fs::read(&results).and_then(|bytes| fs::remove_file(&results).map(|()| bytes)).unwrap_or_default();
         let snapshot = Snapshot::decode(&bytes, call.values.len(), std::mem::take(&mut finished.stdout));
         let Some(snapshot) = snapshot.filter(|_| finished.succeeded()) else { return Ok(Err(finished.failure())) };
@@ -120,20 +139,24 @@ impl<'a> RandomData<'a> {
     }
 
     /// Once one call has worked, the others are optional, and one that runs away is cut short.
-    fn probe(&self, reference: &Reference, call: &Call) -> Attempt<Snapshot> {
-        let limit = self.trials.iter().map(|trial| trial.allowance(Duration::from_secs(2))).max();
+    fn probe(&self, program: &Path, call: &Call) -> Attempt<Snapshot> {
         let memory = self.trials.iter().map(|trial| (16 << 20) + 16 * trial.expected.memory).max();
+        self.probe_within(program, call, memory.unwrap_or(i64::MAX))
+    }
+
+    fn probe_within(&self, program: &Path, call: &Call, memory: i64) -> Attempt<Snapshot> {
+        let limit = self.trials.iter().map(|trial| trial.allowance(Duration::from_secs(2))).max();
         let margin = if self.checks.sanitize { 0 } else { MARGIN };
         let most = if self.arguments.fixes_any() { MAX_MEMORY.0 } else { MAX_MEMORY.1 };
-        let mode = Mode::Probe { memory: memory.unwrap_or(most).min(most), margin };
-        self.run(&[], &reference.program, call, mode, Some(1), limit.unwrap_or(self.timeout).min(self.timeout))
+        let mode = Mode::Probe { memory: memory.min(most), margin };
+        self.run(&[], program, call, mode, Some(1), limit.unwrap_or(self.timeout).min(self.timeout))
     }
 
     /// Adds a trial for the first of `calls` on which the reference returns.
     fn add_trial(&mut self, reference: &Reference, calls: Vec<Call>) -> Result<Option<&Trial>> {
         let mut first_failure = None;
         for call in calls {
-            match self.probe(reference, &call)? {
+            match self.probe(&reference.program, &call)? {
                 Ok(expected) => {
                     self.trials.push(Trial { call, expected, threads: THREADS.into() });
                     return Ok(self.trials.last());
@@ -168,6 +191,14 @@ impl<'a> RandomData<'a> {
         if free == 0 {
             if self.add_scale(reference, 5..=9)?.is_some_and(|trial| trial.time() < SLOW) {
                 self.add_scale(reference, 5..=9)?;
+                // Fields get random numbers below the scale, and may be sizes.
+                let has_fields = !self.kernel.layout.members.is_empty() && !self.arguments.fixes_any();
+                for scale in [12, 40, 70].into_iter().filter(|_| has_fields) {
+                    let calls = self.arguments.calls(&(scale..=scale).into(), 2 * scale as usize);
+                    if self.add_trial(reference, calls)?.is_none_or(|trial| trial.reaches(ENOUGH_TO_CHECK)) {
+                        break;
+                    }
+                }
             }
             return Ok(());
         }
@@ -191,6 +222,66 @@ impl<'a> RandomData<'a> {
         Ok(())
     }
 
+    /// Returns those of the further calls on which the reference returns.
+    fn add_extras(&mut self, reference: &Reference) -> Result<Vec<Assignments>> {
+        let ((mut time, mut memory), mut made) = (FOR_EXTRAS, vec![]);
+        for assignments in std::mem::take(&mut self.extras) {
+            let Ok(arguments) = Arguments::new(self.kernel, &assignments) else { continue };
+            let mut calls = arguments.calls(&(5..=9).into(), self.trials.len());
+            calls.retain(|call| call.meets_contract(self.kernel) && !time.is_zero());
+            for call in calls {
+                match self.probe_within(&reference.program, &call, memory)? {
+                    Ok(expected) => {
+                        (time, memory) = (time.saturating_sub(expected.times[0]), memory - expected.memory);
+                        self.trials.push(Trial { call, expected, threads: vec![THREADS[1]] });
+                        made.push(assignments);
+                        break;
+                    }
+                    Err(Failure::Other(_)) => {}
+                    Err(_) => {
+                        time /= 2;
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(made)
+    }
+
+    /// The first further call that is cheap, or else a usual one of some tens of cells, on extreme data.
+    fn add_extremes(&mut self, reference: &Reference, screen: &Path, usual: usize) -> Result<()> {
+        let preferred = self.trials[usual..].iter().filter(|trial| !trial.call.settings.is_empty());
+        let mut trials = preferred.chain(self.trials[..usual.min(3)].iter().rev());
+        let Some(base) = trials.find(|trial| trial.time() < SLOW / 20).map(|trial| trial.call.clone()) else {
+            return Ok(());
+        };
+        for kind in sizes::with_extremes(&base).into_iter().take(if self.checks.tolerance.is_some() { 3 } else { 5 }) {
+            for call in (0..EXTREME_SEEDS).map(|seed| Call { seed: kind.seed + 100 * seed, ..kind.clone() }) {
+                match self.probe(screen, &call)? {
+                    Ok(_) => {
+                        let expected = self.probe(&reference.program, &call)?.ok();
+                        self.trials.extend(expected.map(|expected| Trial {
+                            call,
+                            expected,
+                            threads: vec![THREADS[0]],
+                        }));
+                    }
+                    Err(Failure::Other(_)) => {}
+                    Err(_) => break,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the trial has ordinary data, and no size so small that it may do no work.
+    fn does_work(&self, trial: &Trial) -> bool {
+        let is_large = |size: &usize| trial.call.values[*size].integer().is_none_or(|size| size > 1);
+        trial.call.ranges.reals.end <= 1.0
+            && trial.call.ranges.extremes == Extremes::None
+            && self.arguments.free_sizes().iter().all(is_large)
+    }
+
     /// The trial again with each buffer moved until its last cell ends a page, which bisection finds.
     fn against_page_ends(&self, reference: &Reference, trial: &Trial) -> Result<Option<Trial>> {
         let last_page = |snapshot: &Snapshot, call: &Call, buffer: usize, object: usize| {
@@ -210,14 +301,18 @@ impl<'a> RandomData<'a> {
         for step in (0..12).rev().map(|bit| 1 << bit).take_while(|&step| step >= finest) {
             let mut call = best.clone();
             movable.iter().filter(|buffer| step >= buffer.2).for_each(|buffer| call.shifts[buffer.1] += step);
-            let Ok(moved) = self.probe(reference, &call)? else { return Ok(None) };
+            let Ok(moved) = self.probe(&reference.program, &call)? else { return Ok(None) };
             for &(buffer, object, _) in &movable {
                 if last_page(&moved, &call, buffer, object) == last_page(&trial.expected, &trial.call, buffer, object) {
                     best.shifts[object] = call.shifts[object];
                 }
             }
         }
-        Ok(self.probe(reference, &best)?.ok().map(|expected| Trial { call: best, expected, threads: vec![THREADS[1]] }))
+        Ok(self.probe(&reference.program, &best)?.ok().map(|expected| Trial {
+            call: best,
+            expected,
+            threads: vec![THREADS[1]],
+        }))
     }
 
     fn no_usable_call(&self, reference: &Reference) -> Diagnostic {
@@ -229,14 +324,51 @@ impl<'a> RandomData<'a> {
         Diagnostic::unusable(message).help("give valid arguments with --arg NAME=VALUE, or your own data with --driver")
     }
 
-    fn repeat(&self, program: &Path, trial: &Trial, threads: usize, patience: Duration) -> Result<Option<Fault>> {
-        let mode = Mode::Repeat { growths: &trial.expected.growths };
-        let found = self.run(&[], program, &trial.call, mode, Some(threads), trial.allowance(patience))?;
-        let compared = found.map(|found| {
-            compare::snapshots(self.kernel, &trial.call, [&trial.expected, &found], self.checks.tolerance)
-        });
-        let call = workload::describe_threads(&trial.call.describe(self.kernel), threads);
-        Ok(compared.transpose().map(|symptom| Fault { call, symptom }))
+    fn repeat(
+        &self,
+        program: &Path,
+        trial: &Trial,
+        threads: usize,
+        direction: Direction,
+        patience: Duration,
+    ) -> Attempt<Snapshot> {
+        let mode = Mode::Repeat { growths: &trial.expected.growths, direction };
+        self.run(&[], program, &trial.call, mode, Some(threads), trial.allowance(patience))
+    }
+
+    fn difference(&self, trial: &Trial, found: &Snapshot, tolerance: Option<f64>) -> Option<Difference> {
+        compare::snapshots(self.kernel, &trial.call, [&trial.expected, found], tolerance)
+    }
+
+    /// What is wrong with one run of a candidate.
+    fn fault(&self, program: &Path, trial: &Trial, threads: usize, patience: Duration) -> Result<Option<Fault>> {
+        let fault = |symptom| Fault::new(&trial.call.describe(self.kernel), threads, symptom);
+        let found = match self.repeat(program, trial, threads, Direction::Nearest, patience)? {
+            Ok(found) => found,
+            Err(failure) => return Ok(Some(fault(Err(failure)))),
+        };
+        let (tolerance, reference) = (self.checks.tolerance, self.reference.as_ref());
+        let Some((difference, reference)) = self.difference(trial, &found, tolerance).zip(reference) else {
+            return Ok(None);
+        };
+        let again = self.repeat(&reference.program, trial, threads, Direction::Nearest, patience)?;
+        match again.map(|again| self.difference(trial, &again, tolerance)).transpose() {
+            None => {}
+            // The reference's own parallel sums, say, depend on the number of threads.
+            Some(_) if threads > 1 => return Ok(None),
+            Some(own) => {
+                return Err(Diagnostic::unusable(format!(
+                    "a second run of the reference, {}, {}",
+                    reference.name,
+                    fault(own)
+                )));
+            }
+        }
+        let Some(tolerance) = tolerance else { return Ok(Some(fault(Ok(difference)))) };
+        let differs = |snapshot: &Snapshot, tolerance| self.difference(trial, snapshot, Some(tolerance)).is_some();
+        let rerun = |direction| self.repeat(&reference.program, trial, THREADS[0], direction, patience);
+        let is_rounding = compare::is_rounding(&found, tolerance, differs, rerun)?;
+        Ok(Some(Fault { rounding: is_rounding.then_some(Rounding::InAllCalls), ..fault(Ok(difference)) }))
     }
 }
 
@@ -245,9 +377,14 @@ impl Workload for RandomData<'_> {
         &self.workshop
     }
 
+    fn extend(&mut self, calls: &[Assignments], screen: Option<PathBuf>) {
+        (self.extras, self.screen) = (calls.into(), screen);
+    }
+
     fn record(&mut self, reference: &Reference, checks: Checks) -> Result<Coverage> {
         (self.checks, self.reference) = (checks, Some(reference.clone()));
         self.add_all_scales(reference)?;
+        let (plain, extras) = (self.trials.len(), self.add_extras(reference)?);
         // If only empty calls are left, they prove nothing.
         let is_empty =
             |trial: &Trial| self.arguments.free_sizes().iter().any(|&n| trial.call.values[n] == Value::Integer(0));
@@ -265,16 +402,15 @@ impl Workload for RandomData<'_> {
         if self.kernel.objects.iter().any(|object| object.origin == Origin::Result && object.var.ty().is_pointer()) {
             notes.push("memory that the function allocates and returns is not compared; --driver can print it".into());
         }
-        let plain = self.trials.len();
         if checks.overlap {
-            let call = &self.trials[1.min(plain - 1)].call;
+            let call = &self.trials[usize::from(plain > 1)].call;
             for call in self.arguments.overlapping(call).into_iter().take(MAX_OVERLAPS) {
-                if let Ok(expected) = self.probe(reference, &call)? {
+                if let Ok(expected) = self.probe(&reference.program, &call)? {
                     self.trials.push(Trial { call, expected, threads: vec![THREADS[1]] });
                 }
             }
         }
-        let calls = self.trials.iter().map(|trial| trial.call.describe(self.kernel)).collect();
+        let mut calls = Vec::from_iter(self.trials.iter().map(|trial| trial.call.describe(self.kernel)));
         for number in (0..plain).filter(|_| checks.sanitize) {
             let trial = &self.trials[number];
             if !trial.reaches(ENOUGH_TO_CHECK)
@@ -284,13 +420,20 @@ impl Workload for RandomData<'_> {
                 self.trials.push(moved);
             }
         }
-        Ok(Coverage { calls, notes })
+        self.extreme = self.trials.len();
+        if let Some(screen) = self.screen.take() {
+            self.add_extremes(reference, &screen, plain)?;
+        }
+        calls.extend(self.trials[self.extreme..].iter().map(|trial| trial.call.describe(self.kernel)));
+        Ok(Coverage { calls, notes, extras })
     }
 
-    fn record_again(&mut self, reference: &Reference) -> Result<()> {
+    fn record_again(&mut self, reference: &Reference, calls: usize) -> Result<()> {
+        // Flags such as -ffast-math say that there is no such data.
+        self.trials.truncate(self.extreme.min(calls));
         for number in 0..self.trials.len() {
             let call = &self.trials[number].call;
-            self.trials[number].expected = self.probe(reference, call)?.map_err(|failure| {
+            self.trials[number].expected = self.probe(&reference.program, call)?.map_err(|failure| {
                 let (file, call) = (&reference.name, call.describe(self.kernel));
                 Diagnostic::unusable(format!("with the flags as given, the reference, {file}, {failure}, with {call}"))
             })?;
@@ -300,23 +443,16 @@ impl Workload for RandomData<'_> {
     }
 
     fn check(&self, program: &Path, patience: Duration) -> Result<Option<Fault>> {
+        let (mut rounded, mut extent) = (None, Rounding::InAllCalls);
         for (trial, &threads) in self.trials.iter().flat_map(|trial| trial.threads.iter().map(move |n| (trial, n))) {
-            let Some(fault) = self.repeat(program, trial, threads, patience)? else { continue };
-            let reference = self.reference.as_ref().filter(|_| fault.difference().is_some());
-            let Some(reference) = reference else { return Ok(Some(fault)) };
-            match self.repeat(&reference.program, trial, threads, patience)? {
-                None => return Ok(Some(fault)),
-                // The reference's own parallel sums, say, depend on the number of threads.
-                Some(_) if threads > 1 => {}
-                Some(own) => {
-                    return Err(Diagnostic::unusable(format!(
-                        "a second run of the reference, {}, {own}",
-                        reference.name
-                    )));
-                }
+            match self.fault(program, trial, threads, patience)? {
+                Some(fault) if fault.rounding.is_none() => return Ok(Some(fault)),
+                Some(fault) => drop(rounded.get_or_insert(fault)),
+                None if self.does_work(trial) => extent = Rounding::InSomeCalls,
+                None => {}
             }
         }
-        Ok(None)
+        Ok(rounded.map(|fault| Fault { rounding: Some(extent), ..fault }))
     }
 
     fn prepare_timing(&mut self, reference: &Reference, size: &mut Option<i64>) -> Result<String> {

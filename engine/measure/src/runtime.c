@@ -4,6 +4,9 @@
  * them, which yields its footprint. Other runs repeat the probe's growth beforehand, and fail outside it.
  * Plans and snapshots are 64-bit words, in the order of plan.rs and snapshot.rs. The tables come from glue.rs. */
 #define _GNU_SOURCE
+#include <fenv.h>
+#include <float.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +19,9 @@ enum { PROBE, REPEAT, TIME };
 enum { RETURNED, OUTSIDE, TOO_LARGE };
 enum { BOOLEAN, SIGNED, UNSIGNED, FLOAT, POINTER, RECORD, OPAQUE };
 enum { RANDOM, KEEP, INTEGER, REAL, ALIAS };
+enum { NO_EXTREMES, EXTREME_INTEGERS, ZEROS, EXTREME_REALS };
+enum { NEAREST, UP, DOWN };
+enum { OBJECT, MEMBER, SKIP, FOLLOW, STORE };
 enum { MAX_DEPTH = 4, MAX_BUFFERS = 1 << 20, MAX_GROWTHS = 1 << 22, MAX_SAMPLES = 1000 };
 
 /* A pointer's `first` is its target type; a record's members are `count` from `first`. */
@@ -33,7 +39,7 @@ void optitrust_call(void);
 static struct {
   long mode, seed, int_low, int_span;
   double float_low, float_span;
-  long memory, margin, seconds, burst, growths;
+  long memory, margin, seconds, burst, growths, extremes, direction;
 } plan;
 static struct setting { long how, integer; double real; long shift, length; } *settings;
 
@@ -116,6 +122,18 @@ static void store(const struct area *area, long offset, const struct type *type,
   memcpy(area->cells + from, value.bytes + (from - offset), to - from);
 }
 
+static long extreme_integer(const struct type *type, unsigned long random) {
+  long greatest = type->kind == UNSIGNED ? -1 : (long)(-1UL >> (type->size < 8 ? 65 - 8 * type->size : 1));
+  return random & 1 ? greatest : ~greatest;
+}
+
+static double extreme_real(const struct type *type, unsigned long random) {
+  int is_float = type->size == 4;
+  double values[] = {NAN, INFINITY, is_float ? FLT_MAX : DBL_MAX, is_float ? FLT_MIN : DBL_MIN};
+  double value = plan.extremes == ZEROS ? 0 : values[random >> 1 & 3];
+  return random & 1 ? -value : value;
+}
+
 /* Fills the cells of one type that lie from `start` to `end`, as far as they are in the area. */
 static void fill(const struct area *area, long type_number, long start, long end) {
   const struct type *type = &optitrust_types[type_number];
@@ -135,9 +153,13 @@ static void fill(const struct area *area, long type_number, long start, long end
     }
     if (type->kind == BOOLEAN) integer = random & 1;
     if (type->kind == UNSIGNED && plan.int_low < 0) integer -= plan.int_low;
+    double real = plan.float_low + plan.float_span * ((long)(random >> 11) * 0x1p-53);
+    if (plan.extremes && (random >> 4 & 7) < (plan.extremes == EXTREME_REALS ? 1 : 4)) {
+      if (plan.extremes != EXTREME_INTEGERS) real = extreme_real(type, random >> 8);
+      else if (type->kind != BOOLEAN) integer = extreme_integer(type, random >> 8);
+    }
     if (type->kind == POINTER) integer = (long)new_buffer(area, offset, type->first);
-    if (offset + type->size > area->low)
-      store(area, offset, type, integer, plan.float_low + plan.float_span * ((long)(random >> 11) * 0x1p-53));
+    if (offset + type->size > area->low) store(area, offset, type, integer, real);
   }
 }
 
@@ -208,6 +230,22 @@ static void set_objects(void) {
       grow(&buffers[b], 0, settings[~buffers[b].owner].length * optitrust_types[buffers[b].type].size);
 }
 
+/* The rest of the plan gives single fields and cells their values. */
+static void set_cells(FILE *file) {
+  char *place = 0;
+  for (struct { long kind, number, integer; double real; } step; fread(&step, sizeof step, 1, file);) {
+    if (step.kind == OBJECT) place = (char *)optitrust_objects[step.number].address;
+    if (step.kind == MEMBER) place += optitrust_members[step.number].offset;
+    if (step.kind == SKIP) place += step.integer * optitrust_types[step.number].size;
+    if (step.kind == FOLLOW) memcpy(&place, place, sizeof place);
+    if (step.kind == STORE) {
+      const struct type *type = &optitrust_types[step.number];
+      store(&(struct area){place, 0, type->size}, 0, type, step.integer, step.real);
+    }
+  }
+  filling_time = 0;
+}
+
 static void timed_call(void) {
   long start = now();
   optitrust_call();
@@ -255,7 +293,9 @@ int main(int argc, char **argv) {
     grow(&buffers[growth.buffer], growth.low, growth.high);
   struct sigaction handler = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
   sigaction(SIGSEGV, &handler, &previous_handler);
+  set_cells(file);
 
+  if (plan.direction != NEAREST) fesetround(plan.direction == UP ? FE_UPWARD : FE_DOWNWARD);
   if (plan.mode == TIME) time_calls();
   else timed_call();
 

@@ -1,11 +1,12 @@
 //! Choosing arguments: those that the user fixed, and sizes that are likely to show a fault.
 
 use crate::{
+    cells,
     kernel::{Kernel, Object, Origin},
     layout::Shape,
-    plan::{Call, Ranges, Value},
+    plan::{Call, Extremes, Ranges, Setting, Value},
 };
-use optitrust_ast::{Diagnostic, Result};
+use optitrust_ast::{Diagnostic, Result, Type};
 use std::ops::RangeInclusive;
 
 /// How many times sizes are drawn before a `__requires` is given up on.
@@ -28,22 +29,29 @@ impl From<RangeInclusive<i64>> for Scale {
 pub struct Arguments<'a> {
     kernel: &'a Kernel,
     fixed: Vec<Option<Value>>,
+    settings: Vec<Setting>,
 }
 
 impl<'a> Arguments<'a> {
     pub fn new(kernel: &'a Kernel, assignments: &[(String, String)]) -> Result<Self> {
-        let mut fixed = vec![None; kernel.objects.len()];
-        for (name, text) in assignments {
+        let (mut fixed, mut settings) = (vec![None; kernel.objects.len()], vec![]);
+        for (place, text) in assignments {
+            let (name, path) = place.split_at(place.find(['.', '-', '[', ' ']).unwrap_or(place.len()));
             let Some(number) = kernel.objects.iter().position(|object| object.var.name() == name) else {
                 let settable = kernel.objects.iter().filter(|object| object.origin != Origin::Result);
                 let names: Vec<_> = settable.map(|object| format!("`{}`", object.var)).collect();
                 let help = if names.is_empty() { "it has none".into() } else { format!("it has {}", names.join(", ")) };
                 return Err(Diagnostic::unusable(format!("`{}` has no argument `{name}`", kernel.name)).help(help));
             };
-            let value = parse(kernel, &kernel.objects[number], text);
-            fixed[number] = Some(value.map_err(|why| Diagnostic::unusable(format!("--arg {name}={text}: {why}")))?);
+            let unusable = |why: String| Diagnostic::unusable(format!("--arg {place}={text}: {why}"));
+            if path.is_empty() {
+                fixed[number] = Some(parse(kernel, &kernel.objects[number], text).map_err(unusable)?);
+            } else {
+                let (steps, ty) = cells::resolve(kernel, number, path).map_err(unusable)?;
+                settings.push(Setting { name: place.clone(), steps, value: scalar(&ty, text).map_err(unusable)? });
+            }
         }
-        Ok(Self { kernel, fixed })
+        Ok(Self { kernel, fixed, settings })
     }
 
     /// The integers, other than strides, and the ends of ranges that are ours to choose.
@@ -58,22 +66,20 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn fixes_any(&self) -> bool {
-        self.fixed.iter().any(Option::is_some)
+        self.fixed.iter().any(Option::is_some) || !self.settings.is_empty()
     }
 
     /// A call at this scale that meets the contract, with data in each kind of range, the one for `seed` first.
     pub fn calls(&self, scale: &Scale, seed: usize) -> Vec<Call> {
         let mut random = fastrand::Rng::with_seed(seed as u64);
-        let is_allowed = |call: &Call| {
-            let nothing_to_choose = !(0..self.fixed.len()).any(|n| self.is_free(n));
-            nothing_to_choose || self.kernel.requirements.iter().all(|fact| call.evaluate(self.kernel, fact) != Some(0))
-        };
+        let nothing_to_choose = !(0..self.fixed.len()).any(|n| self.is_free(n));
+        let is_allowed = |call: &Call| nothing_to_choose || call.meets_contract(self.kernel);
         let Some(call) = (0..DRAWS).map(|_| self.draw(scale, seed, &mut random)).find(is_allowed) else {
             return vec![];
         };
         // Integers may be subscripts or divisors, and reals may be the operands of `sqrt` and `log`.
         let subscripts = call.ranges.clone();
-        let signed = Ranges { integers: -1000..1001, reals: -1.0..1.0 };
+        let signed = Ranges { integers: -1000..1001, reals: -1.0..1.0, extremes: Extremes::None };
         let divisors = Ranges { integers: 1..3, ..subscripts.clone() };
         let bits = Ranges { integers: 0..2, ..signed.clone() };
         let kinds = if seed.is_multiple_of(2) {
@@ -94,7 +100,7 @@ impl<'a> Arguments<'a> {
             objects.iter().zip(&self.fixed).map(|(o, fixed)| fixed.unwrap_or(default(o))).collect();
         let integers = |values: &[Value], strides: bool| -> Vec<i64> {
             let of_role = objects.iter().zip(values).filter(|(object, _)| object.is_stride == strides);
-            of_role.filter_map(|(_, value)| if let Value::Integer(n) = value { Some(*n) } else { None }).collect()
+            of_role.filter_map(|(_, value)| value.integer()).collect()
         };
         let fitted = |number: usize, size: i64| match (objects[number].end_of, objects[number].var.ty().as_int()) {
             (Some(object), _) => Value::Alias { object, cell: size },
@@ -105,7 +111,8 @@ impl<'a> Arguments<'a> {
             let range = scale.but.iter().find(|but| but.0 == position).map_or(&scale.all, |but| &but.1);
             values[number] = fitted(number, random.i64(range.clone()).min(row));
         }
-        let sizes = integers(&values, false);
+        let mut sizes = integers(&values, false);
+        sizes.extend(self.settings.iter().filter_map(|setting| setting.value.integer()));
         let width = sizes.iter().copied().max().unwrap_or(*scale.all.end()).max(1);
         let padding = if scale.all.start() == scale.all.end() { 0 } else { 3 };
         for number in (0..objects.len()).filter(|&n| self.is_free(n) && objects[n].is_stride) {
@@ -113,8 +120,8 @@ impl<'a> Arguments<'a> {
         }
         let lengths = values.iter().filter_map(|value| if let Value::Length(n) = value { Some(*n) } else { None });
         let cells = lengths.chain(sizes).min().unwrap_or(*scale.all.start()).max(2);
-        let ranges = Ranges { integers: 0..cells, reals: 0.0625..1.0 };
-        Call { seed: seed as i64, ranges, values, shifts: vec![0; objects.len()] }
+        let ranges = Ranges { integers: 0..cells, reals: 0.0625..1.0, extremes: Extremes::None };
+        Call { seed: seed as i64, ranges, values, settings: self.settings.clone(), shifts: vec![0; objects.len()] }
     }
 
     /// `call` with two buffers of one type overlapping, for each pair that may. One of the two can be written.
@@ -145,22 +152,35 @@ fn parse(kernel: &Kernel, object: &Object, text: &str) -> std::result::Result<Va
         let object = earlier.position(|other| other.var.name() == start.trim() && other.var.ty().is_pointer())?;
         Some(Value::Alias { object, cell: cell.trim().parse::<i32>().ok()?.into() })
     });
-    match (kernel.shape(object), ty.as_int()) {
-        (_, Some(int)) => (text.parse::<i128>().ok())
+    match kernel.shape(object) {
+        Shape::Pointer(_) if ty.is_pointer() && text != "NULL" => alias
+            .or_else(|| Some(Value::Length(text.parse::<u32>().ok()?.into())))
+            .ok_or("expected a number of cells, NULL, or an earlier pointer and an offset, as in a+10".into()),
+        _ => scalar(ty, text),
+    }
+}
+
+fn scalar(ty: &Type, text: &str) -> std::result::Result<Value, String> {
+    match ty.as_int() {
+        Some(int) => (text.parse::<i128>().ok())
             .filter(|&value| int.holds(value))
             .map(|value| Value::Integer(value as i64))
             .ok_or(format!("expected an integer from {} to {}", int.min(), int.max())),
-        _ if ty.as_float().is_some() => text.parse().map(Value::Real).map_err(|_| "expected a number".into()),
-        (Shape::Pointer(_), _)
-            if ty.is_pointer()
-                && let Some(alias) = alias =>
-        {
-            Ok(alias)
-        }
-        (Shape::Pointer(_), _) if ty.is_pointer() => text
-            .parse::<u32>()
-            .map(|cells| Value::Length(cells.into()))
-            .map_err(|_| "expected a number of cells, or an earlier pointer and an offset, as in a+10".into()),
-        _ => Err("only numbers and the lengths of buffers can be set; use --driver for other data".into()),
+        None if ty.as_float().is_some() => text.parse().map(Value::Real).map_err(|_| "expected a number".into()),
+        None if ty.is_pointer() && text == "NULL" => Ok(Value::Null),
+        None => Err("only numbers and the lengths of buffers can be set; use --driver for other data".into()),
     }
+}
+
+/// The call on each kind of data that ordinary ranges leave out. Only the first three suit a tolerance.
+pub fn with_extremes(call: &Call) -> [Call; 5] {
+    let usual = Ranges { reals: -1.0..1.0, ..call.ranges.clone() };
+    let kinds = [
+        Ranges { reals: -1e6..1e6, ..usual.clone() },
+        Ranges { integers: -(1 << 15)..1 << 15, ..call.ranges.clone() },
+        Ranges { integers: -2..3, extremes: Extremes::Integers, ..call.ranges.clone() },
+        Ranges { extremes: Extremes::Zeros, ..usual.clone() },
+        Ranges { extremes: Extremes::Reals, ..usual },
+    ];
+    kinds.map(|ranges| Call { ranges, ..call.clone() })
 }

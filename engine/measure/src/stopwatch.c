@@ -1,5 +1,6 @@
 /* Adds up the time that a driver's calls spend in the function, and writes it out when the driver ends. */
 #define _GNU_SOURCE
+#include <fenv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -19,8 +20,13 @@ void optitrust_stop(long start) {
 }
 
 __attribute__((constructor)) static void begin(void) {
-  const char *seconds = getenv("OPTITRUST_SECONDS");
+  const char *seconds = getenv("OPTITRUST_SECONDS"), *path = getenv("OPTITRUST_TIMES");
+  /* The file shows that the program has started. */
+  FILE *file = path ? fopen(path, "w") : 0;
+  if (file) fclose(file);
   if (seconds) alarm(atoi(seconds));
+  const char *direction = getenv("OPTITRUST_ROUNDING");
+  if (direction) fesetround(atoi(direction) == 1 ? FE_UPWARD : FE_DOWNWARD);
   started = optitrust_start();
 }
 

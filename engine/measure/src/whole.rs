@@ -61,7 +61,7 @@ impl WholeProgram {
                 false => Some(Err(found.failure())),
             };
             if let Some(symptom) = symptom {
-                return Ok(Some(Fault { call: workload::describe_threads("its own `main`", threads), symptom }));
+                return Ok(Some(Fault::new("its own `main`", threads, symptom)));
             }
         }
         Ok(None)

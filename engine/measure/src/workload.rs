@@ -5,10 +5,11 @@ use crate::{
     compare::Difference,
     driver::Driver,
     kernel::Kernel,
-    process::{Deadline, Failure},
+    process::{Deadline, Failure, Finished},
     random::RandomData,
+    sizes::Arguments,
 };
-use optitrust_ast::Result;
+use optitrust_ast::{Diagnostic, Result};
 use optitrust_c::Build;
 use std::{
     fmt,
@@ -17,9 +18,12 @@ use std::{
     time::Duration,
 };
 
+/// Names with their values, as `--arg` takes them.
+pub type Assignments = Vec<(String, String)>;
+
 pub enum Data {
-    /// With the arguments that the user fixed, by name.
-    Random(Vec<(String, String)>),
+    /// With the arguments that the user fixed.
+    Random(Assignments),
     Driver(PathBuf),
 }
 
@@ -47,6 +51,8 @@ pub struct Coverage {
     /// The arguments of each call.
     pub calls: Vec<String>,
     pub notes: Vec<String>,
+    /// Those of the further calls that were made.
+    pub extras: Vec<Assignments>,
 }
 
 /// What is wrong with a candidate.
@@ -54,9 +60,24 @@ pub struct Fault {
     /// The arguments, and the number of threads.
     pub call: String,
     pub symptom: std::result::Result<Difference, Failure>,
+    /// Set if the reference differs from itself as much when it rounds otherwise, and nothing worse was found.
+    pub rounding: Option<Rounding>,
+}
+
+/// Where rounding grows past the tolerance.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rounding {
+    InSomeCalls,
+    /// In all that do much work.
+    InAllCalls,
 }
 
 impl Fault {
+    pub(crate) fn new(call: &str, threads: usize, symptom: std::result::Result<Difference, Failure>) -> Self {
+        let call = if threads == 1 { call.into() } else { format!("{call} on {threads} threads") };
+        Self { call, symptom, rounding: None }
+    }
+
     pub fn difference(&self) -> Option<&Difference> {
         self.symptom.as_ref().ok()
     }
@@ -94,11 +115,15 @@ pub type Attempt<T> = Result<std::result::Result<T, Failure>>;
 pub trait Workload: Sync {
     fn workshop(&self) -> &Workshop;
 
+    /// Has [`Self::record`] make these calls too, if the data is ours to choose. With a `screen`, it also tries the
+    /// extreme data on which that program does not trap.
+    fn extend(&mut self, _calls: &[Assignments], _screen: Option<PathBuf>) {}
+
     /// Keeps the results that candidates must give.
     fn record(&mut self, reference: &Reference, checks: Checks) -> Result<Coverage>;
 
-    /// Takes the results of the same calls from another build of the reference.
-    fn record_again(&mut self, reference: &Reference) -> Result<()>;
+    /// Keeps at most so many of the calls, and takes their results from another build of the reference.
+    fn record_again(&mut self, reference: &Reference, calls: usize) -> Result<()>;
 
     /// A candidate hangs if it takes `patience` more than many times the reference's time.
     fn check(&self, program: &Path, patience: Duration) -> Result<Option<Fault>>;
@@ -111,6 +136,11 @@ pub trait Workload: Sync {
 }
 
 impl Setup {
+    /// Fails if an `--arg` does not fit the function.
+    pub fn check_arguments(&self) -> Result<()> {
+        if let Data::Random(fixed) = &self.data { Arguments::new(&self.kernel, fixed).map(drop) } else { Ok(()) }
+    }
+
     /// Its temporary files go under `folder`. Filling data fast is worth its compile time only when `for_timing`.
     pub(crate) fn workload(
         &self,
@@ -142,8 +172,12 @@ pub fn on_threads(command: &mut Command, threads: usize) -> &mut Command {
     command.env("ASAN_OPTIONS", "detect_leaks=0")
 }
 
-pub fn describe_threads(call: &str, threads: usize) -> String {
-    if threads == 1 { call.into() } else { format!("{call} on {threads} threads") }
+/// The error for a sanitized program that ended before any of the user's code ran.
+pub fn cannot_start(finished: &Finished) -> Diagnostic {
+    let messages = String::from_utf8_lossy(&finished.stderr);
+    let why = messages.lines().next().map_or(format!("the program {}", finished.failure()), String::from);
+    Diagnostic::unusable(format!("the sanitizer cannot start: {why}"))
+        .help("it needs terabytes of address space: lift `ulimit -v`, or leave out --sanitize")
 }
 
 /// The command for a program, and how long to wait for it. Time in a scheduler's queue is no hang, so a launched

@@ -8,7 +8,7 @@ use crate::{
 };
 use optitrust_ast::{Diagnostic, Result};
 use optitrust_lower::finish;
-use optitrust_measure::{Checks, Fault, Setup, Timing, WholeProgram};
+use optitrust_measure::{Checks, Extras, Fault, Setup, Timing, WholeProgram};
 use optitrust_steps::{Session, StepKind, StepRecord};
 use optitrust_trace::Speed;
 use serde_json::json;
@@ -92,7 +92,7 @@ impl MeasureOptions {
                 Runner::Program(program) => program.check(stage.file.path(), tolerance),
                 Runner::Function(setup) => {
                     let checks = Checks { tolerance, ..Checks::default() };
-                    optitrust_measure::verify(setup, &input.path, stage.file.path(), checks)
+                    optitrust_measure::verify(setup, [&input.path, stage.file.path()], checks, &Extras::default())
                         .map(|verdict| verdict.fault)
                 }
             };

@@ -53,7 +53,7 @@ impl<'a> Batch<'a> {
     fn compare(&mut self, mode: Mode) -> Vec<(usize, Failure)> {
         let (mut compiled, mut pairs) = (vec![], vec![]);
         for (position, trial) in self.trials.iter().enumerate() {
-            if matches!(self.outcomes[position], Outcome::Accepted(_)) {
+            if matches!(self.outcomes[position], Outcome::Accepted { .. }) {
                 match self.compile_output(trial, mode) {
                     Ok((messages, is_backwards)) => {
                         compiled.push((position, messages));

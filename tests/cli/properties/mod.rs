@@ -36,6 +36,7 @@ fn accepted_transformations_keep_the_results() {
         tally.add(&trials[..10], &Batch::run(&trials[..10]));
     }
     assert_eq!(tally.failures, BTreeMap::new());
+    assert!(tally.proved >= 3, "the prover covers too little: {tally}");
     assert!(tally.accepted >= 100 && tally.by_kind.len() >= 20 && tally.by_feature.len() >= 12, "too little: {tally}");
 }
 

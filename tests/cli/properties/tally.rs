@@ -11,6 +11,8 @@ pub struct Tally {
     /// Transformations that changed the code, and whose result was run on its fast path and compared.
     pub accepted: usize,
     programs: usize,
+    /// Those of the programs that the prover covers in full.
+    pub proved: usize,
     pub by_kind: BTreeMap<String, usize>,
     /// By what their program or its build has.
     pub by_feature: BTreeMap<&'static str, usize>,
@@ -25,7 +27,8 @@ impl Tally {
         for (trial, outcome) in trials.iter().zip(&batch.outcomes) {
             match outcome {
                 Outcome::Uncounted(why) => *self.uncounted.entry(why).or_default() += 1,
-                Outcome::Accepted(steps) => {
+                Outcome::Accepted { steps, is_proved } => {
+                    self.proved += usize::from(*is_proved);
                     self.programs += 1;
                     self.accepted += steps.len();
                     steps.iter().for_each(|step| *self.by_kind.entry(step.clone()).or_default() += 1);
@@ -57,9 +60,13 @@ pub fn save(trial: &Trial, batch: &Batch, Failure { kind, details }: &Failure) {
 
 impl fmt::Display for Tally {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { accepted, programs, by_kind, by_feature, uncounted, failures } = self;
+        let Self { accepted, programs, proved, by_kind, by_feature, uncounted, failures } = self;
         writeln!(out, "transformations by kind: {by_kind:#?}\nby feature: {by_feature:#?}")?;
         writeln!(out, "programs that do not count: {uncounted:#?}\nfailures: {failures:?}")?;
-        write!(out, "{accepted} transformations of {} kinds were compared, in {programs} programs", by_kind.len())
+        write!(
+            out,
+            "{accepted} transformations of {} kinds were compared, in {programs} programs, of which {proved} are also proved",
+            by_kind.len()
+        )
     }
 }

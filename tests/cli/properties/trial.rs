@@ -37,8 +37,12 @@ pub struct Trial {
 pub enum Outcome {
     /// Nothing counts, for this reason.
     Uncounted(&'static str),
-    /// With the names of the steps that changed the code.
-    Accepted(Vec<String>),
+    Accepted {
+        /// The names of those that changed the code.
+        steps: Vec<String>,
+        /// By the check that every output gets.
+        is_proved: bool,
+    },
     Failed(Failure),
 }
 
@@ -109,14 +113,17 @@ impl Trial {
         let limited = format!("ulimit -c 0; ulimit -S -t {CPU_SECONDS}; \"$@\"; exit $?");
         let ran = execute(sandbox, Command::new("sh").args(["-c", &limited, "sh", &binary]), &self.arguments());
         let failed = |kind| Outcome::Failed(Failure::new(kind, &ran.stderr));
+        let accepted =
+            |steps| Outcome::Accepted { steps, is_proved: !ran.stderr.contains("by the check of the output") };
         match ran.status {
             _ if ran.stderr.contains("panicked at") => failed("panic"),
+            _ if ran.stderr.contains("internal error") => failed("the prover refutes it"),
             _ if ran.stderr.contains("the rewritten code would not compile") => failed("invalid C"),
             Some(0) if sandbox.read(&self.file("after.c")) == before => Outcome::Uncounted("nothing changed"),
-            Some(0) if matches!(self.request, Request::Optimize) => Outcome::Accepted(vec!["optimize".into()]),
+            Some(0) if matches!(self.request, Request::Optimize) => accepted(vec!["optimize".into()]),
             Some(0) => {
                 let steps = ran.stderr.lines().filter_map(|line| line.split_once("accepted: "));
-                Outcome::Accepted(steps.map(|line| line.1.into()).collect())
+                accepted(steps.map(|line| line.1.into()).collect())
             }
             Some(OUT_OF_TIME) => Outcome::Uncounted("out of time"),
             Some(1) => Outcome::Uncounted("refused as a whole"),

@@ -80,6 +80,10 @@ impl Lowerer<'_> {
 }
 
 impl Requests {
+    pub fn vector_size(&self) -> Option<i128> {
+        self.vector_bytes.filter(|bytes| *bytes != UNKNOWN).map(Into::into)
+    }
+
     /// The type of what is declared so. `how` says whether that is a typedef.
     pub fn applied(&self, ty: Type, how: Lowering) -> Type {
         let mut ty = self.least.and_then(|least| lowered(&ty, least, how)).unwrap_or(ty);

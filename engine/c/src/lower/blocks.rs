@@ -74,7 +74,7 @@ impl Lowerer<'_> {
         if let Some(counted) = block
             .statements
             .last()
-            .filter(|_| pragmas.is_empty())
+            .filter(|_| pragmas.is_empty() && !self.is_literal())
             .and_then(|last| super::idioms::counted_after(last, first, &self.stream.dialect))
         {
             *first = counted;

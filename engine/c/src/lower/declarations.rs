@@ -47,6 +47,7 @@ impl Lowerer<'_> {
             let Some((name, token)) = declared.name else { continue };
             let is_function = matches!(declared.ty.kind(), TypeKind::Function(_));
             let ty = match changes_type(&attributes) && !is_function {
+                true if let Some(ty) = self.literal_type(&declared.ty, &attributes, tokens.clone()) => ty,
                 true if is_typedef && !declared.ty.is_half() => {
                     let lanes = lanes(&declared.ty, &attributes);
                     let known = self.linker.vectors.entry(name.clone()).or_insert(lanes.clone());
@@ -82,9 +83,12 @@ impl Lowerer<'_> {
                 self.prototype_contract(&var, declared.params, token..tokens.end);
             }
             let initialiser = inferred.or_else(|| Some(self.initialiser(initialiser?, &ty)));
+            if is_linked && !is_function {
+                self.note_object(&var, &ty, initialiser.as_ref());
+            }
             terms.push(Term::declare(&var, initialiser));
         }
-        if !is_plain || terms.is_empty() {
+        if !is_plain && !self.is_literal() || terms.is_empty() {
             terms = vec![self.opaque_declaration(&terms, tokens)];
         }
         let is_alone = terms.len() == 1;
@@ -144,8 +148,7 @@ impl Lowerer<'_> {
     }
 
     fn typedef(&mut self, name: Name, token: usize, ty: Type) -> Term {
-        let is_variable = ty.lengths().iter().any(|length| !length.free_vars().is_empty());
-
+        let is_variable = ty.lengths().iter().any(|length| !length.free_vars().is_empty()) && !self.is_literal();
         let is_known_to_host =
             |host: &super::Scope| matches!(host.names.get(&name), Some(Binding::Type(it)) if it.same_as(&ty));
         let mut named = match is_variable {
@@ -188,24 +191,27 @@ impl Lowerer<'_> {
 
     /// The type with the length that an array's initialiser gives it.
     fn completed(&self, ty: &Type, initialiser: Option<&Node<Initializer>>) -> Type {
-        match (ty.kind(), initialiser.map(|initialiser| &initialiser.node)) {
-            (TypeKind::Array(element, None), Some(Initializer::List(items))) => {
-                let is_one_element = |item: &Node<InitializerListItem>| {
-                    let is_braced = matches!(item.node.initializer.node, Initializer::List(_));
-                    let is_scalar =
-                        element.is_pointer() || element.is_arithmetic() && !self.first_token(item).text.ends_with('"');
-                    item.node.designation.is_empty() && (is_braced || is_scalar)
-                };
-                if items.iter().all(is_one_element) {
-                    let mut whole = element.array_of(Term::int(items.len() as i128));
-                    whole.qualifiers = ty.qualifiers;
-                    whole
-                } else {
-                    ty.clone()
-                }
-            }
+        match initialiser.map(|initialiser| &initialiser.node) {
+            Some(Initializer::List(items)) => self.counted(ty, items),
             _ => ty.clone(),
         }
+    }
+
+    /// The type, with one element for each item if it is an array without a length.
+    pub(super) fn counted(&self, ty: &Type, items: &[Node<InitializerListItem>]) -> Type {
+        let TypeKind::Array(element, None) = ty.kind() else { return ty.clone() };
+        let is_one_element = |item: &Node<InitializerListItem>| {
+            let is_braced = matches!(item.node.initializer.node, Initializer::List(_));
+            let is_scalar =
+                element.is_pointer() || element.is_arithmetic() && !self.first_token(item).text.ends_with('"');
+            item.node.designation.is_empty() && (is_braced || is_scalar)
+        };
+        if !items.iter().all(is_one_element) {
+            return ty.clone();
+        }
+        let mut whole = element.array_of(Term::int(items.len() as i128));
+        whole.qualifiers = ty.qualifiers;
+        whole
     }
 
     fn initialiser(&mut self, node: &Node<Initializer>, ty: &Type) -> Term {
@@ -224,7 +230,7 @@ impl Lowerer<'_> {
     /// `None` where braces are left out, designators are nested, or a union's later member is set.
     pub(super) fn aggregate(&mut self, items: &[Node<InitializerListItem>], ty: &Type) -> Option<Term> {
         let member_type = |position: usize| match ty.kind() {
-            TypeKind::Array(element, _) => Some(element.clone()),
+            TypeKind::Array(element, _) | TypeKind::Vector(element, _) => Some(element.clone()),
             TypeKind::Record(record) if position == 0 || !record.is_union => {
                 Some(record.fields().get(position)?.ty.clone())
             }
@@ -263,6 +269,6 @@ impl Lowerer<'_> {
 }
 
 fn zero(ty: &Type) -> Term {
-    let is_compound = ty.is_array() || ty.as_record().is_some();
+    let is_compound = matches!(ty.kind(), TypeKind::Array(..) | TypeKind::Record(_) | TypeKind::Vector(..));
     if is_compound { Term::new(Kind::Aggregate(vec![]), ty.unqualified()) } else { Term::int(0) }
 }

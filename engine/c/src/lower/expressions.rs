@@ -97,7 +97,9 @@ impl Lowerer<'_> {
             Expression::CompoundLiteral(literal) => {
                 let ty = self.type_name(&literal.node.type_name);
                 // An array literal is an object with an address, which a value is not.
-                let value = ty.as_record().and_then(|_| self.aggregate(&literal.node.initializer_list, &ty));
+                let items =
+                    Some(&literal.node.initializer_list).filter(|_| ty.as_record().is_some() || self.is_literal());
+                let value = items.and_then(|items| self.aggregate(items, &self.counted(&ty, items)));
                 Some(value.unwrap_or_else(|| self.opaque("a compound literal", tokens, ty.decayed())))
             }
             Expression::SizeOfTy(name) => {
@@ -116,6 +118,7 @@ impl Lowerer<'_> {
                 let ty = self.type_name(&argument.node.type_name);
                 Some(self.opaque("`va_arg`", tokens, ty))
             }
+            Expression::Statement(block) if self.is_literal() => self.literal_value(block),
             Expression::Statement(block) => Some(
                 self.statement_expression(block)
                     .unwrap_or_else(|| self.opaque("a statement expression", tokens, Type::unknown())),
@@ -184,7 +187,7 @@ impl Lowerer<'_> {
         let is_fixed = |length: Option<&Term>| length.is_some_and(|length| length.free_vars().is_empty());
         let is_printable = !matches!(ty.cell().kind(), TypeKind::Other(_) | TypeKind::Function(_));
         match ty.dimensions().into_iter().all(is_fixed) && ty.lengths().into_iter().map(Some).all(is_fixed) {
-            true if is_printable => Term::new(Kind::SizeOf(ty), size_type()),
+            is_fixed if is_fixed && is_printable || self.is_literal() => Term::new(Kind::SizeOf(ty), size_type()),
             _ if self.mentions(tokens).is_empty() => self.inert("a `sizeof`", tokens, size_type()),
             _ => self.opaque("the size of a variable-length array", tokens, size_type()),
         }
@@ -222,7 +225,7 @@ impl Lowerer<'_> {
         let special = ["inf", "inff", "nan", "nanf", "huge_val", "huge_valf"];
         let constant =
             name.strip_prefix("__builtin_").filter(|stem| special.contains(stem) && self.mentions(tokens).is_empty());
-        if let Some(stem) = constant {
+        if let Some(stem) = constant.filter(|_| !self.is_literal()) {
             return self.inert("a literal", tokens, built_in_result(stem));
         }
         let callee = match is_undeclared
@@ -302,6 +305,10 @@ impl Lowerer<'_> {
         let (op, assigns) = match binary.operator.node {
             Index => {
                 let (left, right) = (self.value(&binary.lhs), self.value(&binary.rhs));
+                if let TypeKind::Vector(lane, _) = left.ty().kind() {
+                    let lane = lane.clone();
+                    return Some(Term::new(Kind::Index(left, right), lane));
+                }
                 let (base, index) = if left.ty().element().is_some() { (left, right) } else { (right, left) };
                 return base.ty().element().is_some().then(|| base.index(index));
             }

@@ -1,6 +1,6 @@
 //! The top-level items of a file, and the names that files share.
 
-use super::{Binding, Lowerer, Scope, blocks::Block, declarations::has_class};
+use super::{Binding, Literal, Lowerer, Scope, blocks::Block, declarations::has_class};
 use crate::{
     Dialect,
     layout::{Layout, bytes},
@@ -38,6 +38,8 @@ pub struct Linker {
     pub aliases: HashSet<Var>,
     /// Why a function has no term.
     pub refusals: HashMap<Name, Diagnostic>,
+    /// Set if the files are lowered for the prover.
+    pub literal: Option<Literal>,
 }
 
 impl Linker {
@@ -185,7 +187,9 @@ impl Lowerer<'_> {
             return None;
         }
         self.linker.library.remove(&var);
-        self.check_preprocessing(tokens);
+        if !self.is_literal() {
+            self.check_preprocessing(tokens);
+        }
         let (None, Statement::Compound(items)) = (&self.refusal, &node.statement.node) else {
             return self.give_up(&name);
         };
@@ -200,7 +204,8 @@ impl Lowerer<'_> {
         let function = Function { is_static: self.linker.internals.contains(&var), var: var.clone(), params, body };
         let term = self.headed(Term::statement(Kind::Function(function)), tokens, &node.statement);
         let term = term.with_span(self.span(tokens), self.stream.locate(tokens).is_some_and(|(_, is_exact)| is_exact));
-        let term = if self.stream.dialect.wraps { crate::wrapping::explicit(&term) } else { term };
+        let term =
+            if self.stream.dialect.wraps && !self.is_literal() { crate::wrapping::explicit(&term) } else { term };
         if agree(var.ty(), &declared.ty) {
             self.linker.definitions.entry(var).or_insert(term.clone());
         }

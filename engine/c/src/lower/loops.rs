@@ -24,6 +24,9 @@ impl Lowerer<'_> {
         let advance = node.step.as_ref().map_or_else(nothing, |step| self.value(step));
         let body = self.body(&node.statement);
         let repeat = Repeat { init: Term::seq(init), condition, advance, body, tests_first: true };
+        if self.is_literal() {
+            return Term::statement(Kind::Repeat(repeat));
+        }
         let has_pragma = self.stream.pragmas.contains_key(&tokens.start);
         let dialect = &self.stream.dialect;
         if let Some(header) = idioms::counting_down(&repeat, dialect).filter(|_| !has_pragma) {
@@ -48,7 +51,8 @@ impl Lowerer<'_> {
     pub(super) fn do_loop(&mut self, node: &DoWhileStatement) -> Term {
         let (body, condition) = (self.body(&node.statement), self.value(&node.expression));
         // `do { ... } while (0)` is how a macro makes a block into a statement.
-        if condition.constant_value() == Some(0) && !body.may_leave_by(&[Jump::Break, Jump::Continue, Jump::Goto]) {
+        let runs_once = condition.constant_value() == Some(0) && !self.is_literal();
+        if runs_once && !body.may_leave_by(&[Jump::Break, Jump::Continue, Jump::Goto]) {
             return body;
         }
         Term::statement(Kind::Repeat(Repeat {

@@ -8,6 +8,7 @@ mod expressions;
 mod generic;
 mod idioms;
 mod items;
+mod literal;
 mod literals;
 mod loops;
 mod statements;
@@ -15,6 +16,7 @@ mod types;
 
 pub use blocks::trailing_notes;
 pub use items::{Globals, Linker, lower_file, lower_items};
+pub use literal::{Literal, Role};
 
 use crate::{
     layout::Layout,

@@ -55,6 +55,7 @@ impl Lowerer<'_> {
 
     fn bare_statement(&mut self, node: &Node<Statement>, tokens: Range<usize>) -> Option<Term> {
         let term = match &node.node {
+            _ if let Some(jump) = self.literal_jump(node) => jump,
             Statement::Expression(expression) => return expression.as_ref().map(|expression| self.value(expression)),
             Statement::Compound(items) => return Some(self.scoped(|this| this.braced(items, &this.tokens(node)))),
             Statement::If(branch) => self.branch(&branch.node, &tokens),

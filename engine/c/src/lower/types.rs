@@ -90,8 +90,13 @@ impl Lowerer<'_> {
 
     fn with_attributes<T>(&self, ty: Type, node: &Node<T>) -> Type {
         let tokens = self.offsets.with_attributes(node.span);
-        let is_changed = changes_type(&attributes(self.stream, tokens.clone()));
-        let ty = if is_changed { Type::unknown().qualified(ty.cell().qualifiers) } else { ty };
+        let (names, unknown) =
+            (attributes(self.stream, tokens.clone()), || Type::unknown().qualified(ty.cell().qualifiers));
+        let ty = if changes_type(&names) {
+            self.literal_type(&ty, &names, tokens.clone()).unwrap_or_else(unknown)
+        } else {
+            ty
+        };
         self.alignment_requests(tokens).applied(ty, Lowering::Placement)
     }
 
@@ -338,7 +343,7 @@ impl Lowerer<'_> {
     /// fail to compile rather than find another meaning.
     pub(super) fn bind_constant_name(&mut self, token: usize, binding: Binding) {
         let name = self.stream.tokens[token].text.clone();
-        if !self.at_file_scope() && self.lookup(&name).is_some() {
+        if !self.at_file_scope() && !self.is_literal() && self.lookup(&name).is_some() {
             self.refuse(token, format!("it hides `{name}` with a local type or enumerator"));
         }
         self.bind(name, binding);

@@ -1,0 +1,20 @@
+// command: verify
+// shows: only tested, not proved: the prover does not follow inline assembly \(b.c:6
+typedef struct { int n; } shape;
+
+void kernel(const shape *s, const float *x, float *y) {
+  for (int i = 0; i < s->n; i++) {
+    float v = x[i];
+    y[i] = v < 0 ? 0 : v;
+  }
+}
+// file: b.c
+typedef struct { int n; } shape;
+
+void kernel(const shape *s, const float *x, float *y) {
+  for (int i = 0; i < s->n; i++) {
+    float v = x[i];
+    __asm__("" : "+m"(v));
+    y[i] = v < 0 ? 0 : v;
+  }
+}

@@ -1,0 +1,10 @@
+// command: verify
+// expect: refuse
+// says: --fp relaxed
+void kernel(int n, const float *x, float *y) {
+  for (int i = 0; i < n; i++) y[i] = x[i] * 0.1f;
+}
+// file: b.c
+void kernel(int n, const float *x, float *y) {
+  for (int i = 0; i < n; i++) y[i] = x[i] * 0.1;
+}

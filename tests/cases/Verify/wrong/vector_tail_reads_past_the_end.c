@@ -1,0 +1,21 @@
+// command: verify
+// expect: refuse
+// says: out of bounds, at `x\[7\]`
+void kernel(int n, float a, const float *x, float *y) {
+  for (int i = 0; i < n; i++) y[i] += a * x[i];
+}
+// file: b.c
+#include <string.h>
+
+typedef float lanes __attribute__((vector_size(4 * sizeof(float)), aligned(4)));
+
+void kernel(int n, float a, const float *x, float *y) {
+  int i = 0;
+  for (; i + 4 <= n; i += 4) *(lanes *)(y + i) += (lanes){a, a, a, a} * *(const lanes *)(x + i);
+  if (i < n) {
+    lanes rest = {0};
+    memcpy(&rest, x + i, sizeof rest);
+    rest *= a;
+    for (int lane = 0; lane < n - i; lane++) y[i + lane] += rest[lane];
+  }
+}
