@@ -136,6 +136,10 @@ impl Term {
             Kind::Opaque(opaque) => opaque.mentions.clone(),
             Kind::Let(var, _) => in_lengths(var.ty()),
             Kind::Cast(_) => in_lengths(self.ty()),
+            Kind::Function(function) => {
+                let all = function.params.iter().flat_map(|param| -> Vec<Var> { in_lengths(param.ty()) });
+                all.filter(|var| !function.params.contains(var)).collect()
+            }
             _ => vec![],
         }
     }
@@ -159,6 +163,9 @@ impl Term {
         let is_plain = |part: &Term| match part.kind() {
             _ if !part.directives().is_empty() => false,
             Kind::Let(var, _) => var.is_automatic(),
+            Kind::Function(function) => {
+                function.params.iter().all(|param| param.ty().lengths().iter().all(|it| it.free_vars().is_empty()))
+            }
             kind => !matches!(kind, Kind::Index(..) | Kind::Deref(_) | Kind::Opaque(_) | Kind::Call(..)),
         };
         self.as_function().is_some() && self.descendants().all(is_plain) && self.free_vars().is_empty()

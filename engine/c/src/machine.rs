@@ -120,6 +120,15 @@ impl Unit {
         self.stream.files.iter().any(|file| String::from_utf8_lossy(&file.source.bytes).lines().any(is_target))
     }
 
+    /// Whether the build, or the target of some function, computes floats in a wider type.
+    pub(crate) fn has_excess_precision(&self) -> bool {
+        let stream = &self.stream;
+        let strings = stream.own_tokens().map(|at| &stream.tokens[at]).filter(|token| token.class == Class::String);
+        let mut texts = strings.map(|token| &token.text).chain(stream.pragmas.values().flatten());
+        self.dialect().has_excess_precision
+            || self.has_own_targets() && texts.any(|text| text.contains("fpmath=") && !text.contains("fpmath=sse\""))
+    }
+
     pub(crate) fn has_pragma(&self, kind: &str) -> bool {
         self.stream.pragmas.values().flatten().any(|pragma| pragma.starts_with(kind))
     }

@@ -14,10 +14,9 @@ impl Unit {
     /// The lines that must open the file, and what is left to stand before the first rewritten function.
     pub(crate) fn placed(&self, root: &Term, prelude: &Prelude) -> (Vec<String>, Prelude) {
         let (mut early, mut late) = (vec![], vec![]);
-        // Helpers must not get the instructions that a pragma gives to some of their callers.
-        for (lines, is_early) in
-            [(&prelude.pragmas, calls_ahead(root)), (&prelude.declarations, self.has_target_pragma())]
-        {
+        // Helpers must not get the instructions that a pragma gives to some of their callers, nor be hidden.
+        let has_settings = self.has_target_pragma() || self.has_pragma("GCC visibility");
+        for (lines, is_early) in [(&prelude.pragmas, calls_ahead(root)), (&prelude.declarations, has_settings)] {
             if is_early { &mut early } else { &mut late }.extend(self.shielded(lines));
         }
         (early, Prelude { declarations: late, pragmas: vec![], ..prelude.clone() })

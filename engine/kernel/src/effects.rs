@@ -46,8 +46,10 @@ impl Effects {
                 Kind::For(header) => self.writes_memory |= !is_fixed(&header.index),
                 Kind::Opaque(opaque) => self.writes_memory |= !opaque.inert,
                 Kind::AddressOf(object) => self.allocates |= matches!(object.kind(), Kind::Aggregate(_)),
-                Kind::Cast(_) => {
-                    part.ty().lengths().into_iter().for_each(|length| self.add(program, variables, length, seen))
+                Kind::Cast(_) | Kind::Let(..) | Kind::Function(_) => {
+                    let cast = matches!(part.kind(), Kind::Cast(_)).then(|| part.ty());
+                    let lengths = part.declared().iter().map(Var::ty).chain(cast).flat_map(|ty| ty.lengths());
+                    lengths.for_each(|length| self.add(program, variables, length, seen))
                 }
                 Kind::Call(callee, _) => self.add_call(program, callee, seen),
                 _ => {}

@@ -55,6 +55,16 @@ pub fn check_any_thread(program: &Program, term: &Term) -> Result<()> {
         .at(term, "this loop")
         .help("start the children with `posix_spawn`"));
     }
+    let is_stand_in = |item: &&Term| {
+        item.as_function().is_some_and(|it| it.var.name().starts_with("omp_get_") || it.var.name() == "omp_in_parallel")
+    };
+    if let Some(own) =
+        program.functions().find(is_stand_in).filter(|_| !is_users && program.unit().dialect().has_openmp)
+    {
+        return Err(Diagnostic::refused("the file defines a function of OpenMP that the threads would need")
+            .at(own, "defined here")
+            .help("put it under `#ifndef _OPENMP`"));
+    }
     errno::refuse_if_read(program, &program.function_around(term.id())?, "starting threads may change it")?;
     crate::stack::arrays_to_move(program, term.child(3)).map(drop)
 }

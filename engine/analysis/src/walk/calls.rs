@@ -146,6 +146,7 @@ impl Walker<'_> {
         self.unknowns += body.descendants().count();
         Some(self.in_callee(term, frame, params, arguments, values, |walker| {
             walker.callees.push(var.clone());
+            params.iter().flat_map(|param| param.ty().lengths()).for_each(|length| drop(walker.value(length)));
             let result = walker.run_body(body, term.ty());
             walker.callees.pop();
             result

@@ -85,7 +85,11 @@ impl Lowerer<'_> {
     /// Records the bytes of the statement up to its body.
     pub(super) fn headed(&mut self, term: Term, tokens: &Range<usize>, body: &Node<Statement>) -> Term {
         let heading = tokens.start..self.offsets.with_attributes(body.span).start;
-        if let Some((heading, whole)) = self.exact_span(&heading).zip(self.span(tokens)) {
+        // A function's heading stays where it is, so it may hold the `#endif` that follows an attribute.
+        let in_place =
+            || self.stream.locate(&heading).filter(|(_, is_exact)| *is_exact && term.as_function().is_some());
+        if let Some((heading, whole)) = self.exact_span(&heading).or_else(|| Some(in_place()?.0)).zip(self.span(tokens))
+        {
             let bound = term.as_loop().and_then(|header| header.stop.span()).filter(|bound| **bound != heading);
             for span in [&whole].into_iter().chain(bound) {
                 self.layout.headings.entry(span.into()).or_insert((term.clone(), heading.clone()));

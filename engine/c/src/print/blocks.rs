@@ -206,7 +206,7 @@ impl<'a> Printer<'a> {
             };
             let copied = run.filter(is_copy);
             // On the last line of a rewritten loop, a statement would look like a part of its body.
-            let follows_block = !was_copied && last.is_some_and(|last| !is_simple(last));
+            let follows_block = (!was_copied || frame.opening.is_none()) && last.is_some_and(|last| !is_simple(last));
             self.lead(first, run, copied.is_some() && !follows_block, last.is_none(), frame);
             was_copied = copied.is_some();
             let count = match copied {

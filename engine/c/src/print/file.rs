@@ -152,7 +152,9 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
     let (mut edits, mut far_pins) = (Vec::<(Range<usize>, Vec<u8>)>::new(), vec![]);
     let mut pinned_build = vec![];
     for (position, slot) in slots.iter().enumerate() {
-        let introduction = start_of_introduction(file, slot.bytes.start);
+        let ends_inside = file.conditionals_in(&slot.bytes).filter(|it| it.end.end <= slot.bytes.end);
+        let start = ends_inside.map(|conditional| conditional.bytes().start).fold(slot.bytes.start, usize::min);
+        let introduction = start_of_introduction(file, start);
         let mut paragraphs = vec![];
         if position == 0 {
             let (place, includes) = includes(file, prelude, introduction);
@@ -344,7 +346,9 @@ impl Printer<'_> {
         }
         // Inactive branches whose statements are gone, or that stood inside a rewritten expression.
         for conditional in span.iter().flat_map(|span| file.conditionals_in(&bytes(span))) {
-            conditional.parts().iter().for_each(|part| self.inactive_branches(file, conditional, part));
+            let parts = conditional.parts();
+            let own = parts.iter().filter(|part| part.start >= slot.bytes.start);
+            own.for_each(|part| self.inactive_branches(file, conditional, part));
         }
         let style = self.out.style.clone();
         std::mem::replace(&mut self.out, super::writer::Writer::new(style)).bytes

@@ -34,7 +34,9 @@ pub fn check_buildable(unit: &Unit, item: &Term) -> Result<()> {
             .at(term, "this loop")
             .help("compile with -std=gnu99"));
     }
-    if let Some(term) = item.descendants().find(|term| dialect.has_excess_precision && computes_with_floats(term)) {
+    if let Some(term) =
+        item.descendants().find(|term| computes_with_floats(term)).filter(|_| unit.has_excess_precision())
+    {
         return Err(Diagnostic::refused("the build computes floats with excess precision, so moving one may round it")
             .at(term, "computed here")
             .help("compile with -mfpmath=sse, and without -ffp-eval-method"));
