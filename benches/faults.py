@@ -14,6 +14,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from proofs import Subject, subjects
@@ -22,7 +23,9 @@ from tool import print_header, print_row
 Edit = tuple[int, int, str]
 """The start and end of some text, and what replaces it."""
 
-LOOP = re.compile(r"for \(\w+ (?P<index>\w+) = (?P<start>[^;]+); (?P=index) <=? (?P<stop>[^;]+); (?P=index)(?P<step>[^)]+)\)")
+LOOP = re.compile(
+    r"for \(\w+ (?P<index>\w+) = (?P<start>[^;]+); (?P=index) <=? (?P<stop>[^;]+); (?P=index)(?P<step>[^)]+)\)"
+)
 STORE = re.compile(r"(?m)^ *(?:for .*\) )?(?P<statement>[*\w][^;\n{]* [-+*/]?= [^;{]*);$")
 LARGE, SMALL, SQUARE = 1100, 41, 530
 
@@ -173,8 +176,8 @@ def main() -> None:
         faults = [fault for subject in [*subjects(), sums] for fault in faults_of(subject, folder)]
         random.Random(options.seed).shuffle(faults)
         # The kinds take turns, for as long as each has faults left.
-        seen: Counter[str] = Counter()
-        faults.sort(key=lambda fault: seen.update([fault.kind]) or seen[fault.kind])
+        turns = {kind: count() for kind in KINDS}
+        faults.sort(key=lambda fault: next(turns[fault.kind]))
         counts: Counter[tuple[str, str]] = Counter()
         with ThreadPoolExecutor(options.jobs) as pool:
             for fault, result in zip(faults, pool.map(outcome, faults), strict=True):

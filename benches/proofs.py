@@ -44,7 +44,7 @@ def subjects() -> list[Subject]:
 
 
 def time_of_check(folder: Path, function: str, rounds: int) -> float:
-    """What the check adds to the README's example: its script, beside one whose last step is trusted and so unchecked."""
+    """What the check adds to the README's example: its script, beside one with a trusted step, which has no check."""
     script, output = folder / "checked.star", folder / "mm.c"
     optitrust("explore", SKETCHES / "matmul-tvm.txt", MATMUL, "--function", function, "-o", output, "--script", script)
     before, step, after = script.read_text().rpartition("Omp.parallel_for(")
@@ -77,7 +77,8 @@ def main() -> None:
         print(f"\n{proved} of {len(costs)} changed functions are proved in under {SECONDS} s and {MEGABYTES} MB.")
         print(f"The median time is {statistics.median(cost.seconds for cost in costs):.1f} s.")
         for function in ("mm1024", "mm"):
-            print(f"The check of the output adds {time_of_check(folder, function, options.rounds):.2f} s for {function}.")
+            seconds = time_of_check(folder, function, options.rounds)
+            print(f"The check of the output adds {seconds:.2f} s for {function}.")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ use std::{
 const MAX_MEMORY: (i64, i64) = (8 << 30, 1 << 30);
 /// Room round each buffer, in which a stray write shows as a difference.
 const MARGIN: i64 = 4096;
-const MAX_OVERLAPS: usize = 6;
+const MAX_OVERLAPS: usize = 16;
 const BURST: Duration = Duration::from_millis(60);
 
 /// Sizes grow until a call costs this much time or memory.

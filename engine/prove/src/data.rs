@@ -1,6 +1,9 @@
 //! Concrete data, for the runs that confirm a difference.
 
-use crate::scalar::{Scalar, mix};
+use crate::{
+    scalar::{Scalar, mix},
+    value::{base_of, object_at},
+};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,10 +21,20 @@ pub enum Style {
     Extreme,
     /// Both zeros, and integers of any size.
     Zeros,
+    /// Matrices with a heavy diagonal, whose factors have no NaN to hide a difference.
+    Diagonal,
 }
 
-pub const STYLES: [Style; 7] =
-    [Style::Plain, Style::Large, Style::Signed, Style::Ties, Style::Constants, Style::Extreme, Style::Zeros];
+pub const STYLES: [Style; 8] = [
+    Style::Plain,
+    Style::Large,
+    Style::Signed,
+    Style::Ties,
+    Style::Constants,
+    Style::Extreme,
+    Style::Zeros,
+    Style::Diagonal,
+];
 
 #[derive(Clone, Default)]
 pub struct Constants {
@@ -39,11 +52,13 @@ pub struct Data {
     pub is_nudged: bool,
     /// The reals are ordinary and distinct, whatever the style.
     pub is_tame: bool,
+    /// The length of a row, for a diagonal.
+    pub row: u64,
 }
 
 impl Data {
     pub fn new(style: Style, seed: u64) -> Self {
-        Self { style, seed, chosen: FxHashMap::default(), is_nudged: false, is_tame: false }
+        Self { style, seed, chosen: FxHashMap::default(), is_nudged: false, is_tame: false, row: 0 }
     }
 
     /// Other values of the same style.
@@ -54,8 +69,13 @@ impl Data {
 
     pub fn cell(&self, constants: &Constants, ty: Scalar, address: u64, round: u32) -> u64 {
         let random = mix(mix(self.seed, round.into()), address);
+        let is_diagonal =
+            || (address.wrapping_sub(base_of(object_at(address))) / ty.size()).is_multiple_of(self.row + 1);
         match self.chosen.get(&address) {
             Some(bits) => *bits,
+            None if ty.is_real() && self.style == Style::Diagonal && is_diagonal() => {
+                ty.rounded(self.row as f64 + 2.0 + self.real(constants, ty, random))
+            }
             None if ty.is_real() => ty.rounded(self.real(constants, ty, random)),
             None if ty == Scalar::Bool => random & 1,
             None => ty.wrap(self.integer(constants, ty, random) as u64),

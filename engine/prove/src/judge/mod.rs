@@ -232,10 +232,13 @@ impl Pair<'_> {
     ) -> Result<(), Judgement> {
         trial.was_sampled = true;
         let seed = trial.call.values.iter().fold(0, |seed, value| mix(seed, *value as u64)) % 1000;
+        let sizes = || self.world.knobs.iter().zip(&trial.call.values).filter(|it| it.0.is_size()).map(|it| *it.1);
+        let rows = [sizes().max(), sizes().next()].map(|row| row.unwrap_or(0).max(0) as u64);
         for turn in 0..styles {
             // Where few are tried, the last is any of the others.
             let style = if turn + 1 == styles { turn + seed as usize } else { turn };
-            let data = Data { is_tame: self.is_relaxed, ..Data::new(STYLES[style % STYLES.len()], seed + turn as u64) };
+            let data = Data::new(STYLES[style % STYLES.len()], seed + turn as u64);
+            let data = Data { is_tame: self.is_relaxed, row: rows[turn / STYLES.len() % 2], ..data };
             self.confirm(&trial.call, &data, suspicion, symbols, fuel)?;
             if fuel.left < 0 {
                 break;

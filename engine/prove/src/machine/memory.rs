@@ -17,6 +17,8 @@ use optitrust_ast::{FloatType, IntType, Type};
 /// How far from its start an object may be touched.
 const MAX_REACH: u64 = 1 << 36;
 const MAX_SLOTS: i64 = 1 << 22;
+/// This makes the budget a limit on memory too.
+const SLOT_FUEL: i64 = 3;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Slot {
@@ -276,7 +278,7 @@ impl Machine<'_> {
             false => (first, (end + (end - first) / 2 + 256).min(last) >> shift << shift),
         };
         let slots = ((high.max(object.start) - low.min(object.start)) >> shift) as i64;
-        let cost = 2 + (slots - object.slots.len() as i64).max(0);
+        let cost = 2 + SLOT_FUEL * (slots - object.slots.len() as i64).max(0);
         if cost > self.fuel || slots > MAX_SLOTS {
             return Err(Stop::Fuel.into());
         }

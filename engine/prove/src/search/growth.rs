@@ -1,7 +1,8 @@
 //! What a call will cost, from how the cost grew with each size.
 
 use super::{Search, Step};
-use crate::world::Call;
+use crate::{pair::A, world::Call};
+use std::cell::LazyCell;
 
 #[derive(Default)]
 pub(super) struct Growth {
@@ -59,20 +60,24 @@ impl Search<'_, '_> {
 
     /// The call with sizes other than `kept` made smaller, until it can be afforded.
     pub(super) fn thinned(&self, mut call: Call, kept: usize) -> Call {
+        let least = LazyCell::new(|| self.least_useful());
         while !self.is_affordable(&call) && !self.is_scouting {
-            let others =
-                self.bounds().into_iter().filter(|&knob| knob != kept && call.values[knob] > self.least_useful(knob));
-            let Some(largest) = others.max_by_key(|&knob| call.values[knob]) else { break };
-            call = self.changed(&call, &[(largest, (call.values[largest] / 2).max(self.least_useful(largest)))]);
+            let others = least.iter().filter(|(knob, least)| *knob != kept && call.values[*knob] > *least);
+            let Some(&(largest, least)) = others.max_by_key(|(knob, _)| call.values[*knob]) else { break };
+            call = self.changed(&call, &[(largest, (call.values[largest] / 2).max(least))]);
         }
         call
     }
 
-    /// The least value of a size, from 2, with which the reference has been seen to run all that it runs.
-    fn least_useful(&self, knob: usize) -> i64 {
-        let valid = || self.trials.iter().filter(|trial| trial.is_valid());
-        let most = valid().map(|trial| trial.statements_run(0)).max();
-        let useful = valid().filter(|trial| Some(trial.statements_run(0)) == most);
-        useful.filter_map(|trial| trial.call.values.get(knob).copied()).filter(|value| *value >= 2).min().unwrap_or(2)
+    /// The least value of each size, from 2, with which the reference has been seen to run all that it runs.
+    fn least_useful(&self) -> Vec<(usize, i64)> {
+        let valid = self.trials.iter().filter(|trial| trial.is_valid());
+        let valid = Vec::from_iter(valid.map(|trial| (trial.statements_run(A), &trial.call.values)));
+        let most = valid.iter().map(|it| it.0).max();
+        let least = |knob: usize| {
+            let values = valid.iter().filter(|it| Some(it.0) == most).filter_map(|it| it.1.get(knob).copied());
+            (knob, values.filter(|value| *value >= 2).min().unwrap_or(2))
+        };
+        self.bounds().into_iter().map(least).collect()
     }
 }

@@ -101,7 +101,7 @@ impl Search<'_, '_> {
             self.small_sizes(base)?;
             self.pursue_all(false)?;
             self.settings()?;
-            self.overlaps()?;
+            self.overlaps(base)?;
             if round + 1 < ROUNDS.len() {
                 self.pursue_all(true)?;
                 self.near_constants()?;

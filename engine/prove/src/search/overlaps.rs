@@ -14,9 +14,9 @@ use crate::{
 const NEAR_BYTES: i64 = 64;
 
 impl Search<'_, '_> {
-    pub(super) fn overlaps(&mut self) -> Step<()> {
+    pub(super) fn overlaps(&mut self, base: usize) -> Step<()> {
         let mut calls = vec![];
-        for trial in self.representatives().into_iter().take(2).map(|trial| &self.trials[trial]) {
+        for trial in self.representatives().into_iter().take(2).chain([base]).map(|trial| &self.trials[trial]) {
             let overlaps = self.possible_overlaps(trial).into_iter().filter(|overlap| self.is_asked_for(*overlap));
             calls.extend(overlaps.map(|overlap| Call { overlap: Some(overlap), ..self.completed(&trial.call) }));
         }
@@ -27,7 +27,10 @@ impl Search<'_, '_> {
     pub(super) fn assumes_apart(&self) -> bool {
         let mut overlaps =
             self.trials.iter().filter(|trial| trial.is_valid()).take(1).flat_map(|trial| self.possible_overlaps(trial));
-        overlaps.any(|overlap| self.pair.world[overlap.other].origin == Origin::Buffer && !self.is_asked_for(overlap))
+        let was_judged = self.trials.iter().any(|trial| trial.call.overlap.is_some() && trial.is_valid());
+        overlaps.any(|overlap| {
+            self.pair.world[overlap.other].origin == Origin::Buffer && !(was_judged && self.is_asked_for(overlap))
+        })
     }
 
     /// A program that orders any two addresses claims to allow for all. One that tests for equality works in place.
@@ -39,7 +42,9 @@ impl Search<'_, '_> {
             Overlaps::IfCompared => {
                 let is_ordered =
                     world.compared.iter().any(|(.., is_ordered)| *is_ordered) && self.have_same_cells(object, other);
-                is_ordered || bytes == 0 && world.compared.contains(&(other, object, false))
+                is_ordered
+                    || world.compared.contains(&(other.min(object), other.max(object), true))
+                    || bytes == 0 && world.compared.contains(&(other, object, false))
             }
         }
     }
@@ -53,8 +58,8 @@ impl Search<'_, '_> {
         cells(object).is_some() && cells(object) == cells(other)
     }
 
-    /// Buffers of one type overlap at their starts and at their ends. A buffer of numbers may also be a global, and
-    /// a single number a field.
+    /// Buffers of one type overlap at their starts, middles and ends. A buffer of numbers may also be a global, a
+    /// single number a field, and a buffer of bytes part of any other.
     fn possible_overlaps(&self, trial: &Trial) -> Vec<Overlap> {
         let (world, reference, mut overlaps) = (&self.pair.world, &self.pair.programs[A], vec![]);
         let open = || {
@@ -71,7 +76,7 @@ impl Search<'_, '_> {
             let distances = match (world[object].layout.as_ref().map(|layout| &layout.parts), &world[other].layout) {
                 _ if self.have_same_cells(object, other) => {
                     let ends = [theirs.high.0 - size - ours.low.0, theirs.low.0 + size - ours.high.0];
-                    [0, 1, -1, ends[0] / size, ends[1] / size]
+                    [0, 1, -1, ends[0] / size / 2, ends[1] / size / 2, ends[0] / size, ends[1] / size]
                         .into_iter()
                         .filter(|_| other < object)
                         .map(|cells| cells * size)
@@ -85,6 +90,12 @@ impl Search<'_, '_> {
                         layout.leaf(*offset).is_some_and(|leaf| (leaf.offset, leaf.scalar) == (*offset, *ty))
                     };
                     offsets.filter(is_cell).take(3).collect()
+                }
+                (Some(Parts::Scalar(Scalar::I8 | Scalar::U8, _)), Some(layout))
+                    if matches!(layout.parts, Parts::Scalar(ty, _) if !matches!(ty, Scalar::Pointer | Scalar::Bool))
+                        && world.is_near(other) =>
+                {
+                    vec![0, theirs.high.0 - layout.size as i64 - ours.low.0]
                 }
                 _ => vec![],
             };
