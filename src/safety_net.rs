@@ -150,7 +150,7 @@ mod tests {
 
     #[test]
     fn hidden_data_may_change_and_what_the_caller_sees_may_not() {
-        let code = "static int t[8]; int f(int x) { t[8 - 1] = x; return t[8 - 1] + 5; }";
+        let code = "static int t[8] = {8}; int f(int x) { t[8 - 1] = x; return t[8 - 1] + 5; }";
         check_with(code, [8, 4]).unwrap();
         assert!(check_with(&code.replace("+ 5", "+ 8"), [8, 4]).unwrap_err().message.contains("the result"));
     }

@@ -39,7 +39,8 @@ pub enum Overlaps {
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// The most operations, of some nanoseconds each. The outcome depends on this, and never on the clock.
+    /// The most operations, of some nanoseconds each. The outcome depends on this, and never on the clock. Unless
+    /// `is_output` is set, as many again may go to code that only large calls run.
     pub budget: i64,
     /// Allows the algebra of real numbers, and this error relative to a buffer's largest value.
     pub tolerance: Option<f64>,

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use std::path::PathBuf;
 
 /// The prover's operations at an effort of 1.
-const BUDGET: f64 = 100e6;
+const BUDGET: f64 = 80e6;
 
 #[derive(clap::Args)]
 pub struct Args {

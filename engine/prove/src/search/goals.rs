@@ -4,6 +4,7 @@ use super::{Search, Step};
 use crate::{
     code::Pc,
     judge::{Judgement, Trial},
+    machine::MAY_VARY,
     pair::{A, B},
     world::Call,
 };
@@ -37,7 +38,11 @@ impl Search<'_, '_> {
     /// The trial that comes nearest, and its distance.
     pub(super) fn nearest(&self, goal: Goal) -> Option<(usize, u64)> {
         let distances = self.trials.iter().enumerate().filter_map(|(at, trial)| Some((at, goal.distance(trial)?)));
-        distances.min_by_key(|&(at, distance)| (distance, !self.trials[at].is_valid(), self.trials[at].costs[1]))
+        distances.min_by_key(|&(at, distance)| {
+            // Buffers that overlap at larger sizes take another way.
+            let trial = &self.trials[at];
+            (distance > 0 && trial.call.overlap.is_some(), distance, !trial.is_valid(), trial.costs[1])
+        })
     }
 
     /// For each test that no compared call took both ways: its side, its position, and a larger call that should.
@@ -58,15 +63,34 @@ impl Search<'_, '_> {
         tests.flat_map(|(side, test)| [true, false].map(|outcome| Goal { side, test, outcome, is_narrow })).collect()
     }
 
-    /// Meeting one goal may lead to the tests of others, so this goes on while there are new trials.
     pub(super) fn pursue_all(&mut self, is_narrow: bool) -> Step<()> {
+        self.pursue_while(is_narrow, |_| true)
+    }
+
+    /// Changed code that no call has run is worth a second budget.
+    pub(super) fn pursue_missed(&mut self) -> Step<()> {
+        let loan = self.pair.options.budget;
+        (self.limit, *self.fuel) = (self.limit + loan, *self.fuel + loan);
+        let pursued =
+            self.pursue_while(false, |this| [A, B].iter().any(|&side| !this.missed(side, MAY_VARY).is_empty()));
+        (self.limit, *self.fuel) = (self.limit - loan, *self.fuel - loan);
+        pursued
+    }
+
+    /// Meeting one goal may lead to the tests of others, so this goes on while there are new trials.
+    fn pursue_while(&mut self, is_narrow: bool, is_wanted: fn(&Self) -> bool) -> Step<()> {
         for _ in 0..6 {
             let before = self.trials.len();
             let mut open: Vec<(u64, Goal)> =
                 self.goals(is_narrow).into_iter().filter_map(|goal| Some((self.nearest(goal)?.1, goal))).collect();
             open.retain(|(distance, _)| (1..MAX_DISTANCE).contains(distance));
             open.sort_unstable();
-            open.into_iter().try_for_each(|(_, goal)| self.pursue(goal))?;
+            for (_, goal) in open {
+                if !is_wanted(self) {
+                    return Ok(());
+                }
+                self.pursue(goal)?;
+            }
             if self.trials.len() == before {
                 break;
             }

@@ -99,6 +99,9 @@ impl Search<'_, '_> {
             self.reserve = (budget as f64 * (1.0 - spent)) as i64;
             self.measure_growth(base)?;
             self.small_sizes(base)?;
+            if round + 1 == ROUNDS.len() && !self.pair.options.is_output {
+                self.pursue_missed()?;
+            }
             self.pursue_all(false)?;
             self.settings()?;
             self.overlaps(base)?;

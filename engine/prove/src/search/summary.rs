@@ -162,7 +162,7 @@ impl Search<'_, '_> {
     }
 
     /// The numbers of the statements that one file has and the other lacks, and that no call ran.
-    fn missed(&self, side: usize, open: u8) -> Vec<usize> {
+    pub(super) fn missed(&self, side: usize, open: u8) -> Vec<usize> {
         let ([reference, checked], program) = (&self.pair.programs, &self.pair.programs[side]);
         let counts = |trial: &&Trial| trial.is_valid() || side == A && matches!(trial.judgement, Judgement::Invalid(_));
         let (mut branches, mut has_run) = (vec![0; program.code.len()], vec![false; program.statements.len()]);
