@@ -69,7 +69,7 @@ impl Search<'_, '_> {
 
     /// Changed code that no call has run is worth a second budget.
     pub(super) fn pursue_missed(&mut self) -> Step<()> {
-        let loan = self.pair.options.budget;
+        let loan = if self.pair.options.is_output { 0 } else { self.pair.options.budget };
         (self.limit, *self.fuel) = (self.limit + loan, *self.fuel + loan);
         let pursued =
             self.pursue_while(false, |this| [A, B].iter().any(|&side| !this.missed(side, MAY_VARY).is_empty()));

@@ -26,6 +26,8 @@ const ROUNDS: [(i64, f64); 4] = [(2000, 0.08), (200, 0.2), (25, 0.4), (1, 1.0)];
 const LEAST_LIMIT: i64 = 100_000;
 /// The share of the budget for scouting, which comes on top of it.
 const SCOUTING: i64 = 10;
+/// Each kind of data twice.
+const ALL_STYLES: usize = 2 * STYLES.len();
 
 /// Why the search ends before its plans do.
 enum End {
@@ -99,7 +101,8 @@ impl Search<'_, '_> {
             self.reserve = (budget as f64 * (1.0 - spent)) as i64;
             self.measure_growth(base)?;
             self.small_sizes(base)?;
-            if round + 1 == ROUNDS.len() && !self.pair.options.is_output {
+            if round + 1 == ROUNDS.len() {
+                self.revisit_doubt()?;
                 self.pursue_missed()?;
             }
             self.pursue_all(false)?;
@@ -170,19 +173,32 @@ impl Search<'_, '_> {
             _ => {}
         }
         let sampled = self.trials.iter().filter(|trial| trial.was_sampled).count();
-        let trial = self.pair.judge(&call, limit, if sampled < 3 { 2 * STYLES.len() } else { 3 });
-        *self.fuel -= trial.costs[1];
-        match trial.judgement {
-            Judgement::Restart => return Err(End::Restart),
-            Judgement::Refuted(finding) => return Err(End::Refuted(finding)),
-            _ => {}
-        }
+        let trial = self.judge(&call, limit, if sampled < 3 { ALL_STYLES } else { 3 })?;
         if self.bounding != u32::MAX {
             self.bounding |= tested_sizes(&trial);
         }
         self.known.insert(call, self.trials.len());
         self.trials.push(trial);
         Ok(Some(self.trials.len() - 1))
+    }
+
+    /// The cheapest call that has no proof may have seen few kinds of data, in an early round. It now gets all.
+    fn revisit_doubt(&mut self) -> Step<()> {
+        let unproved = self.trials.iter().filter(|trial| matches!(trial.judgement, Judgement::Unproved(_)));
+        let Some(cheapest) = unproved.filter(|trial| trial.was_sampled).min_by_key(|trial| trial.costs[0]) else {
+            return Ok(());
+        };
+        self.judge(&self.completed(&cheapest.call), *self.fuel / 4, ALL_STYLES).map(drop)
+    }
+
+    fn judge(&mut self, call: &Call, limit: i64, styles: usize) -> Step<Trial> {
+        let trial = self.pair.judge(call, limit, styles);
+        *self.fuel -= trial.costs[1];
+        match trial.judgement {
+            Judgement::Restart => Err(End::Restart),
+            Judgement::Refuted(finding) => Err(End::Refuted(finding)),
+            _ => Ok(trial),
+        }
     }
 
     fn scout(&mut self, call: Call) -> Option<usize> {

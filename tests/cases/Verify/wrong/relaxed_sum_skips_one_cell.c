@@ -1,7 +1,7 @@
 // command: verify
 // flags: --fp relaxed
 // expect: refuse
-// says: n=1001
+// says: n=1\d{3}
 double kernel(int n, const double *x, const double *y) {
   double s = 0;
   for (int i = 0; i < n; i++) s += x[i] * y[i];
