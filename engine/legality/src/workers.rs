@@ -19,6 +19,8 @@ const PER_THREAD: [&str; 8] = [
 ];
 /// Those that ask about the team, as only code that is written for threads does.
 const ABOUT_THE_TEAM: [&str; 4] = ["omp_get_thread_num", "omp_get_num_threads", "omp_get_level", "omp_in_parallel"];
+/// Those that the output may call.
+const RUNTIME: [&str; 3] = ["omp_get_thread_num", "omp_get_max_threads", "omp_in_parallel"];
 
 /// Refuses a loop that could tell that its iterations run on other threads than its function does.
 pub fn check_any_thread(program: &Program, term: &Term) -> Result<()> {
@@ -55,12 +57,8 @@ pub fn check_any_thread(program: &Program, term: &Term) -> Result<()> {
         .at(term, "this loop")
         .help("start the children with `posix_spawn`"));
     }
-    let is_stand_in = |item: &&Term| {
-        item.as_function().is_some_and(|it| it.var.name().starts_with("omp_get_") || it.var.name() == "omp_in_parallel")
-    };
-    if let Some(own) =
-        program.functions().find(is_stand_in).filter(|_| !is_users && program.unit().dialect().has_openmp)
-    {
+    let mut stand_ins = RUNTIME.iter().filter_map(|name| program.unit().definition(program.unit().global(name)?));
+    if let Some(own) = stand_ins.next().filter(|_| !is_users && program.unit().dialect().has_openmp) {
         return Err(Diagnostic::refused("the file defines a function of OpenMP that the threads would need")
             .at(own, "defined here")
             .help("put it under `#ifndef _OPENMP`"));

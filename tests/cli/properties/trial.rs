@@ -11,8 +11,8 @@ use std::{env, process::Command};
 
 /// Consecutive seeds that share a build, and are linked into one program.
 pub const BATCH: u64 = 20;
-/// The lengths of chains. A move costs more as the code grows, so few are long.
-const MOVES: [usize; 8] = [6, 20, 40, 40, 40, 40, 40, 80];
+/// The lengths of chains.
+const MOVES: [usize; 8] = [6, 40, 80, 80, 80, 80, 80, 80];
 const MARKS: usize = 4;
 const SKETCHES: usize = 4;
 /// For one request. Long chains of steps can leave bounds that take minutes to analyse.

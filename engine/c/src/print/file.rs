@@ -2,16 +2,17 @@
 
 use super::{
     Printer, Site,
+    introduction::{start_of_head, start_of_introduction},
     pins::{Pins, Place, check_buildable},
     reuse::{is_unchanged, same_type},
     tidy,
-    writer::{follows_blank_line, line_start, starts_line},
+    writer::line_start,
 };
 use crate::{
     Prelude, Unit,
     layout::{Key, bytes},
     read::{
-        lex::{self, Class},
+        lex,
         stream::{File, INPUT},
     },
 };
@@ -98,24 +99,6 @@ fn slots<'t>(unit: &'t Unit, root: &'t Term) -> Vec<Slot<'t>> {
     slots
 }
 
-/// Where the comments and pragmas that belong to the item at `offset` begin.
-fn start_of_introduction(file: &File, mut offset: usize) -> usize {
-    let source = &file.source.bytes;
-    for lexeme in file.lexemes_in(&(0..offset)).iter().rev() {
-        let is_pragma =
-            lexeme.class == Class::Directive && lex::joined(&file.directive(&lexeme.bytes)).starts_with("pragma omp");
-        if !is_pragma
-            && (lexeme.class != Class::Comment
-                || follows_blank_line(source, offset)
-                || !starts_line(source, lexeme.bytes.start))
-        {
-            break;
-        }
-        offset = lexeme.bytes.start;
-    }
-    if starts_line(source, offset) { line_start(source, offset) } else { offset }
-}
-
 /// The file, and the first reason why it would not be right.
 pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (Vec<u8>, Option<Diagnostic>) {
     let (file, source) = (&unit.stream.files[INPUT], &unit.source.bytes);
@@ -152,9 +135,7 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
     let (mut edits, mut far_pins) = (Vec::<(Range<usize>, Vec<u8>)>::new(), vec![]);
     let mut pinned_build = vec![];
     for (position, slot) in slots.iter().enumerate() {
-        let ends_inside = file.conditionals_in(&slot.bytes).filter(|it| it.end.end <= slot.bytes.end);
-        let start = ends_inside.map(|conditional| conditional.bytes().start).fold(slot.bytes.start, usize::min);
-        let introduction = start_of_introduction(file, start);
+        let introduction = start_of_introduction(file, start_of_head(unit, &slot.bytes, slot.tokens.start));
         let mut paragraphs = vec![];
         if position == 0 {
             let (place, includes) = includes(file, prelude, introduction);

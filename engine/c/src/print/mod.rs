@@ -3,6 +3,7 @@
 mod blocks;
 mod expressions;
 mod file;
+mod introduction;
 mod measured;
 mod pins;
 mod reuse;
