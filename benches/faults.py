@@ -1,6 +1,6 @@
 """Plants faults in our own outputs, one at a time, and counts those that `optitrust verify --overlap` catches.
 
-A fault that it passes may be harmless. It counts as missed if the compiled code differs at larger sizes.
+A fault that it passes may be harmless. It counts as missed if the compiled code differs in further calls.
 """
 
 import argparse
@@ -10,7 +10,7 @@ import random
 import re
 import subprocess
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -27,7 +27,8 @@ LOOP = re.compile(
     r"for \(\w+ (?P<index>\w+) = (?P<start>[^;]+); (?P=index) <=? (?P<stop>[^;]+); (?P=index)(?P<step>[^)]+)\)"
 )
 STORE = re.compile(r"(?m)^ *(?:for .*\) )?(?P<statement>[*\w][^;\n{]* [-+*/]?= [^;{]*);$")
-LARGE, SMALL, SQUARE = 1100, 41, 530
+LARGE, SMALL, SQUARE, WIDE = 1100, 41, 530, 70
+DISTANCES = (3, -3, 2 * WIDE + 1, -2 * WIDE - 1)
 
 SUMS = """long kernel(int n, int m, const int *a, int *rows) {
   long total = 0;
@@ -133,17 +134,20 @@ def faults_of(subject: Subject, folder: Path) -> Iterator[Fault]:
 
 
 def verify(fault: Fault, file: Path, *options: str) -> tuple[int, str]:
-    command = [os.environ["OPTITRUST"], *fault.subject.verify(file), "--overlap", "--json", *options]
+    command = [os.environ["OPTITRUST"], *fault.subject.verify(file), "--json", *options]
     finished = subprocess.run(command, capture_output=True, text=True)
     return finished.returncode, json.loads(finished.stdout).get("error", {}).get("message", "")
 
 
-def large_calls(fault: Fault) -> list[list[str]]:
-    """Each size in turn far past the tiles, and all of them past most."""
-    [parameters] = re.findall(rf" {fault.subject.function}\((.*?)\) \{{", fault.subject.source.read_text(), re.DOTALL)[:1]
+def telling_calls(fault: Fault) -> list[list[str]]:
+    """Each size in turn far past the tiles. If a guard is gone, its buffers overlap at several distances instead."""
+    parameters = re.findall(rf"(?s) {fault.subject.function}\((.*?)\) \{{", fault.subject.source.read_text())[0]
     sizes = re.findall(r"(?:^|,\s+)(?:int|long|size_t) (\w+)(?=,|$)", parameters)
-    calls = [{size: LARGE if size == large else SMALL for size in sizes} for large in sizes if len(sizes) > 1]
-    return [[f"--arg={size}={value}" for size, value in call.items()] for call in calls or [dict.fromkeys(sizes, SQUARE)]]
+    if guard := re.match(r"apart\((\w+),.*?sizeof\([^)]*\),\s+(\w+),", fault.text[slice(*fault.edit[:2])], re.DOTALL):
+        first, second = sorted(guard.groups(), key=lambda name: re.sub(r"\W", " ", f" {parameters} ").find(f" {name} "))
+        return [[f"{second}={first}+{cells}", *(f"{size}={WIDE}" for size in sizes)] for cells in DISTANCES]
+    largest = LARGE if len(sizes) > 1 else SQUARE
+    return [[f"{size}={largest if size == large else SMALL}" for size in sizes] for large in sizes]
 
 
 def outcome(fault: Fault) -> str:
@@ -151,15 +155,22 @@ def outcome(fault: Fault) -> str:
     with tempfile.NamedTemporaryFile("w", suffix=".c") as file:
         file.write(fault.text[:start] + new + fault.text[end:])
         file.flush()
-        status, message = verify(fault, Path(file.name))
+        status, message = verify(fault, Path(file.name), "--overlap")
         if status == 1:
             return "caught"
         if status == 2 and "never ran" not in message:
             return "invalid"
-        for call in large_calls(fault):
-            if verify(fault, Path(file.name), "--effort=0", "--cflags=-O2 -fopenmp", "--timeout=2", *call)[0] == 1:
+        for call in telling_calls(fault):
+            arguments = (f"--arg={argument}" for argument in call)
+            if verify(fault, Path(file.name), "--effort=0", "--cflags=-O1 -fopenmp", *arguments)[0] == 1:
                 return "missed" if status == 0 else "never ran"
         return "harmless"
+
+
+def in_turns(faults: list[Fault], group: Callable[[Fault], object]) -> list[Fault]:
+    """The groups take turns, for as long as each has faults left."""
+    turns: defaultdict[object, Iterator[int]] = defaultdict(count)
+    return sorted(faults, key=lambda fault: next(turns[group(fault)]))
 
 
 def main() -> None:
@@ -175,9 +186,7 @@ def main() -> None:
         sums = Subject("sums", folder / "sums-source.c", "kernel", ("replay", folder / "sums.star"))
         faults = [fault for subject in [*subjects(), sums] for fault in faults_of(subject, folder)]
         random.Random(options.seed).shuffle(faults)
-        # The kinds take turns, for as long as each has faults left.
-        turns = {kind: count() for kind in KINDS}
-        faults.sort(key=lambda fault: next(turns[fault.kind]))
+        faults = in_turns(in_turns(faults, lambda it: (it.kind, it.subject)), lambda it: it.kind)
         counts: Counter[tuple[str, str]] = Counter()
         with ThreadPoolExecutor(options.jobs) as pool:
             for fault, result in zip(faults, pool.map(outcome, faults), strict=True):

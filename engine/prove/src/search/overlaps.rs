@@ -58,7 +58,7 @@ impl Search<'_, '_> {
         cells(object).is_some() && cells(object) == cells(other)
     }
 
-    /// Buffers of one type overlap at their starts, middles and ends. A buffer of numbers may also be a global, a
+    /// Buffers of one type overlap at their starts, middles and ends, and by a row. A buffer of numbers may also be a global, a
     /// single number a field, and a buffer of bytes part of any other.
     fn possible_overlaps(&self, trial: &Trial) -> Vec<Overlap> {
         let (world, reference, mut overlaps) = (&self.pair.world, &self.pair.programs[A], vec![]);
@@ -76,11 +76,14 @@ impl Search<'_, '_> {
             let distances = match (world[object].layout.as_ref().map(|layout| &layout.parts), &world[other].layout) {
                 _ if self.have_same_cells(object, other) => {
                     let ends = [theirs.high.0 - size - ours.low.0, theirs.low.0 + size - ours.high.0];
-                    [0, 1, -1, ends[0] / size / 2, ends[1] / size / 2, ends[0] / size, ends[1] / size]
-                        .into_iter()
-                        .filter(|_| other < object)
-                        .map(|cells| cells * size)
-                        .collect()
+                    let rows = self.sizes().into_iter().filter_map(|knob| trial.call.values.get(knob));
+                    let mut cells = vec![0, 1, -1];
+                    cells.extend(ends.into_iter().flat_map(|end| [end / size, end / size / 2]));
+                    cells.extend(
+                        rows.flat_map(|&row| [row, row.saturating_neg()])
+                            .filter(|cells| (ends[1] / size..ends[0] / size).contains(cells)),
+                    );
+                    cells.into_iter().filter(|_| other < object).map(|cells| cells * size).collect()
                 }
                 (Some(Parts::Scalar(ty, _)), Some(layout))
                     if world[other].origin == Origin::Global || ours.high.0 == size && world.is_near(other) =>
