@@ -1,6 +1,7 @@
 """Plants faults in our own outputs, one at a time, and counts those that `optitrust verify --overlap` catches.
 
-A fault that it passes may be harmless. It counts as missed if the compiled code differs in further calls.
+A fault that it passes may be harmless. It counts as missed if it is a race, or if the compiled code differs in further
+calls.
 """
 
 import argparse
@@ -28,7 +29,7 @@ LOOP = re.compile(
 )
 STORE = re.compile(r"(?m)^ *(?:for .*\) )?(?P<statement>[*\w][^;\n{]* [-+*/]?= [^;{]*);$")
 LARGE, SMALL, SQUARE, WIDE = 1100, 41, 530, 70
-DISTANCES = (3, -3, 2 * WIDE + 1, -2 * WIDE - 1)
+DISTANCES = (-3, 2 * WIDE + 1)
 
 SUMS = """long kernel(int n, int m, const int *a, int *rows) {
   long total = 0;
@@ -61,7 +62,10 @@ def closing(text: str, start: int) -> int:
 def bounds(text: str) -> Iterator[Edit]:
     for loop in LOOP.finditer(text):
         yield *loop.span("start"), f"({loop['start']}) + 1"
-        yield from ((*loop.span("stop"), f"({loop['stop']}) {change}") for change in ("+ 1", "- 1"))
+        yield *loop.span("stop"), f"({loop['stop']}) - 1"
+        # One more tile would be empty.
+        if loop["step"] == "++":
+            yield *loop.span("stop"), f"({loop['stop']}) + 1"
 
 
 def partial_tiles(text: str) -> Iterator[Edit]:
@@ -98,11 +102,12 @@ def guards(text: str) -> Iterator[Edit]:
             yield test.start(), end, "1" if test[1] == "apart" else "if (1)"
 
 
+RACE = "a missing clause"
 KINDS: dict[str, Callable[[str], Iterator[Edit]]] = {
     "a bound off by one": bounds,
     "a dropped partial tile": partial_tiles,
     "swapped operands": operands,
-    "a missing clause": clauses,
+    RACE: clauses,
     "a guard that always passes": guards,
 }
 
@@ -160,10 +165,13 @@ def outcome(fault: Fault) -> str:
             return "caught"
         if status == 2 and "never ran" not in message:
             return "invalid"
+        failure = "missed" if status == 0 else "never ran"
+        if fault.kind == RACE:
+            return failure
         for call in telling_calls(fault):
             arguments = (f"--arg={argument}" for argument in call)
             if verify(fault, Path(file.name), "--effort=0", "--cflags=-O1 -fopenmp", *arguments)[0] == 1:
-                return "missed" if status == 0 else "never ran"
+                return failure
         return "harmless"
 
 
@@ -193,7 +201,7 @@ def main() -> None:
                 counts[fault.kind, result] += 1
                 counts["all", result] += 1
                 if result != "caught":
-                    print(f"{result}: {fault}", flush=True)
+                    print(f"{counts['all', 'caught']} caught, then {result}: {fault}", flush=True)
                 if sum(counts["all", it] for it in ("caught", "never ran", "missed")) == options.faults:
                     pool.shutdown(cancel_futures=True)
                     break
