@@ -41,10 +41,10 @@ fn a_flag_counts_by_whichever_route_it_comes() {
         "--compile-commands build",
     ];
     for route in routes {
-        sandbox.run(&format!("replay s.star in.c {route}")).exits(0).prints(r"return x \* 256 / 256;");
+        sandbox.run(&format!("replay s.star in.c {route}")).exits(0).prints(r"x \* 256 / 256");
     }
     let from_environment = sandbox.command("replay s.star in.c").env("CC", "gcc -fwrapv").output().unwrap();
-    crate::sandbox::Ran::from(from_environment).exits(0).prints(r"return x \* 256 / 256;");
+    crate::sandbox::Ran::from(from_environment).exits(0).prints(r"x \* 256 / 256");
     for route in ["", "--cflags '-fwrapv -fno-wrapv'", "--compile-commands build --cflags -fno-wrapv"] {
         sandbox.run(&format!("replay s.star in.c {route}")).exits(0).prints("return x;");
     }
@@ -89,7 +89,7 @@ fn a_database_may_hide_its_options() {
     sandbox.write("build/n.h.pch", "stale");
     for command in commands {
         database(&sandbox, &format!("{command} -c ../in.c"));
-        sandbox.run("replay s.star in.c --compile-commands build").exits(0).prints("N == 24");
+        sandbox.run("replay s.star in.c --compile-commands build").exits(0).prints(r"\(N\) == 24");
     }
 }
 

@@ -4,6 +4,7 @@ use optitrust_ast::{Diagnostic, Result, Storage, Term, Var};
 use optitrust_kernel::{
     Program,
     checks::{environment::first_with_floats, errno},
+    site::items_by_id,
 };
 
 /// The beginnings of the names of functions whose results differ from thread to thread.
@@ -32,7 +33,9 @@ pub fn check_any_thread(program: &Program, term: &Term) -> Result<()> {
     for part in code.iter().flat_map(Term::descendants) {
         for var in part.named() {
             let reason = match () {
-                () if var.storage() == Storage::ThreadLocal => format!("`{var}` is another variable in each thread"),
+                () if var.storage() == Storage::ThreadLocal && !(is_trusted && is_inserted(program, &var)) => {
+                    format!("`{var}` is another variable in each thread")
+                }
                 () if errno::is_errno(&var) => "`errno` is another variable in each thread".into(),
                 () if is_among(&PER_THREAD, &var) || is_among(&ABOUT_THE_TEAM, &var) && !is_trusted => {
                     format!("`{var}` gives another result in each thread")
@@ -65,4 +68,12 @@ pub fn check_any_thread(program: &Program, term: &Term) -> Result<()> {
     }
     errno::refuse_if_read(program, &program.function_around(term.id())?, "starting threads may change it")?;
     crate::stack::arrays_to_move(program, term.child(3)).map(drop)
+}
+
+/// Whether a script has added the global. It then has no meaning in the source that other threads could lose.
+fn is_inserted(program: &Program, var: &Var) -> bool {
+    let source = items_by_id(program.source());
+    let mut items = program.root().statements().iter();
+    program.unit().global(var.name()).is_none()
+        && items.any(|item| item.declared().contains(var) && !source.contains_key(&item.id()))
 }
