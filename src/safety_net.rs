@@ -86,8 +86,7 @@ fn prove([input, output]: &[Unit; 2], name: &str, options: &Options) -> Result<o
 fn why_incomparable(session: &Session) -> Option<String> {
     let (program, unit) = (session.program(), session.program().unit());
     let step = session.trusted().first().map(|record| format!("`{}` is trusted", record.call.name));
-    let admitted =
-        || program.contracts().trusted().first().map(|it| format!("the contract of `{it}` is trusted"));
+    let admitted = || program.contracts().trusted().first().map(|it| format!("the contract of `{it}` is trusted"));
     let is_used =
         |name: &&str| has_word(&String::from_utf8_lossy(&unit.source.bytes), name) || unit.may_hide_uses_of(name);
     step.or_else(admitted)

@@ -156,7 +156,8 @@ impl<'a> Batch<'a> {
             Mode::Sanitized => ("gcc", SANITIZERS),
             Mode::Optimized => (build.compiler, if may_optimize { build.level } else { "" }),
         };
-        let arguments = format!("-pipe -Wall -Wextra {flags} {} {arguments}", build.cflags());
+        // The linker cannot relax every access to a thread-local that gcc emits.
+        let arguments = format!("-pipe -ftls-model=local-exec -Wall -Wextra {flags} {} {arguments}", build.cflags());
         execute(&self.sandbox, &mut Command::new(compiler), &arguments)
     }
 

@@ -20,8 +20,11 @@ use optitrust_ast::{Diagnostic, Kind, Storage, Term, Var};
 use std::{collections::HashMap, ops::Range};
 
 const QUIET: &str = "#pragma GCC diagnostic push
-#ifndef __clang__ /* gcc cannot always tell that a buffer is filled before it is read. */
+#pragma GCC diagnostic ignored \"-Warray-bounds\" /* Compilers cannot always tell which cells of a buffer are used. */
+#ifndef __clang__
 #pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"
+#pragma GCC diagnostic ignored \"-Waggressive-loop-optimizations\"
+#pragma GCC diagnostic ignored \"-Wstringop-overflow\"
 #endif";
 
 #[derive(Clone, Copy, PartialEq)]

@@ -34,9 +34,8 @@ pub fn countable(program: &Program, function: &Term, term: &Term, helpers: &Help
             false => Some(int),
             true => Some(IntType::LONG).filter(|long| int.bits < 64 && (ends.is_none() || !overflows(*long))),
         };
-        // The lanes of an empty loop are not counted, but its bound is still converted.
         let is_wrong_when_empty =
-            counter.zip(ends.as_ref()).is_none_or(|(int, ends)| ends.may_overflow_when_empty(int, parallel.is_some()));
+            counter.zip(ends.as_ref()).is_none_or(|(int, ends)| ends.may_overflow_when_empty(int));
         // The source computes the bounds of an inner loop only if the outer ones are entered.
         let guards_inner =
             nest[depth + 1..].iter().any(|inner| !is_speculable(&inner.start) || !is_speculable(&inner.stop));
@@ -137,10 +136,8 @@ impl Ends {
         self.may(self.overflow(int) & !self.is_empty())
     }
 
-    fn may_overflow_when_empty(&self, int: IntType, is_counted: bool) -> bool {
-        self.may(
-            self.is_empty() & if is_counted { self.overflow(int) } else { !self.end.between(int.min(), int.max()) },
-        )
+    fn may_overflow_when_empty(&self, int: IntType) -> bool {
+        self.may(self.overflow(int) & self.is_empty())
     }
 }
 

@@ -46,13 +46,15 @@ pub fn with_small_frames(program: &Program, term: &Term) -> Result<Term> {
     Ok(term.replace_vars(&buffers.collect(), &BTreeMap::new()))
 }
 
-/// The lines that keep compilers from warning of the pragmas that steps have put into the functions.
+/// The lines that keep compilers from warning of the pragmas that steps have put into the functions, and of the user's
+/// `simd` on a loop that they may have changed.
 pub fn quieting(program: &Program, functions: &[&Term]) -> Vec<String> {
-    let has_new_pragma = |term: &Term| {
+    let is_new_or_simd = |text: &str| text.contains("simd") || !program.unit().spells_pragma(text);
+    let may_warn = |term: &Term| {
         term.as_loop().is_some_and(|header| header.mode != LoopMode::default())
-            || term.directives().iter().any(|directive| !program.unit().spells_pragma(&directive.text))
+            || term.directives().iter().any(|directive| is_new_or_simd(&directive.text))
     };
-    let is_needed = functions.iter().flat_map(|function| function.descendants()).any(has_new_pragma);
+    let is_needed = functions.iter().flat_map(|function| function.descendants()).any(may_warn);
     QUIET.lines().filter(|_| is_needed).map(str::to_owned).collect()
 }
 
