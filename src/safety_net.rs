@@ -3,7 +3,7 @@
 use crate::report::Report;
 use optitrust_ast::{Result, SourceFile, Span, Term, has_word};
 use optitrust_c::Unit;
-use optitrust_kernel::{Program, site::items_by_id};
+use optitrust_kernel::{Program, helpers::ANY_SIZE, site::items_by_id};
 use optitrust_prove::{Options, Overlaps, Remark};
 use optitrust_steps::{Session, StepRecord};
 use serde_json::json;
@@ -40,7 +40,7 @@ pub fn check(session: &Session, code: &[u8], report: &mut Report) -> Result<()> 
         Some(why) => Err(why),
         None => program
             .unit()
-            .reload(code)
+            .reload(code, &[ANY_SIZE])
             .map(|output| [program.unit().literal(), output.literal()])
             .map_err(|error| error.message),
     };

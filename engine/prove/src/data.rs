@@ -17,6 +17,8 @@ pub enum Style {
     Constants,
     /// Any integer that has 16 bits, and reals of many magnitudes.
     Large,
+    /// Every integer is the greatest of its type, which fills a sum soonest.
+    Greatest,
     /// Here and there the least or greatest integer, an infinity or a NaN.
     Extreme,
     /// Both zeros, and integers of any size.
@@ -25,9 +27,10 @@ pub enum Style {
     Diagonal,
 }
 
-pub const STYLES: [Style; 8] = [
+pub const STYLES: [Style; 9] = [
     Style::Plain,
     Style::Large,
+    Style::Greatest,
     Style::Signed,
     Style::Ties,
     Style::Constants,
@@ -93,6 +96,7 @@ impl Data {
                     [random as usize % 4]
             }
             Style::Large => i64::from(pick as i16),
+            Style::Greatest => greatest as i64,
             Style::Extreme if random.is_multiple_of(1 + self.seed % 4) => [least, greatest, 0, -1][pick % 4] as i64,
             Style::Extreme => pick as i64 % 3 - 1,
             Style::Zeros => random as i64 >> (self.seed % 3 * 16),

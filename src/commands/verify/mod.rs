@@ -8,8 +8,9 @@ use crate::{
     progress,
     report::Report,
 };
-use optitrust_ast::{Diagnostic, Result};
+use optitrust_ast::{Diagnostic, Result, has_word};
 use optitrust_c::{Build, Unit};
+use optitrust_kernel::helpers::ANY_SIZE;
 use optitrust_measure::{Checks, Difference, Extras, Fault, Rounding, Verdict};
 use optitrust_prove::{Options, Overlaps, Symptom};
 use serde_json::{Value, json};
@@ -17,6 +18,10 @@ use std::path::PathBuf;
 
 /// The prover's operations at an effort of 1.
 const BUDGET: f64 = 80e6;
+/// The share of that for the calls that an output leaves to its original code.
+const SMALL_CALLS: f64 = 0.03;
+/// Values that differ by no more than this share may differ by rounding.
+const CLOSE: f64 = 1e-2;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,7 +64,13 @@ impl Args {
         }
     }
 
-    fn prove(&self, reference: &Unit, candidate: Option<&Unit>, function: &str) -> Result<optitrust_prove::Report> {
+    fn prove(
+        &self,
+        reference: &Unit,
+        candidate: Option<&Unit>,
+        function: &str,
+        share: f64,
+    ) -> Result<optitrust_prove::Report> {
         let candidate = match candidate {
             _ if self.effort == 0.0 => return Ok(optitrust_prove::Report::doubting("the effort is 0")),
             None => return Ok(optitrust_prove::Report::doubting("only the compiler can read the second file")),
@@ -71,7 +82,7 @@ impl Args {
             _ => Overlaps::IfCompared,
         };
         let options = Options {
-            budget: (BUDGET * self.effort) as i64,
+            budget: (BUDGET * self.effort * share) as i64,
             tolerance: self.checks().tolerance,
             fixed: self.data.arguments.clone(),
             overlaps,
@@ -81,19 +92,30 @@ impl Args {
         optitrust_prove::prove([&reference.literal(), &candidate.literal()], function, &options)
     }
 
-    /// Adds advice to the refusal of a cell that should have held `expected`.
-    fn advised(&self, refusal: Diagnostic, expected: &str) -> Diagnostic {
-        match self.fp == Fp::Strict && expected.contains('.') {
-            true => refusal.help("if only the rounding should differ, compare with --fp relaxed"),
-            false => refusal,
+    /// Adds advice to the refusal of a cell, if its two values are close reals.
+    fn advised(&self, refusal: Diagnostic, values: Option<[&String; 2]>) -> Diagnostic {
+        let reals = values.map(|values| values.map(|text| text.parse::<f64>().ok().filter(|_| text.contains('.'))));
+        match reals {
+            Some([Some(a), Some(b)]) if self.fp == Fp::Strict && (a - b).abs() <= CLOSE * a.abs() => {
+                refusal.help("if only the rounding should differ, compare with --fp relaxed")
+            }
+            _ => refusal,
         }
     }
 }
 
 pub fn run(args: Args, report: &mut Report) -> Result<()> {
     let _progress = progress::spinner("comparing");
-    let input = Input::load(&args.reference, Some(&args.candidate), &args.compiler)?;
-    let candidate = input.load_variant(&args.candidate)?;
+    let load = |macros: &[&str]| -> Result<_> {
+        let input = Input::load_with(&args.reference, Some(&args.candidate), &args.compiler, macros)?;
+        input.load_variant(&args.candidate).map(|candidate| (input, candidate))
+    };
+    // An output's test for enough work would keep all affordable calls from its new code, so it is also switched off.
+    let as_it_is = load(&[])?;
+    let has_switch =
+        as_it_is.1.as_ref().is_some_and(|unit| has_word(&String::from_utf8_lossy(&unit.source.bytes), ANY_SIZE));
+    let ((input, candidate), as_it_is) =
+        if has_switch { (load(&[ANY_SIZE])?, Some(as_it_is)) } else { (as_it_is, None) };
     let setup = args.data.setup_among(&input, &Vec::from_iter(&candidate), args.function.as_deref())?;
     setup.check_arguments()?;
     let (function, checks) = (setup.kernel.name(), args.checks());
@@ -105,13 +127,20 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
     report.field("bit_for_bit", false);
     report.field("proved", false);
 
-    let proof = args.prove(&input.unit, candidate.as_ref(), function)?;
+    let mut proof = args.prove(&input.unit, candidate.as_ref(), function, 1.0)?;
+    if let Some((input, candidate)) = as_it_is.filter(|_| proof.finding.is_none()) {
+        proof::add_small_calls(&mut proof, args.prove(&input.unit, candidate.as_ref(), function, SMALL_CALLS)?);
+    }
     report.field("sizes", proof.sizes.clone());
     // A driver says that other data than its own may not be valid.
     let chooses_data = !args.data.has_driver();
     if let Some(finding) = proof.finding.as_ref().filter(|_| chooses_data) {
-        let expected = if let Symptom::Differs { expected, .. } = &finding.symptom { expected.as_str() } else { "" };
-        return Err(args.advised(proof::refusal(finding, &subject, report), expected));
+        let values = if let Symptom::Differs { expected, found, .. } = &finding.symptom {
+            Some([expected, found])
+        } else {
+            None
+        };
+        return Err(args.advised(proof::refusal(finding, &subject, report), values));
     }
     let why_unproved = proof.why_unproved().map(|why| why.to_string());
     let extras = Extras {
@@ -144,8 +173,8 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
             report.field("verdict", fault.kind());
             report.field("call", fault.call.as_str());
             difference(fault).into_iter().for_each(|difference| report.field("difference", difference));
-            let expected = fault.difference().map_or("", |difference| &difference.expected);
-            return Err(args.advised(Diagnostic::refused(format!("{subject} {fault}")), expected));
+            let values = fault.difference().map(|difference| [&difference.expected, &difference.found]);
+            return Err(args.advised(Diagnostic::refused(format!("{subject} {fault}")), values));
         }
         None => {}
     }

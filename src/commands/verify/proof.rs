@@ -25,6 +25,15 @@ pub fn refusal(finding: &Finding, subject: &str, report: &mut Report) -> Diagnos
     finding.refusal(subject)
 }
 
+/// Adds the proof of the file as it is to the one in which its new code runs at any size.
+pub fn add_small_calls(proof: &mut Proof, small: Proof) {
+    let place = |statement: &Unreached| statement.span.as_ref().map(ToString::to_string);
+    if small.finding.is_none() && !small.sizes.is_empty() {
+        proof.unreached.retain(|statement| small.unreached.iter().any(|other| place(other) == place(statement)));
+    }
+    proof.finding = small.finding;
+}
+
 /// Fails if a changed statement ran neither in the proof nor in one of the `tests` of the compiled code.
 pub fn check_all_ran(proof: &Proof, tests: &[Arguments], function: &str, report: &mut Report) -> Result<()> {
     let has_run =

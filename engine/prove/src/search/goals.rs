@@ -41,7 +41,13 @@ impl Search<'_, '_> {
         distances.min_by_key(|&(at, distance)| {
             // Buffers that overlap at larger sizes take another way.
             let trial = &self.trials[at];
-            (distance > 0 && trial.call.overlap.is_some(), distance, !trial.is_valid(), trial.costs[1])
+            (
+                distance > 0 && trial.call.overlap.is_some(),
+                distance,
+                !trial.is_valid(),
+                trial.extents.is_empty(),
+                trial.costs[1],
+            )
         })
     }
 

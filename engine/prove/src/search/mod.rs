@@ -173,7 +173,7 @@ impl Search<'_, '_> {
             _ => {}
         }
         let sampled = self.trials.iter().filter(|trial| trial.was_sampled).count();
-        let trial = self.judge(&call, limit, if sampled < 3 { ALL_STYLES } else { 3 })?;
+        let trial = self.judge(&call, limit, if sampled < 3 { ALL_STYLES } else { 4 })?;
         if self.bounding != u32::MAX {
             self.bounding |= tested_sizes(&trial);
         }

@@ -36,6 +36,14 @@ impl Search<'_, '_> {
             let padded: Vec<_> = strides.iter().zip(1..).map(|(&knob, at)| (knob, widest + padding * at)).collect();
             calls.push(self.changed(&base, &padded));
         }
+        // A shortcut for equal sizes may forget one of them.
+        let set = |call: Call, knobs: &[usize], value| knobs.iter().fold(call, |call, &knob| call.with(knob, value));
+        let (sizes, equal) = (self.sizes(), |value: i64| set(all(value), &strides, value));
+        for &knob in sizes.iter().filter(|_| sizes.len() > 2 && !self.pair.options.is_output) {
+            let wider = Vec::from_iter(strides.iter().copied().filter(|stride| *stride != knob));
+            calls.push(if self.is_stride(knob) { set(equal(4), &wider, 7) } else { equal(4).with(knob, 3) });
+            calls.extend(self.is_stride(knob).then(|| equal(4).with(knob, 7)));
+        }
         if self.pair.options.is_output {
             calls.extend(
                 strides.iter().flat_map(|&knob| [-1, 0, 1, 2].map(|value| self.changed(&base, &[(knob, value)]))),
@@ -107,7 +115,14 @@ impl Search<'_, '_> {
         let seen: Vec<Vec<i64>> = knobs.iter().map(|&knob| seen(knob)).collect();
         let mixture = |number: u64| {
             let pick = |(&knob, values): (&usize, &Vec<i64>)| {
-                Some((knob, *values.get(mix(number, (knob + 64 * round) as u64) as usize % values.len().max(1))?))
+                let draw = |turn: u64| {
+                    values
+                        .get(mix(number + 200 * turn, (knob + 64 * round) as u64) as usize % values.len().max(1))
+                        .copied()
+                };
+                // The bits of a word of flags come together too.
+                let turns = if number % 3 == 2 { 0..4 } else { 0..1 };
+                Some((knob, turns.filter_map(draw).reduce(|all, own| if own < 0 { all } else { all | own })?))
             };
             self.changed(&valid[0], &knobs.iter().zip(&seen).filter_map(pick).collect::<Vec<_>>())
         };
