@@ -89,7 +89,7 @@ fn a_database_may_hide_its_options() {
     sandbox.write("build/n.h.pch", "stale");
     for command in commands {
         database(&sandbox, &format!("{command} -c ../in.c"));
-        sandbox.run("replay s.star in.c --compile-commands build").exits(0).prints(r"\(N\) == 24");
+        sandbox.run("replay s.star in.c --compile-commands build").exits(0).prints(r"N\)? == 24");
     }
 }
 

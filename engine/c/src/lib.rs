@@ -166,8 +166,10 @@ impl Unit {
     }
 
     /// Another text of this file, read with the same options.
-    pub fn reload(&self, text: &[u8]) -> Result<Self> {
-        read::compiler::with_file(text, |file| load(file, &self.build.in_place_of(&self.path)))
+    pub fn reload(&self, text: &[u8], macros: &[&str]) -> Result<Self> {
+        let mut build = self.build.in_place_of(&self.path);
+        macros.iter().for_each(|name| build.define(name));
+        read::compiler::with_file(text, |file| load(file, &build))
     }
 
     /// How the file is compiled.

@@ -74,6 +74,6 @@ pub fn check_any_thread(program: &Program, term: &Term) -> Result<()> {
 fn is_inserted(program: &Program, var: &Var) -> bool {
     let source = items_by_id(program.source());
     let mut items = program.root().statements().iter();
-    program.unit().global(var.name()).is_none()
+    !program.source().mentions(var)
         && items.any(|item| item.declared().contains(var) && !source.contains_key(&item.id()))
 }

@@ -114,6 +114,10 @@ impl Build {
         self.with.iter_mut().for_each(|(_, other)| other.search(folder));
     }
 
+    pub fn define(&mut self, name: &str) {
+        self.flags.preprocessor.push(format!("-D{name}"));
+    }
+
     /// The build of a file elsewhere that stands for `source`, and so must find the headers beside it.
     pub fn in_place_of(&self, source: &Path) -> Self {
         let (mut build, folder) = (self.clone(), Path::new(".").join(source).with_file_name(""));

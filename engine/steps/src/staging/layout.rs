@@ -76,6 +76,15 @@ impl Layout {
             {
                 return None;
             }
+            // The lengths come from the first use, which may run only where the loops are short.
+            let own_indices = pairs().map(|(level, own)| (own.symbol(), level.index.clone())).collect();
+            for (level, own) in pairs() {
+                let (position, range) = (rename(&own.position, &own_indices), level.range.as_ref().ok()?);
+                let needed = shortest(stage, [position].into_iter(), &range.index, &range.domain())?.1;
+                let constants = needed.constant_value().zip(own.length.constant_value());
+                (needed.same_as(&own.length) || constants.is_some_and(|(needed, length)| needed <= length))
+                    .then_some(())?;
+            }
             points.push(levels.iter().map(|level| Affine::symbol(level.index.clone())).collect());
         }
         Some(Self { points, ..layout })

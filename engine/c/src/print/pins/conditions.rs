@@ -136,6 +136,19 @@ fn brought_by_line(line: &[Lexeme], is_input: bool) -> Vec<String> {
     }
 }
 
+/// Whether it includes our header where there is one, and otherwise defines its clauses as nothing.
+fn only_drops_contracts(file: &File, conditional: &Conditional) -> bool {
+    let text = String::from_utf8_lossy(&file.source.bytes[conditional.bytes()]);
+    let is_harmless = |line: &str| {
+        let code = String::from_iter(line.split("//").next().unwrap_or(line).split_whitespace());
+        let is_empty_clause =
+            code.starts_with("#define__") && code.find(')') == Some(code.len() - 1) && !line.contains(" (");
+        is_empty_clause
+            || ["", "#if__has_include(<optitrust.h>)", "#include<optitrust.h>", "#else", "#endif"].contains(&&*code)
+    };
+    text.lines().all(is_harmless)
+}
+
 impl Pins<'_> {
     /// The conditions that chose one definition among several.
     pub(super) fn conditions_around(&mut self, file: &File, place: &Range<usize>) {
@@ -149,7 +162,8 @@ impl Pins<'_> {
         let holds_item =
             own.is_some_and(|own| Arc::ptr_eq(&own.file, &file.source) && encloses(&conditional.bytes(), &bytes(&own)));
         // Only the tool defines this, to read the clauses of its header.
-        let is_ours = file.source.name.ends_with("optitrust.h") && has_word(&differs(conditional), "__OPTITRUST__");
+        let is_ours = file.source.name.ends_with("optitrust.h") && has_word(&differs(conditional), "__OPTITRUST__")
+            || only_drops_contracts(file, conditional);
         if !holds_item && !is_ours && !words(&differs(conditional)).all(|word| SETTLED.contains(&word)) {
             self.condition(file, conditional, false);
         }
