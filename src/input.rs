@@ -22,11 +22,17 @@ pub struct Input {
 impl Input {
     /// `output` is the file that is compiled in its place, if any.
     pub fn load(path: &Path, output: Option<&Path>, compiler: &CompilerOptions) -> Result<Self> {
+        Self::load_with(path, output, compiler, &[])
+    }
+
+    /// [`Self::load`], with more macros defined.
+    pub fn load_with(path: &Path, output: Option<&Path>, compiler: &CompilerOptions, macros: &[&str]) -> Result<Self> {
         let header_folder = optitrust_process::temporary(tempfile::tempdir)
             .and_then(|folder| fs::write(folder.path().join("optitrust.h"), HEADER).map(|()| folder))
             .map_err(|error| Diagnostic::unusable(format!("cannot write a temporary file: {error}")))?;
         let mut build = compiler.build(path, output)?;
         build.search(header_folder.path());
+        macros.iter().for_each(|name| build.define(name));
         let unit = Arc::new(optitrust_c::load(path, &build)?);
         Ok(Self { unit, path: path.into(), _header_folder: header_folder })
     }

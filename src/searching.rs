@@ -100,9 +100,10 @@ impl SearchCommand<'_> {
             if self.output.code_file().is_some() { report.print(text + "\n") } else { report.note(text) }
         }
         if self.search.top.is_some() {
-            let fields = listed
-                .iter()
-                .map(|alternative| json!({ "cycles": alternative.cycles, "shape": alternative.shape.to_string() }));
+            let fields = listed.iter().map(|Alternative { cycles, shape, counts, .. }| {
+                let events = counts.listed().map(|(name, count, price)| (name.to_owned(), json!([count, price])));
+                json!({ "cycles": cycles, "shape": shape.to_string(), "events": serde_json::Map::from_iter(events) })
+            });
             report.field("alternatives", fields.collect::<Vec<_>>());
         }
     }

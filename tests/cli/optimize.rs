@@ -46,7 +46,84 @@ fn keeps_sums_of_one_loop_together() {
 
 #[test]
 fn tiles_a_stencil_in_time() {
-    optimizes(include_str!("../../benches/kernels/jacobi.c"), "skew for i");
+    optimizes(include_str!("../../benches/kernels/jacobi.c"), "trapezoid for t");
+}
+
+#[test]
+fn runs_a_relaxation_in_waves() {
+    optimizes(include_str!("../../benches/kernels/gauss_seidel.c"), "parallel for t");
+}
+
+#[test]
+fn sets_apart_the_iteration_that_others_need() {
+    optimizes(include_str!("../../benches/kernels/shortest_paths.c"), "simd split for j");
+}
+
+#[test]
+fn a_tile_under_an_unrolled_window_asks_for_its_vectors() {
+    let sandbox = Sandbox::with(&[("in.c", include_str!("../../benches/kernels/convolution_layer.c"))]);
+    let wide = "--vector-bytes 64 --registers 32 --caches 48K,1M,32M --cores 2";
+    sandbox.run(&format!("optimize in.c -o out.c --sketch out.txt {wide}")).exits(0);
+    assert!(sandbox.read("out.txt").contains("simd for x"), "{}", sandbox.read("out.txt"));
+}
+
+#[test]
+fn blocks_a_factorisation() {
+    optimizes(include_str!("../../benches/kernels/lu.c"), "split for k");
+}
+
+#[test]
+fn names_and_spellings_do_not_change_the_schedule() {
+    let shape_of = |[i, j, k]: [&str; 3], cell: &str, is_swapped: bool| {
+        let mut stores = [format!("c[{cell}] = sum;"), format!("d[{cell}] = 1;")];
+        stores.rotate_left(usize::from(is_swapped));
+        let source = format!(
+            "void kernel(int n, float *c, float *d, const float *a, const float *b) {{
+  for (int {i} = 0; {i} < n; {i}++)
+    for (int {j} = 0; {j} < n; {j}++) {{
+      float sum = 0;
+      for (int {k} = 0; {k} < n; {k}++) sum += a[{i} * n + {k}] * b[{k} * n + {j}];
+      {}
+    }}
+}}
+",
+            stores.join(" ")
+        );
+        let sandbox = Sandbox::with(&[("in.c", &source)]);
+        sandbox.run(&format!("optimize in.c -o out.c --sketch out.txt {CPU}")).exits(0);
+        let sketch = sandbox.read("out.txt");
+        let loops = sketch.split("then").next().unwrap().lines().filter(|line| !line.starts_with("at "));
+        let numbered =
+            |word: &str| [i, j, k].iter().position(|own| *own == word).map_or(word.into(), |at| format!("#{at}"));
+        Vec::<String>::from_iter(loops.flat_map(str::split_whitespace).map(numbered))
+    };
+    let plain = shape_of(["i", "j", "k"], "i * n + j", false);
+    assert!(plain.contains(&"stage".into()), "{plain:?}");
+    assert_eq!(shape_of(["k", "i", "j"], "i + n * k", false), plain);
+    assert_eq!(shape_of(["row", "t", "x"], "(row + 1) * n + t - n", true), plain);
+}
+
+#[test]
+fn leaves_small_calls_to_the_original_code() {
+    let driver = r#"#include <stdio.h>
+#include <stdlib.h>
+static int started;
+int omp_in_parallel(void) { return started = 1; }
+#include "out.c"
+int main(int count, char **words) {
+  int n = atoi(words[count - 1]);
+  kernel(n, calloc(n * n, 8), calloc(n * n, 8), calloc(n * n, 8));
+  printf("%d", started);
+}
+"#;
+    let sandbox = Sandbox::with(&[("in.c", include_str!("../../benches/kernels/gemm.c")), ("main.c", driver)]);
+    sandbox.run(&format!("optimize in.c -o out.c {CPU}")).exits(0);
+    for (flags, size, started) in [("", "4", "0"), ("", "300", "1"), ("-DOPTITRUST_ANY_SIZE", "4", "1")] {
+        assert_eq!(
+            sandbox.shell(&format!("gcc -fopenmp {flags} main.c -o main && ./main {size}")).exits(0).stdout,
+            started
+        );
+    }
 }
 
 #[test]
@@ -94,13 +171,18 @@ fn jams_the_taps_of_a_small_window() {
 }
 
 #[test]
-fn fuses_two_sums_over_one_matrix() {
-    optimizes(include_str!("../../benches/kernels/normal_equations.c"), "cFunDef");
+fn keeps_two_sums_over_one_matrix_together() {
+    optimizes(include_str!("../../benches/kernels/normal_equations.c"), "stage t");
+}
+
+#[test]
+fn tiles_a_table_of_intervals() {
+    optimizes(include_str!("../../benches/kernels/rna_folding.c"), "split for k");
 }
 
 #[test]
 fn passes_over_a_slight_gain() {
-    let sandbox = Sandbox::with(&[("in.c", include_str!("../../benches/kernels/rna_folding.c"))]);
+    let sandbox = Sandbox::with(&[("in.c", include_str!("../../benches/kernels/toeplitz.c"))]);
     sandbox.run(&format!("optimize in.c -o out.c {CPU}")).exits(0).says("unchanged");
 }
 

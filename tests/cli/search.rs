@@ -29,7 +29,7 @@ fn register_tiles_fill_the_registers_without_spilling() {
 #[test]
 fn tiles_grow_with_the_caches() {
     let code = "void kernel(int n, float a[n][n], float *x, float *y) {
-      for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) y[i] += x[j] * i; }";
+      for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) y[j] += x[j] * i; }";
     let sandbox =
         Sandbox::with(&[("in.c", code), ("sketch.txt", "for j by {512, 4096} { for i { for j { y += _; } } }")]);
     let size = |caches| sandbox.run(&format!("explore sketch.txt in.c --arg n=100000 --caches {caches}")).exits(0);

@@ -95,7 +95,7 @@ impl Run<'_> {
 
     fn compile(&self, file: &str, build: Build) -> Outcome<Command> {
         let mut command = self.command(self.case.compiler());
-        command.args([file, "-Wall", "-Wextra", "-pipe", "-I."]).args(self.cflags(build)?);
+        command.args([file, "-Wall", "-Wextra", "-pipe", "-I.", "-DOPTITRUST_ANY_SIZE"]).args(self.cflags(build)?);
         command.args(self.flags_among(&["-D", "-I"])).arg(concat!("-I", env!("CARGO_MANIFEST_DIR"), "/include"));
         Ok(command)
     }

@@ -32,6 +32,8 @@ pub enum Assumption {
     Size(Var, Limit),
     /// This C expression, which has no effect and cannot trap, is true.
     Test(CTest),
+    /// This C expression says that the new code is worth running. Nothing relies on it.
+    Pays(CTest),
 }
 
 /// Past this, a 64-bit size sends the call to the original code.

@@ -173,6 +173,9 @@ impl Region {
             _ => true,
         };
         let is_same_base = a == b && (a.depth() <= pair.shared || is_fresh(a));
+        if is_same_base && first.location.interleaves_with(&second.location) {
+            return Ok(());
+        }
         let is_typed_apart = || self.aliases.differ_in_type(first, second);
         if !is_same_base
             && (self.aliases.are_apart(a, b) || is_typed_apart() && (first.keeps_its_type() || second.keeps_its_type()))

@@ -1,6 +1,7 @@
 //! When two accesses to one base touch the same cell. This recovers the rows of `a[i * n + j]`.
 
-use crate::{Access, Affine, Condition, Level, Pair, Poly, Proof, Selector, Symbol};
+use crate::{Access, Affine, Condition, Level, Location, Pair, Poly, Proof, Selector, Symbol};
+use optitrust_ast::gcd;
 
 /// How many rows apart the parts within a row may be, as in `a[i * n + j]` against `a[i * n + n - 1 - j]`.
 const MAX_SPILL: i128 = 3;
@@ -108,5 +109,17 @@ impl Overlap<'_> {
                 })
                 .collect::<Vec<_>>(),
         )
+    }
+}
+
+impl Location {
+    /// Whether the cells of one array differ whatever the symbols are, as `a[3 * i]` and `a[3 * j + 1]` do.
+    pub fn interleaves_with(&self, other: &Self) -> bool {
+        let (Some(a), Some(b)) = (self.offset(), other.offset()) else { return false };
+        let period =
+            a.terms().chain(b.terms()).filter(|term| !term.0.is_empty()).fold(0, |period, term| gcd(period, term.1));
+        let residue =
+            |offset: &Poly| offset.terms().find(|term| term.0.is_empty()).map_or(0, |term| term.1.rem_euclid(period));
+        period > 1 && residue(a) != residue(b)
     }
 }

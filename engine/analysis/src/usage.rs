@@ -28,6 +28,7 @@ impl Proof {
                 names.sort();
                 format!("the guard tests that `{}` and `{}` do not overlap", names[0], names[1])
             }
+            Assumption::Pays(_) => "the guard tests that the call has enough work".into(),
             Assumption::Test(_) => "the guard tests the values that the step relies on".into(),
         });
         let reordered = accesses.iter().map(|access| format!("the reduction into {} may be reordered", access.name()));

@@ -6,8 +6,12 @@ use std::collections::BTreeMap;
 
 pub use optitrust_analysis::contracts::Helper;
 
-pub const HELPERS: [Helper; 7] = [
+/// With this macro defined, an output runs its new code however little work a call has.
+pub const ANY_SIZE: &str = "OPTITRUST_ANY_SIZE";
+
+pub const HELPERS: [Helper; 8] = [
     Helper::Any,
+    Helper::Pays,
     Helper::Apart,
     Helper::Allocate,
     Helper::Slice,
@@ -57,6 +61,17 @@ pub fn definition(helper: Helper) -> (&'static str, Type, &'static str) {
                 "\
 /* Any index below n would do. */
 static inline int $ANY(long $n) { return (void)$n, 0; }",
+            ),
+            Helper::Pays => (
+                "pays",
+                Type::int(),
+                "\
+/* Whether a call has enough work for the new code to be faster. Tests define the macro to run it on every call. */
+#ifndef OPTITRUST_ANY_SIZE
+static inline int $pays(int $enough) { return $enough; }
+#else
+#define $pays($enough) 1
+#endif",
             ),
             Helper::Apart => (
                 "apart",

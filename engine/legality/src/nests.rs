@@ -29,3 +29,8 @@ pub fn not_perfect(culprit: &Term) -> Diagnostic {
         .at(culprit, "only an inner loop and constants may stand here")
         .help("`Loop.reorder_at` splits the loops first")
 }
+
+/// The most `for` loops that are nested in the term, itself included.
+pub fn depth(term: &Term) -> usize {
+    usize::from(term.as_loop().is_some()) + term.children().into_iter().map(depth).max().unwrap_or(0)
+}

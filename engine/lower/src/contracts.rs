@@ -59,7 +59,7 @@ pub fn print(program: &Program, root: &Term, prelude: &Prelude) -> Result<Output
         rewritten.retain(|(number, _)| kept[*number] != Kept::Nothing);
         let mut failures = vec![];
         if !rewritten.is_empty() {
-            let output = Arc::new(program.unit().reload(&code)?);
+            let output = Arc::new(program.unit().reload(&code, &[])?);
             let contracts = Contracts::new(output.clone());
             failures.extend(rewritten.into_iter().filter_map(|(number, function)| {
                 let failure = contracts.check(output.global(function.name())?).err()?;

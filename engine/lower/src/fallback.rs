@@ -26,8 +26,12 @@ pub fn guarded(program: &Program, function: &Term, source: &Term, helpers: &Help
     for assumed in program.assumptions().iter().filter(|assumed| assumed.function == function.id()) {
         assumptions.extend(assumptions.iter().all(|known| known.assumption != assumed.assumption).then_some(assumed));
     }
-    // The other tests are shorter once the sizes' limits are known.
-    assumptions.sort_by_key(|assumed| !matches!(assumed.assumption, Assumption::Size(..)));
+    // A small call leaves at once. The other tests are shorter once the sizes' limits are known.
+    assumptions.sort_by_key(|assumed| match *assumed.assumption {
+        Assumption::Pays(_) => 0,
+        Assumption::Size(..) => 1,
+        _ => 2,
+    });
     if assumptions.is_empty() && on_heap.is_empty() {
         return Ok(function);
     }
@@ -99,7 +103,7 @@ impl Work<'_> {
             None => error,
         };
         let mut guard = Guard::new(baseline, old, new, site)?;
-        self.assumptions.iter().try_for_each(|assumed| guard.assume(assumed)).map_err(located)?;
+        self.assumptions.iter().try_for_each(|assumed| guard.assume(assumed, helpers)).map_err(located)?;
         let memories = scratch::plan(self.program, new, site, &self.on_heap, &mut guard, helpers)?;
         let mut tests = guard.tests(helpers).map_err(located)?;
         tests.extend(memories.iter().map(|memory| memory.allocation(helpers)));

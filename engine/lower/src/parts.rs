@@ -3,9 +3,10 @@
 //! Any mix of old and new parts may then run, so each step must have changed one part only, and be right whatever
 //! version of the others surrounds it.
 
+use optitrust_analysis::Assumption;
 use optitrust_ast::{NodeId, Term};
 use optitrust_kernel::{
-    Change, Program,
+    Assumed, Change, Program,
     site::{self, Site},
 };
 use std::{collections::BTreeSet, sync::Arc};
@@ -29,7 +30,7 @@ pub struct Part {
     pub site: Site,
     pub old: Vec<Term>,
     /// The assumptions of the steps on this part.
-    pub assumptions: Arc<Vec<optitrust_kernel::Assumed>>,
+    pub assumptions: Arc<Vec<Assumed>>,
 }
 
 /// The parts, from the last to the first, if there are several.
@@ -46,7 +47,10 @@ pub fn split(program: &Program, old: &Term, new: &Term) -> Option<Vec<Part>> {
     };
     let is_same = |a: &[Term], b: &[Term]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| site::is_unchanged(a, b));
 
-    let shared = program.size_limits(new.id()).map(|(.., assumed)| assumed.clone());
+    let is_shared = |assumed: &&Assumed| {
+        assumed.function == new.id() && matches!(*assumed.assumption, Assumption::Size(..) | Assumption::Pays(_))
+    };
+    let shared = program.assumptions().iter().filter(is_shared).cloned();
     let mut assumptions = vec![Vec::from_iter(shared); kept.len() + 1];
     let (mut after, mut assumed) = (program.root(), program.assumptions().len());
     for Change { step, before, assumed_before, .. } in program.changes() {
@@ -57,6 +61,7 @@ pub fn split(program: &Program, old: &Term, new: &Term) -> Option<Vec<Part>> {
             [only] if SELF_CONTAINED.iter().any(|name| step.starts_with(name)) => {
                 assumptions[only].extend(own.cloned())
             }
+            [] if step == "Flow.only_when" => {}
             _ if own.count() == 0 && (changed.is_empty() || step.starts_with("Cleanup.")) => {}
             _ => return None,
         }

@@ -1,13 +1,15 @@
 //! Follows a sketch, guide after guide, and has the checked steps carry out what the search finds.
 
 use crate::{
-    Alternative, Settings,
+    Alternative, Counts, Settings,
     extract::Ban,
     plan::shape,
     prepare::{Preparation, Prepared, Scope, function_to_rewrite},
     rank::{Ranked, rank},
     realise::{Refusal, Request, apply_requests, superseding},
     sketch::{Form, Guide, Names, Sketch, all_items},
+    trapezoids,
+    worth::spare_small_calls,
 };
 use optitrust_ast::{Diagnostic, NodeId, Result};
 use optitrust_steps::{Call, Candidate, Growth, SearchReport, Session, StepRecord};
@@ -30,6 +32,21 @@ struct State {
     function: String,
     guides: Vec<Guide>,
     cycles: f64,
+    counts: Counts,
+}
+
+impl State {
+    /// After a guide that is carried out as it is written, on the finished code.
+    fn directed(&self, session: Session, guide: Guide, scope: &Scope) -> Self {
+        Self {
+            plain: session.clone(),
+            requests: vec![],
+            finished: session,
+            function: scope.function_name.clone(),
+            guides: [&self.guides[..], &[guide]].concat(),
+            ..self.clone()
+        }
+    }
 }
 
 struct Explorer<'a> {
@@ -43,13 +60,26 @@ struct Explorer<'a> {
 ///
 /// Returns up to [`Settings::wanted`] alternatives from the best, which is the one that the session takes.
 pub fn explore(session: &mut Session, call: Call, sketch: &Sketch, settings: &Settings) -> Result<Vec<Alternative>> {
-    let mut explorer = Explorer {
-        settings,
-        report: SearchReport { sketch: sketch.to_string(), ..SearchReport::default() },
-        refused: None,
-    };
+    explore_after(session, call, sketch, settings, SearchReport::default())
+}
+
+/// [`explore`] for a sketch that an earlier search has chosen, whose graphs and rivals the report keeps.
+pub fn explore_after(
+    session: &mut Session,
+    call: Call,
+    sketch: &Sketch,
+    settings: &Settings,
+    earlier: SearchReport,
+) -> Result<Vec<Alternative>> {
+    let rivals = earlier.candidates.clone();
+    let mut explorer =
+        Explorer { settings, report: SearchReport { sketch: sketch.to_string(), ..earlier }, refused: None };
     let start = session.clone();
-    let states = explorer.follow_all(sketch, Session::new(session.program().clone()));
+    let mut states = explorer.follow_all(sketch, Session::new(session.program().clone()));
+    for state in states.iter_mut().flatten().filter(|_| sketch.spares_small_calls) {
+        spare_small_calls(&mut state.finished, &start, &state.function, settings);
+    }
+    explorer.report.candidates.extend(rivals.into_iter().skip(1));
     let adopt = |session: &mut Session, steps: Option<&Session>, outcome: Result<()>, report: SearchReport| {
         session.search(call.clone(), |session, slot| {
             *slot = report;
@@ -66,6 +96,7 @@ pub fn explore(session: &mut Session, call: Call, sketch: &Sketch, settings: &Se
     };
     let describe = |state: &State| Sketch {
         function: sketch.function.clone().filter(|_| settings.function.is_none()),
+        spares_small_calls: sketch.spares_small_calls,
         guides: state.guides.clone(),
     };
     let mut alternatives = vec![];
@@ -79,6 +110,7 @@ pub fn explore(session: &mut Session, call: Call, sketch: &Sketch, settings: &Se
             function: state.function.clone(),
             shape,
             cycles: state.cycles,
+            counts: state.counts,
             is_unchanged: state.finished.records().is_empty(),
             code: None,
         });
@@ -88,7 +120,7 @@ pub fn explore(session: &mut Session, call: Call, sketch: &Sketch, settings: &Se
 }
 
 fn text_of(guide: Guide) -> String {
-    Sketch { function: None, guides: vec![guide] }.to_string()
+    Sketch { guides: vec![guide], ..Sketch::default() }.to_string()
 }
 
 impl Explorer<'_> {
@@ -107,9 +139,17 @@ impl Explorer<'_> {
                 vec![Some(function_to_rewrite(program, named.map(|(name, _)| name), named.and_then(|(_, span)| span))?)]
             }
         };
-        let (requests, names, function, guides) = Default::default();
-        let mut states =
-            vec![State { finished: session.clone(), plain: session, requests, names, function, guides, cycles: 0.0 }];
+        let (requests, names, function, guides, cycles, counts) = Default::default();
+        let mut states = vec![State {
+            finished: session.clone(),
+            plain: session,
+            requests,
+            names,
+            function,
+            guides,
+            cycles,
+            counts,
+        }];
         for within in outer {
             // A guide's `at` holds for the following ones too, until another.
             let mut at = None;
@@ -181,6 +221,13 @@ impl Explorer<'_> {
         if crate::pipeline::is_directed(&guide.items) {
             return self.follow_pipeline(guide, place, state);
         }
+        if trapezoids::are_asked(&guide.items) {
+            let (mut session, scope) =
+                (state.finished.clone(), Scope::of(state.finished.program(), place, &guide.items)?);
+            trapezoids::realise(&mut session, &scope, &guide.items)
+                .inspect_err(|_| self.refused = Some(session.clone()))?;
+            return Ok(vec![state.directed(session, guide.clone(), &scope)]);
+        }
         let source = Prepared::new(
             &state.plain,
             Scope::of(state.plain.program(), place, &guide.items)?,
@@ -248,15 +295,7 @@ impl Explorer<'_> {
             let guide = Guide { at: guide.at.clone(), items: schedule.items };
             let (shape, cost) = (text_of(guide.clone()), schedule.cost);
             self.report.candidates.push(Candidate { shape, cost, seconds: None, chosen: false });
-            State {
-                plain: schedule.session.clone(),
-                requests: vec![],
-                finished: schedule.session,
-                names: state.names.clone(),
-                function: scope.function_name.clone(),
-                guides: [&state.guides[..], &[guide]].concat(),
-                cycles: cost,
-            }
+            State { cycles: cost, ..state.directed(schedule.session, guide, &scope) }
         });
         Ok(states.collect())
     }
@@ -327,6 +366,7 @@ fn realise(
         function: ranked.reading.prepared.scope.function_name.clone(),
         guides,
         cycles: ranked.cycles,
+        counts: ranked.counts,
     })
 }
 

@@ -10,7 +10,9 @@
 //! | `extract` | match the guide against the e-graph, which yields a `plan`; `explain` says why there is none |
 //! | `realise` | turn the plan into calls of checked steps |
 //! | `pipeline` | in place of the above, place the stages of a stencil pipeline as a guide directs |
-//! | `optimize` | write the guides, where the user gives none |
+//! | `trapezoids` | likewise, tile a stencil's loop in time |
+//! | `worth` | find the sizes below which the new code does not pay |
+//! | `schedule`, `optimize` | with no guide, saturate the e-graph round each body, and extract its cheapest schedule |
 
 mod choices;
 mod cost;
@@ -25,9 +27,12 @@ mod prepare;
 mod rank;
 mod reading;
 mod realise;
+mod schedule;
 pub mod sketch;
+mod trapezoids;
+mod worth;
 
-pub use cost::{Cpu, Sizes};
+pub use cost::{Counts, Cpu, Sizes};
 pub use explore::explore;
 pub use optimize::{fill, optimize};
 
@@ -67,6 +72,7 @@ pub struct Alternative {
     pub shape: Sketch,
     /// The cost model's estimate for the code of the last guide.
     pub cycles: f64,
+    pub counts: Counts,
     /// The input had the shape already.
     pub is_unchanged: bool,
     /// What the last pass makes of it, if the search had to know.

@@ -3,7 +3,7 @@
 use crate::{
     Settings,
     choices::{Holes, branches, has_either},
-    cost::Estimator,
+    cost::{Counts, Workload},
     explain::blame,
     extract::{Ban, Match},
     prepare::Prepared,
@@ -30,6 +30,7 @@ pub struct Ranked {
     pub guide: Vec<Item>,
     pub found: Match,
     pub cycles: f64,
+    pub counts: Counts,
     pub growth: Growth,
 }
 
@@ -42,10 +43,13 @@ impl Ranked {
             guide,
             found: extraction.best?,
             cycles: 0.0,
+            counts: Counts::default(),
             growth: extraction.growth,
         };
-        let (profile, oracle) = (reading.prepared.profile(&settings.sizes), &reading.prepared.dependences);
-        ranked.cycles = ranked.with_layout(|layout| Estimator { layout, profile, oracle, cpu: settings.cpu }.cycles());
+        let workload = Workload::new(reading.prepared.profile(&settings.sizes), &reading.space, settings.cpu);
+        let parts = ranked.with_layout(|layout| workload.parts(layout, &reading.prepared.dependences));
+        let estimate = workload.estimate(&parts);
+        (ranked.cycles, ranked.counts) = (estimate.cycles, estimate.counts);
         Some(ranked)
     }
 
@@ -104,11 +108,11 @@ pub fn rank(guide: &[Item], source: &Arc<Prepared>, settings: &Settings) -> Rank
     Ranking { alternatives: diverse_first(alternatives), mismatches, growth }
 }
 
-/// The cycles of the guide's match, if it has one that the guards allow.
-pub fn estimate(guide: &[Item], source: &Arc<Prepared>, settings: &Settings) -> Option<f64> {
+/// The guide's match, if it has one that the guards allow.
+pub fn allowed(guide: &[Item], source: &Arc<Prepared>, settings: &Settings) -> Option<Ranked> {
     let (reading, guide) = probe(guide, source).ok()?;
     let ranked = Ranked::new(0, &reading, guide, &[], settings)?;
-    (ranked.found.distance.doubts == 0).then_some(ranked.cycles)
+    (ranked.found.distance.doubts == 0).then_some(ranked)
 }
 
 fn probe(variant: &[Item], source: &Arc<Prepared>) -> Result<(Reading, Vec<Item>)> {

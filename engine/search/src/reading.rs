@@ -3,7 +3,7 @@
 use crate::{
     explain::{mismatch, unreachable},
     extract::{Ban, Extraction, MAX_NODES, Match, Problem, extract},
-    model::{alignments, orders},
+    model::{alignments, orders, rectangles_first},
     plan::{Plan, all_parts},
     prepare::{Preparation, Prepared},
     sketch::{Item, all_items},
@@ -84,8 +84,8 @@ impl Reading {
         let spaces: Vec<Arc<Space>> = alignments(model, &mentions).into_iter().map(Arc::new).collect();
         let first =
             Self { prepared: prepared.clone(), space: spaces[0].clone(), ranks: (0..model.statements.len()).collect() };
-        let other_orders =
-            std::iter::once_with(|| orders(model, &mentions, &prepared.dependences)).flatten().map(Arc::from);
+        let other_orders = std::iter::once_with(|| orders(model, &mentions, &prepared.dependences)).flatten();
+        let other_orders = other_orders.chain(rectangles_first(model, &mentions)).map(Arc::from);
         let (mut best, mut hit_limit) = (None::<Found>, false);
         for ranks in [first.ranks.clone()].into_iter().chain(other_orders) {
             for space in &spaces {

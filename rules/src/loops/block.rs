@@ -29,6 +29,8 @@ pub struct Block {
     statements: Arc<[usize]>,
     /// How many iterations the tile covers along each axis of these statements where that is more than one, by axis.
     spans: Arc<[(Axis, u64)]>,
+    /// Pairs of a cut axis and a tiled one: along the first, only the iterations that the whole tile runs.
+    rectangles: Vec<(Axis, Axis)>,
 }
 
 impl Block {
@@ -48,14 +50,24 @@ impl Block {
     pub fn with_span(&self, axis: Axis, span: u64) -> Self {
         let others = self.spans.iter().copied().filter(|(other, _)| *other != axis);
         let spans: BTreeSet<_> = others.chain((span > 1).then_some((axis, span))).collect();
-        Self { statements: self.statements.clone(), spans: spans.into_iter().collect() }
+        Self { spans: spans.into_iter().collect(), ..self.clone() }
     }
 
     pub(super) fn joined(&self, other: &Self) -> Self {
         let mut statements = [self.statements(), other.statements()].concat();
         statements.sort_unstable();
         let spans: BTreeSet<_> = self.spans.iter().chain(other.spans()).copied().collect();
-        Self { statements: statements.into(), spans: spans.into_iter().collect() }
+        Self { statements: statements.into(), spans: spans.into_iter().collect(), rectangles: self.rectangles.clone() }
+    }
+
+    pub fn rectangles(&self) -> &[(Axis, Axis)] {
+        &self.rectangles
+    }
+
+    pub(super) fn with_rectangle(mut self, cut: Axis, tile: Axis) -> Self {
+        self.rectangles.push((cut, tile));
+        self.rectangles.sort_unstable();
+        self
     }
 }
 
@@ -64,7 +76,7 @@ impl Space {
     pub fn whole(&self, statements: &[usize]) -> Block {
         let axes = statements.iter().flat_map(|&statement| &self.statements[statement]).map(|level| level.axis);
         let spans: BTreeSet<_> = axes.map(|axis| (axis, WHOLE)).collect();
-        self.part(&Block { statements: [].into(), spans: spans.into_iter().collect() }, statements)
+        self.part(&Block { statements: [].into(), spans: spans.into_iter().collect(), rectangles: vec![] }, statements)
     }
 
     /// Some statements of a block, in the same tile.
@@ -75,7 +87,14 @@ impl Space {
         Block {
             statements: statements.into(),
             spans: block.spans.iter().copied().filter(|span| is_used(span.0)).collect(),
+            rectangles: block.rectangles.clone(),
         }
+    }
+
+    /// The statements of the block that have a loop along `axis`.
+    pub fn along(&self, block: &Block, axis: Axis) -> Block {
+        let statements = block.statements.iter().copied().filter(|&statement| self.depth(statement, axis).is_some());
+        self.part(block, &Vec::from_iter(statements))
     }
 
     /// How many of the statement's loops are outside the one along `axis`, if it has one.

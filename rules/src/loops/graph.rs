@@ -1,6 +1,6 @@
 //! The language and its analysis in egg, grown either on demand or to saturation.
 
-use super::{Axis, Block, Change, Oracle, Rule, Space, rules::others};
+use super::{Axis, Block, Change, Level, Oracle, Rule, Space, rules::others};
 use egg::{
     Analysis, Applier, DidMerge, EGraph, Id, Language, PatternAst, Rewrite, Runner, SearchMatches, Searcher,
     SimpleScheduler, StopReason, Subst, Symbol,
@@ -17,6 +17,13 @@ pub enum Node {
         axis: Axis,
         stride: u64,
         span: u64,
+        body: Id,
+    },
+    /// Runs the [rectangle](Rule::Rectangle) as `body` says, and the rest of the block in the source's order.
+    Rectangle {
+        whole: Block,
+        axis: Axis,
+        tile: Axis,
         body: Id,
     },
 }
@@ -37,7 +44,7 @@ impl Language for Node {
         match self {
             Self::Source(_) => &[],
             Self::Seq(parts) => parts,
-            Self::Loop { body, .. } => std::slice::from_ref(body),
+            Self::Loop { body, .. } | Self::Rectangle { body, .. } => std::slice::from_ref(body),
         }
     }
 
@@ -45,7 +52,7 @@ impl Language for Node {
         match self {
             Self::Source(_) => &mut [],
             Self::Seq(parts) => parts,
-            Self::Loop { body, .. } => std::slice::from_mut(body),
+            Self::Loop { body, .. } | Self::Rectangle { body, .. } => std::slice::from_mut(body),
         }
     }
 }
@@ -62,7 +69,7 @@ impl Analysis<Node> for Instances<'_> {
 
     fn make(graph: &mut EGraph<Node, Self>, node: &Node, _: Id) -> Block {
         match *node {
-            Node::Source(ref block) => block.clone(),
+            Node::Source(ref block) | Node::Rectangle { whole: ref block, .. } => block.clone(),
             Node::Seq([first, second]) => graph[first].data.joined(&graph[second].data),
             Node::Loop { axis, span, body, .. } => graph[body].data.with_span(axis, span),
         }
@@ -85,6 +92,10 @@ fn rewrite(graph: &mut EGraph<Node, Instances>, class: Id, rule: &Rule) -> (Node
         Rule::Sequence { ref first } => {
             Node::Seq([first, &others(&block, first)].map(|part| source(space.part(&block, part))))
         }
+        Rule::Rectangle { axis, tile } => {
+            let body = source(space.along(&block, axis).with_rectangle(axis, tile));
+            Node::Rectangle { whole: block, axis, tile, body }
+        }
     };
     let added = graph.add(node.clone());
     (node, graph.union(class, added))
@@ -105,6 +116,11 @@ impl<'a> LoopGraph<'a> {
         &self.0[class].data
     }
 
+    /// The ways to run the class.
+    pub fn terms(&self, class: Id) -> &[Node] {
+        &self.0[class].nodes
+    }
+
     pub fn nodes(&self) -> usize {
         self.0.total_size()
     }
@@ -119,10 +135,12 @@ impl<'a> LoopGraph<'a> {
         rule.is_legal(rule.change(space, block)?, space, block, oracle).then(|| rewrite(&mut self.0, class, rule).0)
     }
 
-    /// Applies every rule everywhere, splitting by the given sizes. False if it stopped at the limit.
-    pub fn saturate(&mut self, sizes: &[(Axis, u64)], max_nodes: usize) -> bool {
+    /// Applies every rule, splitting by the given sizes. False if it stopped at the limit.
+    ///
+    /// With a `focus`, which is a run of statements, only the classes that hold all of it grow.
+    pub fn saturate(&mut self, sizes: &[(Axis, u64)], focus: &[usize], max_nodes: usize) -> bool {
         let family = |name: &str, includes| {
-            let family = Family { includes, sizes: sizes.to_vec() };
+            let family = Family { includes, sizes: sizes.to_vec(), focus: focus.to_vec() };
             Rewrite::new(name, family.clone(), family).expect("no rule has variables")
         };
         let rules = [
@@ -130,6 +148,7 @@ impl<'a> LoopGraph<'a> {
             family("interchange", |change| change.crossed > 0),
             family("fusion", |change| change.fused > 0),
             family("fission", |change| change.cut_whole + change.cut_in_tile > 0),
+            family("rectangle", |change| change.sets_apart),
             family("unfold", |change| change == Change::default()),
         ];
         let instances = self.0.analysis;
@@ -150,6 +169,7 @@ impl<'a> LoopGraph<'a> {
 struct Family {
     includes: fn(Change) -> bool,
     sizes: Vec<(Axis, u64)>,
+    focus: Vec<usize>,
 }
 
 impl Searcher<Node, Instances<'_>> for Family {
@@ -178,14 +198,34 @@ impl Applier<Node, Instances<'_>> for Family {
         _: Symbol,
     ) -> Vec<Id> {
         let (Instances { space, oracle }, block) = (graph.analysis, graph[class].data.clone());
-        let strides = self.sizes.iter().copied().chain(block.spans().iter().map(|&(axis, _)| (axis, 1)));
-        let leads = strides.map(|(axis, stride)| Rule::Lead { axis, stride });
-        let cuts =
-            (1..block.statements().len()).map(|cut| Rule::Sequence { first: block.statements()[..cut].to_vec() });
         let is_allowed = |rule: &Rule| {
             let change = rule.change(space, &block);
             change.is_some_and(|change| (self.includes)(change) && rule.is_legal(change, space, &block, oracle))
         };
-        leads.chain(cuts).filter(is_allowed).filter(|rule| rewrite(graph, class, rule).1).map(|_| class).collect()
+        let rules = self.candidates(graph.analysis, &block).into_iter();
+        rules.filter(is_allowed).filter(|rule| rewrite(graph, class, rule).1).map(|_| class).collect()
+    }
+}
+
+impl Family {
+    /// Round a focus, other statements are cut off as soon as they can be: what is legal with them is so without.
+    fn candidates(&self, Instances { space, oracle }: Instances, block: &Block) -> Vec<Rule> {
+        let statements = block.statements();
+        let strides = self.sizes.iter().copied().chain(block.spans().iter().map(|&(axis, _)| (axis, 1)));
+        let leads = strides.map(|(axis, stride)| Rule::Lead { axis, stride });
+        let cut = |position: usize| Rule::Sequence { first: statements[..position].to_vec() };
+        let Some(&focus) = self.focus.first() else { return leads.chain((1..statements.len()).map(cut)).collect() };
+        let Ok(start) = statements.binary_search(&focus) else { return vec![] };
+        let is_legal =
+            |rule: &Rule| rule.change(space, block).is_some_and(|it| rule.is_legal(it, space, block, oracle));
+        let nearest_first = (1..=start).rev().chain(start + self.focus.len()..statements.len());
+        if let Some(cut) = nearest_first.map(cut).find(is_legal) {
+            return vec![cut];
+        }
+        let rectangles = space.remaining(block, focus).filter_map(|Level { axis, .. }| {
+            let tile = space.statements[focus][space.slant_in_tile(block, focus, axis, oracle)?.1.outer].axis;
+            Some(Rule::Rectangle { axis, tile })
+        });
+        leads.chain(rectangles).collect()
     }
 }

@@ -12,4 +12,4 @@ mod tests;
 
 pub use block::{Axis, Block, Level, Space, WHOLE};
 pub use graph::{LoopGraph, Node};
-pub use rules::{Change, Direction, Oracle, Question, Rule};
+pub use rules::{Change, Direction, Oracle, Question, Rectangle, Rule, Slant};

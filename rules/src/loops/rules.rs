@@ -17,6 +17,9 @@ pub enum Rule {
     Lead { axis: Axis, stride: u64 },
     /// Runs these statements, then the others. It is a fission if they shared a loop.
     Sequence { first: Vec<usize> },
+    /// Of a loop whose bound moves with a tiled index, sets apart the iterations that the whole tile runs. They come
+    /// first if that bound ends the loop, and last if it starts it. All else keeps the source's order.
+    Rectangle { axis: Axis, tile: Axis },
 }
 
 /// What a rule does to the source's order.
@@ -32,6 +35,7 @@ pub struct Change {
     pub cut_in_tile: usize,
     /// Statements pass one another.
     pub commutes: bool,
+    pub sets_apart: bool,
 }
 
 /// Whether an instance of `earlier` conflicts with an instance of `later` that the source runs after it.
@@ -44,6 +48,26 @@ pub struct Question {
     /// Only instances in the same iteration of these loops count.
     pub together: Vec<(usize, usize)>,
     pub direction: Direction,
+    pub rectangles: Vec<Rectangle>,
+}
+
+/// One of the two instances is within its loop's bounds also for the other's value of a tiled index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rectangle {
+    pub is_of_later: bool,
+    /// Among that instance's loops.
+    pub depth: usize,
+    pub tile: (usize, usize),
+}
+
+/// A bound of a loop that moves with the index of an outer one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slant {
+    /// The depth of the outer loop.
+    pub outer: usize,
+    pub ends_loop: bool,
+    /// An earlier step has made the outer loop run over one tile.
+    pub is_in_tile: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,6 +90,10 @@ pub trait Oracle: Sync {
 
     /// Whether the statement's loop at `depth` has bounds that let it be split, moved or fused.
     fn is_regular(&self, statement: usize, depth: usize) -> bool;
+
+    fn slants(&self, _statement: usize, _depth: usize) -> Vec<Slant> {
+        vec![]
+    }
 }
 
 impl Rule {
@@ -101,6 +129,11 @@ impl Rule {
                 let commutes = first.iter().max()? > second.first()?;
                 Some(Change { cut_whole, cut_in_tile: cut.len() - cut_whole, commutes, ..Change::default() })
             }
+            &Self::Rectangle { axis, tile } => {
+                let is_new = block.span(axis) == WHOLE && block.rectangles().iter().all(|own| own.0 != axis);
+                (is_new && space.common_axes(block).contains(&tile))
+                    .then_some(Change { sets_apart: true, ..Change::default() })
+            }
         }
     }
 
@@ -119,6 +152,25 @@ impl Rule {
             Self::Sequence { first } => !others(block, first).into_iter().any(|earlier| {
                 first.iter().any(|&later| space.conflicts(block, earlier, later, Direction::Any, oracle))
             }),
+            &Self::Rectangle { axis, tile } => space.along(block, axis).statements().iter().all(|&own| {
+                let Some((depth, slant)) = space.slant_in_tile(block, own, axis, oracle) else { return false };
+                let is_passed = |&other: &usize| {
+                    let (earlier, later) = if slant.ends_loop { (other, own) } else { (own, other) };
+                    let along = space.depth(earlier, axis).zip(space.depth(later, axis));
+                    let direction = along.map_or(Direction::Any, |(first, second)| Direction::Backward(first, second));
+                    let mut question = space.question(block, earlier, later, direction);
+                    let tile = space.depth(earlier, tile).zip(space.depth(later, tile));
+                    question.rectangles.extend(tile.map(|tile| Rectangle {
+                        is_of_later: slant.ends_loop,
+                        depth,
+                        tile,
+                    }));
+                    !(oracle.may_conflict(earlier, later) && oracle.conflicts(&question))
+                };
+                space.statements[own][slant.outer].axis == tile
+                    && oracle.is_regular(own, depth)
+                    && block.statements().iter().all(is_passed)
+            }),
         }
     }
 }
@@ -132,6 +184,22 @@ impl Space {
     /// Whether the block's iterations along `axis` can run at the same time.
     pub fn is_parallel(&self, block: &Block, axis: Axis, oracle: &dyn Oracle) -> bool {
         !self.carries(block, axis, Direction::Across, oracle)
+    }
+
+    /// The depth of the statement's loop along `axis` and its bound that moves within the block, if that is the only one
+    /// and moves with a tiled index.
+    pub fn slant_in_tile(
+        &self,
+        block: &Block,
+        statement: usize,
+        axis: Axis,
+        oracle: &dyn Oracle,
+    ) -> Option<(usize, Slant)> {
+        let depth = self.depth(statement, axis)?;
+        let span = |slant: &Slant| block.span(self.statements[statement][slant.outer].axis);
+        let moving = Vec::from_iter(oracle.slants(statement, depth).into_iter().filter(|slant| span(slant) > 1));
+        let [slant] = moving[..] else { return None };
+        (slant.is_in_tile || span(&slant) != WHOLE).then_some((depth, slant))
     }
 
     fn carries(
@@ -166,6 +234,12 @@ impl Space {
     pub fn question(&self, block: &Block, earlier: usize, later: usize, direction: Direction) -> Question {
         let fixed = self.statements[earlier].iter().enumerate().filter(|(_, level)| block.span(level.axis) == 1);
         let together = fixed.filter_map(|(depth, level)| Some((depth, self.depth(later, level.axis)?))).collect();
-        Question { earlier, later, together, direction }
+        let rectangles = block.rectangles().iter().filter(|own| block.span(own.1) > 1).flat_map(|&(cut, tile)| {
+            [(false, earlier), (true, later)].into_iter().filter_map(move |(is_of_later, statement)| {
+                let tile = (self.depth(earlier, tile)?, self.depth(later, tile)?);
+                Some(Rectangle { is_of_later, depth: self.depth(statement, cut)?, tile })
+            })
+        });
+        Question { earlier, later, together, direction, rectangles: rectangles.collect() }
     }
 }

@@ -72,7 +72,7 @@ fn saturation_holds_what_demand_would_add_and_stops_at_its_limit() {
     let sizes = [(0, 32), (1, 32), (2, 4)];
     let mut graph = LoopGraph::new(&nest, &oracle);
     let root = graph.class(nest.whole(&[0, 1, 2]));
-    assert!(graph.saturate(&sizes, 10_000));
+    assert!(graph.saturate(&sizes, &[], 10_000));
     let saturated = graph.nodes();
     let rules = [lead(1, 32), Rule::Sequence { first: vec![0, 1] }, lead(0, 32), lead(1, 1)];
     rules.iter().fold(root, |class, rule| egg::Language::children(&graph.apply(class, rule).unwrap())[0]);
@@ -80,5 +80,5 @@ fn saturation_holds_what_demand_would_add_and_stops_at_its_limit() {
 
     let mut graph = LoopGraph::new(&nest, &oracle);
     graph.class(nest.whole(&[0, 1, 2]));
-    assert!(!graph.saturate(&sizes, saturated / 2));
+    assert!(!graph.saturate(&sizes, &[], saturated / 2));
 }

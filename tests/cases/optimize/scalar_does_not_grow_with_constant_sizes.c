@@ -1,5 +1,5 @@
 // command: optimize
-// shows: float\d+ distance
+// shows: float\d* distance
 // lacks: (distance|best|nearest)_memory
 // args: points=24000 centres=4096 label=3000
 void kernel(const float *points, const float *centres, int *label) {

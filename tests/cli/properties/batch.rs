@@ -157,7 +157,10 @@ impl<'a> Batch<'a> {
             Mode::Optimized => (build.compiler, if may_optimize { build.level } else { "" }),
         };
         // The linker cannot relax every access to a thread-local that gcc emits.
-        let arguments = format!("-pipe -ftls-model=local-exec -Wall -Wextra {flags} {} {arguments}", build.cflags());
+        let arguments = format!(
+            "-pipe -ftls-model=local-exec -Wall -Wextra -DOPTITRUST_ANY_SIZE {flags} {} {arguments}",
+            build.cflags()
+        );
         execute(&self.sandbox, &mut Command::new(compiler), &arguments)
     }
 

@@ -103,6 +103,7 @@ MOVES = [
     ("Loop.reverse", lambda: Loop.reverse(loop())),
     ("Loop.shift", lambda: Loop.shift(pick([-1, 3, "n"]), loop())),
     ("Loop.skew", lambda: Loop.skew(pick([1, 2, -1]), among(cFor(""), cFor("")))),
+    ("Loop.tile_trapezoids", lambda: Loop.tile_trapezoids(pick([1, 2]), pick([8, 16]), near_loop(), band=pick([None, 2]))),
     ("Loop.split_range", lambda: Loop.split_range(loop(), cut=pick([1, 5, "m", "n - 2"]))),
     ("Loop.unroll", lambda: Loop.unroll(loop())),
     ("Loop.unswitch", lambda: Loop.unswitch(among(cFor(""), cStrict, cIf()))),

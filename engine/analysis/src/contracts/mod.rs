@@ -30,6 +30,7 @@ use std::collections::HashMap;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Helper {
     Any,
+    Pays,
     Apart,
     Allocate,
     Slice,

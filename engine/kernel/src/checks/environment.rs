@@ -9,7 +9,7 @@ use optitrust_ast::{Kind, Result, Term, TypeKind};
 /// every bit in any one mode, and raise the same flags. A step that is not listed is refused.
 const KEEPING_OPERATIONS: &str = "Cleanup.std Function.inline Instr.move Instr.set_atomic Loop.change_iter Loop.collapse \
     Loop.color Loop.fission Loop.fusion Loop.grid_enumerate Loop.hoist_alloc Loop.reorder Loop.reverse Loop.shift \
-    Loop.split_range Loop.tile Loop.unroll Matrix.biject Matrix.elim_mops Matrix.intro_mops Matrix.local_name Matrix.pad \
+    Loop.split_range Loop.tile Loop.tile_trapezoids Loop.unroll Matrix.biject Matrix.elim_mops Matrix.intro_mops Matrix.local_name Matrix.pad \
     Matrix.recover_dims Matrix.reorder_dims Matrix.shrink Matrix.stack_copy Matrix.stage Matrix.storage_folding \
     Matrix.store_in Matrix.tile Omp.adopt Omp.parallel_for Omp.simd Sequence.elim Struct.aos_to_soa Struct.reveal_field \
     Struct.reveal_fields Struct.set_explicit Struct.to_variables Variable.init_attach Variable.init_detach \

@@ -12,7 +12,8 @@ use std::{collections::HashMap, sync::Arc};
 #[derive(Clone, Debug)]
 pub struct Assumed {
     pub function: NodeId,
-    pub assumption: Assumption,
+    /// Shared, since the trace keeps the program after each step.
+    pub assumption: Arc<Assumption>,
     /// The code that the step worked on.
     pub span: Option<Span>,
     near: NodeId,
@@ -174,7 +175,7 @@ impl Program {
 
     /// The limits that the function's guard puts on sizes, which any of its steps may rely on.
     pub fn size_limits(&self, function: NodeId) -> impl Iterator<Item = (&Var, Limit, &Assumed)> + Clone {
-        self.assumptions.iter().filter_map(move |assumed| match &assumed.assumption {
+        self.assumptions.iter().filter_map(move |assumed| match &*assumed.assumption {
             Assumption::Size(size, limit) if assumed.function == function => Some((size, *limit, assumed)),
             _ => None,
         })
@@ -193,7 +194,8 @@ impl Program {
 
     pub(crate) fn assume_at(&mut self, assumptions: Vec<Assumption>, &Place { function, near, ref span }: &Place) {
         for assumption in assumptions {
-            if !self.assumptions.iter().any(|known| known.near == near && known.assumption == assumption) {
+            if !self.assumptions.iter().any(|known| known.near == near && *known.assumption == assumption) {
+                let assumption = Arc::new(assumption);
                 Arc::make_mut(&mut self.assumptions).push(Assumed { function, assumption, span: span.clone(), near });
             }
         }

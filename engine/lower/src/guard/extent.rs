@@ -92,8 +92,13 @@ fn reached(bound: &Affine, value: &Affine, domain: &Condition) -> Affine {
     let bound = bound.clone() - if can_be(&gap, 0) { 0 } else { domain.minimum(&gap).unwrap_or(0) };
     let takes_neighbours = |step: &i128| can_be(&value.modulo(*step), 0) && can_be(&value.modulo(*step), 1);
     steps.sort_by_key(|step| -step);
-    let mut steps = steps.into_iter().filter(|step| bound.as_constant().is_none() && !takes_neighbours(step));
-    let on_grid = steps.find_map(|step| {
+    let on_grid = steps.into_iter().filter(|_| bound.as_constant().is_none()).find_map(|step| {
+        // The source's own tiles may run whole, and so end just before a multiple of their size.
+        if takes_neighbours(&step) {
+            (bound.constant > 0).then_some(())?;
+            let end = (bound.clone() + 1).floor_div(step) * step - 1;
+            return (domain.implies(&value.at_most(&end)) && !domain.implies(&end.equals(&bound))).then_some(end);
+        }
         let residue = domain.maximum(&value.modulo(step))?;
         let is_on_grid = |number: &Affine| domain.implies(&number.modulo(step).equals(residue));
         (is_on_grid(value) && !is_on_grid(&bound)).then(|| (bound.clone() - residue).floor_div(step) * step + residue)

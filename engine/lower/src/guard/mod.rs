@@ -88,23 +88,29 @@ impl<'a> Guard<'a> {
             &(&footprint.domain.symbols() | &footprint.offset.symbols())
                 | &Location::whole(footprint.base.clone()).symbols()
         };
-        let symbols = assumptions.iter().flat_map(|assumed| match &assumed.assumption {
+        let symbols = assumptions.iter().flat_map(|assumed| match &*assumed.assumption {
             Assumption::Never(violation) => violation.symbols(),
             Assumption::Fits { value, domain, .. } => &value.symbols() | &domain.symbols(),
             Assumption::Disjoint(a, b) => &of_footprint(a) | &of_footprint(b),
             Assumption::Size(size, limit) => limit.of(size).symbols(),
-            Assumption::Test(_) => BTreeSet::new(),
+            Assumption::Test(_) | Assumption::Pays(_) => BTreeSet::new(),
         });
         symbols.filter(|symbol| symbol.is_parameter() && self.translate(symbol).is_none()).collect()
     }
 
     /// Adds the tests for all but the overlaps, which [`Self::tests`] adds.
-    pub fn assume(&mut self, assumed: &Assumed) -> Result<()> {
-        let outcome = match &assumed.assumption {
+    pub fn assume(&mut self, assumed: &Assumed, helpers: &Helpers) -> Result<()> {
+        let outcome = match &*assumed.assumption {
             Assumption::Never(violation) => self.rule_out(violation),
             Assumption::Fits { value, domain, low, high } => self.fit(value, domain, *low, *high),
             Assumption::Size(size, limit) => self.keep_within(size, *limit),
             Assumption::Test(test) => self.evaluated(&test.0).map(|test| self.require(test)),
+            Assumption::Pays(test) => {
+                let parts = optitrust_kernel::bounds::operands(&test.0, BinOp::And);
+                let parts = Vec::from_iter(parts.into_iter().filter_map(|part| self.with_sizes_evaluated(part)));
+                self.tests.extend(Term::fold(BinOp::And, parts).map(|test| helpers.call(Helper::Pays, vec![test])));
+                Ok(())
+            }
             Assumption::Disjoint(a, b) => {
                 self.pairs.push((a.clone(), b.clone()));
                 Ok(())
@@ -114,6 +120,24 @@ impl<'a> Guard<'a> {
             Some(span) => error.label(&span.first_line(), "a step on this code needs the test"),
             None => error,
         })
+    }
+
+    /// The test as the guard computes it. Its integers are taken one by one, so that those which the source is about to
+    /// compute need no tests of their own.
+    fn with_sizes_evaluated(&mut self, test: &Term) -> Option<Term> {
+        let is_float = |term: &Term| term.ty().as_float().is_some();
+        let is_harmless = match test.kind() {
+            _ if test.constant_value().is_some() => return Some(test.duplicate()),
+            Kind::Binary(BinOp::Ge | BinOp::Gt | BinOp::Le | BinOp::Lt, ..) => true,
+            Kind::Binary(BinOp::Mul, ..) | Kind::Cast(_) => is_float(test),
+            _ => false,
+        };
+        if !is_harmless {
+            return self.evaluated(test).ok();
+        }
+        let parts = test.children().into_iter().map(|part| self.with_sizes_evaluated(part));
+        let mut parts = parts.collect::<Option<Vec<_>>>()?.into_iter();
+        Some(test.with_fresh_id().map_children(|part| parts.next().unwrap_or_else(|| part.clone())))
     }
 
     /// All the tests, in the order in which they must run.

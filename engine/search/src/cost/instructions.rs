@@ -1,182 +1,203 @@
-//! The time that a statement takes in the core, from the instructions of its register tile: the unrolled and vectorised
-//! loops just round it.
+//! The time that one iteration of a loop takes in the core, from the instructions of the straight code in it.
 
-use super::{Context, Estimator, profile::Reference};
-use crate::plan::{Plan, PlannedLoop};
-use optitrust_rules::loops::WHOLE;
+use super::{Counts, Event, Frame, Vectors, Walk, streams::Use, work::FLOAT_LATENCY};
 
 /// Per cycle.
 const OPERATIONS: f64 = 2.0;
 const LOADS: f64 = 2.0;
 const STORES: f64 = 1.0;
-const INSTRUCTIONS: f64 = 4.0;
-/// Cycles until the result of an operation can be used, in a register and through memory.
-const LATENCY: f64 = 4.0;
-const FORWARDING: f64 = 9.0;
-/// The share of the other units' time that the busiest one does not hide.
-const CONTENTION: f64 = 0.1;
-/// How well a compiler vectorises a loop unasked, compared with being asked.
-const UNASKED: f64 = 0.6;
+const INSTRUCTIONS: f64 = 5.0;
+/// Cycles from one division to the next, for up to 32 bytes.
+const DIVISION: f64 = 4.5;
+/// What passing through memory adds to a latency.
+const FORWARDING: f64 = 6.0;
+/// The share of a body's longest paths that a recurrence is taken to pass through.
+const RECURRING: f64 = 0.7;
+/// The core looks so many instructions ahead, so the chains of short loops overlap.
+const WINDOW: f64 = 70.0;
 /// Instructions that a loop's body may have before decoding limits it.
 const DECODED: f64 = 1500.0;
-/// One register for the operand that streams through, and one without which compilers start to spill.
+/// One register for the operand that streams through, and one for a product on its way to a sum.
 const SPARE_REGISTERS: f64 = 2.0;
-
-/// One loop of a register tile, with its depth among the statement's loops in the source.
-struct Flat {
-    depth: usize,
-    /// Copies of the body; for a vectorised loop, vectors.
-    copies: f64,
-    lanes: f64,
-}
+const POINTER_REGISTERS: f64 = 12.0;
 
 #[derive(Default)]
-struct Tally {
+pub(super) struct Tally {
+    operations: f64,
+    divisions: f64,
+    shuffles: f64,
+    branches: f64,
     loads: f64,
     stores: f64,
-    /// Registers that hold sums for as long as the loop round the tile runs.
+    /// Registers that hold sums for as long as the loop runs.
     accumulators: f64,
     /// Registers that hold operands from one copy of the tile's outermost loop to the next.
     held: f64,
-    /// Cycles of the longest chain of updates to one cell.
+    pointers: f64,
+    /// Cycles of the longest chain of additions to one cell.
     chain: f64,
+    /// The statements' latencies, and what is added to them if a value recurs.
+    path: f64,
+    recurrence: Option<f64>,
+    /// Within one iteration: cycles of the longest chain of additions, and the most copies that wait for each other.
+    inner_chain: f64,
+    waiting: f64,
+    is_jammed: bool,
 }
 
-impl Estimator<'_> {
-    /// Whether the loop leaves no branch in the code.
-    pub(super) fn is_flattened(&self, planned: &PlannedLoop) -> bool {
-        let is_fixed = planned.block.span(planned.axis) != WHOLE
-            || self.profile.trips[planned.first_source(self.layout.space)].is_exact;
-        planned.words.unroll || (planned.words.simd && is_fixed && self.trips(planned).0 <= 256.0)
+impl Frame {
+    /// Copies of the body; for a vectorised loop, vectors. What does not fill a vector takes narrower ones.
+    fn copies(&self) -> f64 {
+        match self.flat {
+            Some(trips) => (trips / self.lanes).floor() + f64::from(((trips % self.lanes) as u32).count_ones()),
+            None => 1.0,
+        }
+    }
+}
+
+impl Walk<'_> {
+    /// Adds the copies of the statement in one iteration of the nearest loop that is not flat.
+    pub(super) fn count_statement(&mut self, statement: usize) {
+        let (work, mut tally) = (&self.workload.profile.work[statement], std::mem::take(&mut self.tally));
+        let rolled = self.frames.iter().rposition(|frame| frame.flat.is_none());
+        let tile = &self.frames[rolled.map_or(0, |at| at + usize::from(self.frames[at].lanes == 1.0))..];
+        let copies: f64 = tile.iter().map(Frame::copies).product();
+        let lanes: f64 = tile.iter().map(|frame| frame.lanes).product();
+        tally.operations += work.operations * copies;
+        tally.divisions += work.divisions * copies * (lanes * work.lane_bytes / 32.0).max(1.0);
+        // Only in its own loops does a compiler find the instructions that widen as they multiply.
+        let is_tiled =
+            tile.iter().any(|frame| frame.flat.is_some() && frame.lanes > 1.0) || lanes > 1.0 && copies > 1.0;
+        tally.shuffles += work.conversions * copies * if is_tiled { 2.0 } else { 0.5 };
+        tally.path += work.latency;
+        tally.branches += if lanes == 1.0 && copies > 1.0 { work.branches * copies } else { 0.0 };
+        tally.is_jammed |= copies > 1.0 && rolled.is_some_and(|at| self.frames[at].lanes > 1.0);
+        let uses = &self.workload.streams.uses[statement];
+        let is_shared = |used: &Use| {
+            let stream = &self.workload.streams.all[used.stream];
+            let is_in_memory = stream.own_axes.is_empty() && !stream.is_scalar() || self.copies[used.stream] > 1.0;
+            self.stage_depth(used.stream).is_none() && is_in_memory
+        };
+        let may_overwrite =
+            rolled.is_none_or(|at| !self.frames[at].is_whole) && uses.iter().any(|used| used.writes && is_shared(used));
+        for indices in work.shared.iter().filter(|_| !may_overwrite) {
+            let axes = &self.workload.streams.axes[statement];
+            let varies = |frame: &&Frame| indices.iter().any(|&depth| axes[depth] == frame.axis);
+            tally.operations -= copies - tile.iter().filter(varies).map(Frame::copies).product::<f64>();
+        }
+        for used in uses {
+            self.count_use(used, work.vectors, may_overwrite && is_shared(used), tile, rolled, &mut tally);
+        }
+        self.statements.push(statement);
+        self.tally = tally;
     }
 
-    /// For one instance of the statement.
-    pub(super) fn core_cycles(&self, statement: usize, context: &Context) -> f64 {
-        let work = &self.profile.work[statement];
-        let depth_of = |planned: &PlannedLoop| self.layout.space.depth(statement, planned.axis).unwrap_or_default();
-        let widest = work.references.iter().map(|reference| reference.cell_bytes).fold(1.0, f64::max);
-        let most_lanes = (self.cpu.vector_bytes as f64 / widest).max(1.0);
-
-        let rolled = context.loops.iter().rposition(|planned| !self.is_flattened(planned));
-        let flattened = &context.loops[rolled.map_or(0, |position| position + 1)..];
-        let mut instances: f64 = flattened.iter().map(|planned| self.trips(planned).1).product();
-        let mut tile: Vec<Flat> = vec![];
-        for planned in flattened {
-            let lanes = if planned.words.simd { most_lanes } else { 1.0 };
-            // What does not fill a vector takes narrower ones.
-            let trips = self.trips(planned).1;
-            tile.push(Flat {
-                depth: depth_of(planned),
-                copies: (trips / lanes).floor() + f64::from(((trips % lanes) as u32).count_ones()),
-                lanes,
-            });
-        }
-        let mut around = rolled.map(|position| (position, depth_of(context.loops[position])));
-        if let Some(planned) =
-            rolled.map(|position| context.loops[position]).filter(|_| tile.iter().all(|flat| flat.lanes == 1.0))
-        {
-            let quality = if planned.words.simd {
-                1.0
-            } else if self.vectorises_unasked(planned, statement, context) {
-                UNASKED
-            } else {
-                0.0
-            };
-            let trips = self.trips(planned).1;
-            let lanes = (trips / (trips / most_lanes + 0.5) * quality).max(1.0);
-            if lanes > 1.0 {
-                tile.push(Flat { depth: depth_of(planned), copies: 1.0, lanes });
-                instances *= lanes;
-                around = around.filter(|_| planned.words.simd);
-            }
-        }
-
-        let copies: f64 = tile.iter().map(|flat| flat.copies).product();
-        let mut tally = Tally::default();
-        work.references
-            .iter()
-            .for_each(|reference| self.count(statement, reference, &tile, around, context, &mut tally));
-        // A cell that the last iteration wrote has to pass through the whole statement.
-        let waits = |written: &Reference| {
-            let step = around.map_or(0.0, |(_, depth)| written.strides[depth]);
-            let is_neighbour = |read: &Reference| {
-                read.base == written.base
-                    && read.strides == written.strides
-                    && (read.offset - written.offset).abs() == step
-            };
-            written.writes && step > 0.0 && work.references.iter().any(is_neighbour)
-        };
-        if work.references.iter().any(waits) {
-            tally.chain = tally.chain.max(FORWARDING + LATENCY * work.operations / 2.0);
-        }
-        let excess = (tally.accumulators + tally.held + SPARE_REGISTERS - self.cpu.registers as f64).max(0.0);
-        let spilled = if excess > 0.0 {
-            (excess + 0.5 * tally.accumulators) * copies / tally.accumulators.max(copies / 2.0).max(1.0)
-        } else {
-            0.0
-        };
-        let (operations, loads, stores) = (work.operations * copies, tally.loads + spilled, tally.stores + spilled);
-        let instructions = operations + loads + stores + 2.0;
-        let units = [
-            operations / OPERATIONS,
-            loads / LOADS,
-            stores / STORES,
-            instructions / INSTRUCTIONS * (instructions / DECODED).max(1.0),
-            tally.chain,
-        ];
-        let busiest = units.into_iter().fold(0.0, f64::max);
-        (busiest + CONTENTION * (units.iter().sum::<f64>() - busiest)) / instances
-    }
-
-    /// `around` is the position and depth of the loop that repeats the tile.
-    fn count(
+    /// A use `is_exposed` if a compiler must assume that the statement's store overlaps it.
+    fn count_use(
         &self,
-        statement: usize,
-        reference: &Reference,
-        tile: &[Flat],
-        around: Option<(usize, usize)>,
-        context: &Context,
+        used: &Use,
+        vectors: Vectors,
+        is_exposed: bool,
+        tile: &[Frame],
+        rolled: Option<usize>,
         tally: &mut Tally,
     ) {
-        let moves = |depth: usize| reference.strides[depth] > 0.0;
-        let cells: f64 = tile.iter().filter(|flat| moves(flat.depth)).map(|flat| flat.copies).product();
-        let uses: f64 = tile.iter().filter(|flat| !moves(flat.depth)).map(|flat| flat.copies).product();
-        let is_contiguous = |flat: &&Flat| reference.strides[flat.depth] <= 1.0 || self.is_packed(reference, context);
-        let gathered: f64 = tile.iter().filter(|flat| !is_contiguous(flat)).map(|flat| flat.lanes).product();
-        let is_invariant = around.is_some_and(|(_, depth)| !moves(depth));
-        let is_local = reference.is_scalar
-            && self.lines(&[statement], &None, context, &|other| std::ptr::eq(other, reference)) == 0.0;
-        let is_staged_outside = around
-            .is_some_and(|(position, _)| self.stage_depth(reference, context).is_some_and(|depth| depth <= position));
-        let stays_in_registers = is_local || (is_invariant && (is_staged_outside || !reference.writes || cells == 1.0));
-        if reference.reads && reference.writes && is_invariant {
-            tally.chain = tally.chain.max(uses * LATENCY + if stays_in_registers { 0.0 } else { FORWARDING - LATENCY });
-        }
-        if stays_in_registers {
-            tally.accumulators += if is_invariant && reference.writes { cells } else { 0.0 };
+        let stream = &self.workload.streams.all[used.stream];
+        let is_local = !stream.own_axes.is_empty();
+        let is_temporary = is_local && stream.is_scalar() && self.copies[used.stream] <= 1.0;
+        let moves = |frame: &&Frame| stream.stride(frame.axis) > 0.0;
+        let cells: f64 = tile.iter().filter(moves).map(Frame::copies).product();
+        let uses: f64 = tile.iter().filter(|frame| !moves(frame)).map(Frame::copies).product();
+        let (stage, around) = (self.stage_depth(used.stream), rolled.map(|at| &self.frames[at]));
+        let is_invariant = around.is_some_and(|frame| !moves(&frame));
+        if is_temporary && !is_invariant {
             return;
         }
-        // Without a stage, a store may change any other operand, which is then loaded again.
-        let repeats = if reference.writes && !self.is_packed(reference, context) { uses } else { 1.0 };
-        tally.loads += if reference.reads { cells * gathered * repeats } else { 0.0 };
-        tally.stores += if reference.writes { cells * gathered * repeats } else { 0.0 };
-        let outermost = tile.iter().find(|flat| flat.copies > 1.0);
-        tally.held += if outermost.is_some_and(|flat| !moves(flat.depth)) { cells } else { 0.0 };
+        let is_packed = stage.is_some() || is_local && stream.is_scalar();
+        let lanes = tile.iter().filter(moves).find(|frame| frame.lanes > 1.0);
+        // A copy is laid out in the order of the loops.
+        let stride = |frame: &Frame| match is_packed {
+            true => tile.iter().filter(moves).skip_while(|own| own.lanes == 1.0).skip(1).map(Frame::copies).product(),
+            false => stream.stride(frame.axis),
+        };
+        let scattered = lanes.filter(|frame| stride(frame) != 1.0);
+        let is_own = stage.is_some_and(|depth| Some(depth) <= rolled) || is_local && !stream.is_scalar();
+        let is_held = match lanes {
+            _ if !is_invariant => false,
+            Some(_) => stream.writes && is_own && vectors == Vectors::Typed,
+            None if stream.writes => is_own || cells == 1.0,
+            None => !is_exposed && cells + 2.0 * SPARE_REGISTERS <= self.workload.cpu.registers as f64,
+        };
+        let through_memory = if is_held { 0.0 } else { FORWARDING };
+        let latency = if stream.first.is_integer { 1.0 } else { FLOAT_LATENCY };
+        let waiting = tile.iter().filter(|frame| stream.recurs_along.contains(&frame.axis)).map(Frame::copies);
+        tally.waiting = tally.waiting.max(waiting.sum());
+        // Each copy of a vector loop that has no vector type is a loop of its own.
+        let is_apart = used.writes && vectors < Vectors::Typed && lanes.is_some_and(|frame| frame.flat.is_some());
+        let link = latency + if is_apart { 2.0 * FORWARDING } else { 0.0 };
+        tally.inner_chain = tally.inner_chain.max(if used.writes { (uses - 1.0) * link } else { 0.0 });
+        if is_invariant && stream.accumulates {
+            tally.chain = tally.chain.max(uses * latency + through_memory);
+        } else if is_invariant && used.writes {
+            tally.recurrence = Some(tally.recurrence.unwrap_or(0.0).max(through_memory));
+        } else if around.is_some_and(|frame| stream.recurs_along.contains(&frame.axis)) {
+            tally.recurrence = Some(tally.recurrence.unwrap_or(0.0).max(FORWARDING / 2.0));
+        }
+        let is_repeat = used.follows.is_some_and(|earlier| self.statements.contains(&earlier));
+        if is_held {
+            tally.accumulators += if stream.writes && !is_repeat { cells } else { 0.0 };
+            // A cell that may overlap an operand is stored all the same.
+            tally.stores += if used.writes && !is_own && !stream.is_scalar() { cells } else { 0.0 };
+            return;
+        }
+        let is_finished_first = !tile.iter().skip_while(moves).any(|frame| moves(&frame));
+        let repeats = if is_exposed || is_apart { uses } else { 1.0 };
+        let each = match scattered {
+            Some(frame) => stride(frame).min(frame.lanes),
+            // A vector as wide as a line seldom lies in one.
+            None if !is_packed && !is_local && lanes.is_some() && self.workload.cpu.vector_bytes >= 64 => 1.5,
+            None => 1.0,
+        };
+        let (loads, stores) = (f64::from(used.reads && !is_repeat), f64::from(used.writes));
+        tally.loads += loads * cells * each * if used.writes && is_finished_first && !is_apart { 1.0 } else { repeats };
+        tally.stores += stores * cells * each * repeats;
+        tally.shuffles += if scattered.is_some() { (loads + stores) * cells * each } else { 0.0 };
+        let outermost = tile.iter().find(|frame| frame.copies() > 1.0);
+        tally.held += if outermost.is_some_and(|frame| !moves(&frame)) { cells } else { 0.0 };
+        let rows = tile.iter().filter(|frame| !is_packed && stream.stride(frame.axis) > 16.0).map(Frame::copies);
+        tally.pointers += if is_repeat { 0.0 } else { rows.product::<f64>() / stream.rows.1.sqrt() };
     }
 
-    fn vectorises_unasked(&self, planned: &PlannedLoop, statement: usize, context: &Context) -> bool {
-        let space = self.layout.space;
-        let is_unit = |reference: &Reference| {
-            space.depth(statement, planned.axis).is_some_and(|depth| reference.strides[depth] <= 1.0)
-                || self.is_packed(reference, context)
-        };
-        let sums_up = |reference: &Reference| {
-            reference.writes
-                && space.depth(statement, planned.axis).is_some_and(|depth| reference.strides[depth] == 0.0)
-        };
-        planned.body.iter().all(|part| !matches!(part, Plan::Loop(inner) if !self.is_flattened(inner)))
-            && planned.block.statements().iter().all(|&other| self.profile.work[other].is_plain)
-            && self.profile.work[statement].references.iter().all(|reference| is_unit(reference) && !sums_up(reference))
-            && space.is_parallel(&planned.block, planned.axis, self.oracle)
+    /// The core's events in one of a loop's iterations.
+    pub(super) fn take_tally(&mut self, iterations: f64) -> Counts {
+        let (tally, mut counts) = (std::mem::take(&mut self.tally), Counts::default());
+        if tally.operations + tally.divisions + tally.loads + tally.stores == 0.0 {
+            return counts;
+        }
+        let excess = (tally.accumulators + tally.held + SPARE_REGISTERS - self.workload.cpu.registers as f64).max(0.0);
+        let spilled = if excess > 0.0 && tally.accumulators > 0.0 { excess + 0.5 * tally.accumulators } else { excess };
+        let loads = tally.loads + spilled + (tally.pointers - POINTER_REGISTERS).max(0.0);
+        let stores = tally.stores + if tally.accumulators > 0.0 { spilled } else { 0.0 };
+        let instructions = tally.operations + tally.divisions + tally.shuffles + loads + stores + 2.0;
+        let chains = [
+            tally.chain / (1.0 + WINDOW / (iterations * instructions)),
+            tally.recurrence.map_or(0.0, |added| added + RECURRING * tally.path),
+            tally.inner_chain.max(tally.waiting * (RECURRING * tally.path + FORWARDING / 2.0))
+                / (WINDOW / instructions).max(1.0),
+        ];
+        let units = [
+            (Event::Arithmetic, tally.operations / OPERATIONS),
+            (Event::Division, tally.divisions * DIVISION),
+            (Event::Load, loads / LOADS),
+            (Event::Store, stores / STORES),
+            (Event::Issue, instructions / INSTRUCTIONS * (instructions / DECODED).max(1.0)),
+            (Event::Latency, chains.into_iter().fold(0.0, f64::max)),
+        ];
+        let (busiest, cycles) =
+            units.into_iter().fold(units[0], |most, unit| if unit.1 > most.1 { unit } else { most });
+        (counts[busiest], counts[Event::Instruction], counts[Event::Shuffle]) = (cycles, instructions, tally.shuffles);
+        counts[Event::Branch] = tally.branches;
+        counts[Event::Jammed] = if tally.is_jammed { instructions } else { 0.0 };
+        counts
     }
 }

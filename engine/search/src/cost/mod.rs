@@ -1,230 +1,267 @@
-//! Estimates the cycles that a plan takes. The estimate ranks alternatives; it predicts no time.
-//!
-//! A nest costs the larger of its time in the core and the time that its data take through the caches, plus a share of
-//! the smaller. Copies that stages make come on top.
+//! Estimates the cycles that a schedule takes, by counting [events](Event) in the core and in the caches.
 
+mod compiler;
+mod counts;
 mod cpu;
-mod footprint;
 mod instructions;
 mod profile;
+mod schedule;
+mod sizes;
+mod streams;
+mod work;
 
+pub use counts::{Counts, Event, FORK_CYCLES, Unit};
 pub use cpu::Cpu;
-pub use profile::{Profile, Sizes};
+pub use profile::{Profile, Reference, Trips};
+pub use schedule::{Nest, Part};
+pub use sizes::{Size, Sizes};
+pub use streams::Stream;
+pub use work::Vectors;
 
-use crate::{
-    plan::{Plan, PlannedLoop, all_parts, unfolded},
-    realise::Layout,
-    sketch::Form,
-};
-use optitrust_rules::loops::{Block, Oracle};
-use profile::Reference;
+use counts::{MISSES, RUNS};
+use instructions::Tally;
+use optitrust_rules::loops::{Axis, Space, WHOLE};
+use streams::{Footprint, LINE_BYTES, Streams};
 
-const LINE_BYTES: f64 = 64.0;
-/// Cycles to bring a line into the first, second and third level from the one beyond.
-const CYCLES_PER_LINE: [f64; 3] = [2.0, 4.0, 10.0];
 /// Data stay in a cache while they fill no more than this share of it.
 const USABLE_SHARE: f64 = 0.6;
-/// The share of the lesser of core and memory time that the greater does not hide.
-const EXPOSED: f64 = 0.25;
-const LOOP_ENTRY_CYCLES: f64 = 4.0;
-const FORK_CYCLES: f64 = 4000.0;
+/// Rows that lie far apart may fall into the same sets, so each takes the room of so many more lines.
+const ROOM_OF_A_RUN: f64 = 2.0;
+/// Each copy in a slanted tile has a loop that leads in and one that leads out.
+const RAMPS: f64 = 2.0;
+/// A larger buffer is on the heap.
+const STACK_BYTES: f64 = 32768.0;
 
-pub struct Estimator<'a> {
-    pub layout: Layout<'a>,
+/// A profile, with its loops along the axes of one space.
+pub struct Workload<'a> {
     pub profile: &'a Profile,
-    pub oracle: &'a dyn Oracle,
+    pub streams: Streams<'a>,
     pub cpu: Cpu,
 }
 
-/// Of one run of some code.
 #[derive(Clone, Copy, Default)]
-struct Cost {
-    core: f64,
-    /// Cycles that nothing hides.
-    exposed: f64,
-    /// Lines brought into each level.
-    lines: [f64; 3],
+pub struct Estimate {
+    pub counts: Counts,
+    pub cycles: f64,
+    /// The most copies of a local that exist at once.
+    pub copies: f64,
+    /// Of the source's arithmetic, where a whole function is estimated.
+    pub operations: f64,
 }
 
-impl Cost {
-    fn plus(self, other: Self) -> Self {
-        let lines = std::array::from_fn(|level| self.lines[level] + other.lines[level]);
-        Self { core: self.core + other.core, exposed: self.exposed + other.exposed, lines }
+/// A loop round the code that is being estimated.
+#[derive(Clone, Copy)]
+struct Frame {
+    axis: Axis,
+    /// The source's iterations that one of its own covers.
+    stride: f64,
+    /// Its iterations, if it leaves no branch.
+    flat: Option<f64>,
+    lanes: f64,
+    /// A compiler vectorises it as a whole, and then knows that its stores leave its operands alone.
+    is_whole: bool,
+}
+
+struct Walk<'a> {
+    workload: &'a Workload<'a>,
+    frames: Vec<Frame>,
+    /// By axis: the source's iterations in the tile under way.
+    spans: Vec<f64>,
+    /// The streams that have a copy, each with the number of loops round it.
+    stages: Vec<(usize, usize)>,
+    /// By stream: how many copies of a local exist at once.
+    copies: Vec<f64>,
+    /// Of the straight code under way.
+    tally: Tally,
+    statements: Vec<usize>,
+}
+
+/// The share of a parallel loop's work that its busiest thread has.
+pub fn busiest_share(trips: f64, is_exact: bool, cores: usize) -> f64 {
+    let cores = cores as f64;
+    let busiest = if is_exact || trips < 4.0 * cores { (trips / cores).ceil() } else { (trips + cores / 2.0) / cores };
+    (busiest / trips).min(1.0)
+}
+
+impl<'a> Workload<'a> {
+    pub fn new(profile: &'a Profile, space: &Space, cpu: Cpu) -> Self {
+        Self { profile, streams: Streams::new(profile, space), cpu }
     }
 
-    fn times(self, factor: f64) -> Self {
-        Self { core: self.core * factor, exposed: self.exposed * factor, lines: self.lines.map(|lines| lines * factor) }
-    }
-
-    fn cycles(self) -> f64 {
-        let memory: f64 = self.lines.iter().zip(CYCLES_PER_LINE).map(|(lines, cycles)| lines * cycles).sum();
-        self.exposed + self.core.max(memory) + EXPOSED * self.core.min(memory)
+    /// For one of many runs, so data that fit a cache are found there.
+    pub fn estimate(&self, parts: &[Part]) -> Estimate {
+        let mut walk = Walk {
+            workload: self,
+            frames: vec![],
+            spans: self.profile.trips.iter().map(|trips| trips.count).collect(),
+            stages: vec![],
+            copies: vec![1.0; self.streams.all.len()],
+            tally: Tally::default(),
+            statements: vec![],
+        };
+        let mut estimate = Estimate::default();
+        // Neighbouring nests do not hide each other's time, but a stage belongs to what follows it.
+        let staged = parts.iter().position(|part| matches!(part, Part::Stage(_))).unwrap_or(parts.len());
+        for parts in parts[..staged].chunks(1).chain([&parts[staged..]]) {
+            let mut used = vec![];
+            let mut counts = walk.parts(parts, &mut used) + walk.take_tally(1.0);
+            walk.reuse(&mut counts, walk.footprint(&mut used), Footprint::default());
+            (estimate.counts, estimate.cycles) = (estimate.counts + counts, estimate.cycles + counts.cycles());
+        }
+        Estimate { copies: walk.copies.into_iter().fold(1.0, f64::max), ..estimate }
     }
 }
 
-/// What is round the code being estimated.
-#[derive(Clone, Default)]
-struct Context<'a> {
-    loops: Vec<&'a PlannedLoop>,
-    /// The stages, each with the number of loops round it.
-    stages: Vec<(&'a Form, usize)>,
-}
-
-impl<'a> Estimator<'a> {
-    pub fn cycles(&self) -> f64 {
-        let plans = unfolded(self.layout.plans, self.layout.model, self.layout.space);
-        let estimator = Estimator { layout: Layout { plans: &plans, ..self.layout }, ..*self };
-        estimator.region(&plans)
-    }
-
-    fn region(&self, plans: &'a [Plan]) -> f64 {
-        self.parts(plans, &Context::default()).into_iter().map(Cost::cycles).sum()
-    }
-
-    fn parts(&self, plans: &'a [Plan], context: &Context<'a>) -> Vec<Cost> {
-        let mut context = context.clone();
-        let mut costs = vec![];
-        for (position, plan) in plans.iter().enumerate() {
-            match plan {
-                Plan::Loop(planned) => costs.push(self.nest(planned, &context)),
-                Plan::Statement { branches, .. } if has_loops(plan) => {
-                    costs.push(Cost {
-                        exposed: branches.iter().map(|branch| self.region(branch)).sum(),
-                        ..Cost::default()
-                    });
+impl Walk<'_> {
+    /// The events of one run, but for the core's in straight code, which go to the tally. Adds the streams to `used`.
+    fn parts(&mut self, parts: &[Part], used: &mut Vec<usize>) -> Counts {
+        let mut counts = Counts::default();
+        for (position, part) in parts.iter().enumerate() {
+            match part {
+                Part::Loop(nest) => counts = counts + self.nest(nest, used),
+                Part::Branch(inside) => counts = counts + self.parts(inside, used),
+                &Part::Statement(statement) => {
+                    let uses = &self.workload.streams.uses[statement];
+                    uses.iter().for_each(|own| self.note_copies(own.stream));
+                    self.count_statement(statement);
+                    // Each may miss, until a loop round it shows that it does not.
+                    let new = uses.iter().filter(|own| own.follows.is_none()).count() as f64;
+                    MISSES.into_iter().chain(RUNS).for_each(|event| counts[event] += new);
+                    used.extend(uses.iter().map(|own| own.stream));
                 }
-                &Plan::Statement { statement, .. } => {
-                    let lines = self.lines(&[statement], &self.block_of(&context), &context, &|_| true);
-                    costs.push(Cost { core: self.core_cycles(statement, &context), exposed: 0.0, lines: [lines; 3] });
+                Part::Stage(streams) => {
+                    let (known, mut inside) = (self.stages.len(), vec![]);
+                    self.stages.extend(streams.iter().map(|&stream| (stream, self.frames.len())));
+                    let mut rest = self.parts(&parts[position + 1..], &mut inside);
+                    let mut staged = Vec::from_iter(streams.iter().copied().filter(|own| inside.contains(own)));
+                    let copy = self.footprint(&mut staged);
+                    self.stages.truncate(known);
+                    rest = rest + self.copying(&mut staged, copy, &parts[position + 1..], &rest);
+                    used.extend(inside);
+                    return counts + rest;
                 }
-                Plan::Stage { item } => {
-                    let stage = &self.layout.items[*item].form;
-                    costs.push(self.copying(stage, &plans[position..], &context));
-                    context.stages.push((stage, context.loops.len()));
-                }
-                Plan::Open(_) => {}
             }
         }
-        costs
+        counts
     }
 
-    /// The tile that one iteration of the innermost loop runs.
-    fn block_of(&self, context: &Context) -> Option<Block> {
-        context.loops.last().map(|planned| planned.block.with_span(planned.axis, planned.stride))
+    /// A local needs a copy for each iteration of its own loops that is inside another loop.
+    fn note_copies(&mut self, stream: usize) {
+        let own = &self.workload.streams.all[stream].own_axes;
+        let Some(foreign) = self.frames.iter().position(|frame| !own.is_empty() && !own.contains(&frame.axis)) else {
+            return;
+        };
+        let left = |axis: &Axis| match self.frames[..foreign].iter().rfind(|frame| frame.axis == *axis) {
+            Some(frame) => frame.stride,
+            None => self.workload.profile.trips[*axis].count,
+        };
+        self.copies[stream] = self.copies[stream].max(own.iter().map(left).product());
     }
 
-    /// How many iterations of the source's loop the planned one covers, and its own iterations with a short last one
-    /// counted as a part.
-    fn trips(&self, planned: &PlannedLoop) -> (f64, f64) {
-        let covered = self.profile.trips[planned.first_source(self.layout.space)]
-            .count
-            .min(planned.block.span(planned.axis) as f64);
-        (covered, (covered / planned.stride as f64).max(1.0))
+    fn stage_depth(&self, stream: usize) -> Option<usize> {
+        self.stages.iter().rfind(|stage| stage.0 == stream).map(|stage| stage.1)
     }
 
-    /// The iterations that the loop takes time for: a short last tile costs the core more than its share.
-    fn rounded_trips(&self, planned: &PlannedLoop) -> f64 {
-        let (source, (covered, trips)) =
-            (self.profile.trips[planned.first_source(self.layout.space)], self.trips(planned));
-        if source.is_exact || covered < source.count || planned.stride == 1 { trips.ceil() } else { trips + 0.5 }
+    /// Of the tile under way. Different bodies are taken to touch the same part of an array.
+    fn footprint(&self, streams: &mut Vec<usize>) -> Footprint {
+        let all = &self.workload.streams.all;
+        streams.sort_unstable_by_key(|&stream| (all[stream].array, stream));
+        streams.dedup();
+        let of_stream = |&stream: &usize| match self.stage_depth(stream).is_some() || !all[stream].own_axes.is_empty() {
+            true => all[stream].packed_footprint(&self.spans, self.copies[stream]),
+            false => all[stream].footprint(&self.spans),
+        };
+        let sum = |a: Footprint, b: Footprint| Footprint { lines: a.lines + b.lines, runs: a.runs + b.runs };
+        let of_array = |streams: &[usize]| {
+            let bodies = streams.chunk_by(|a, b| all[*a].body == all[*b].body);
+            bodies.filter_map(|body| body.iter().map(of_stream).reduce(sum)).max_by(|a, b| a.lines.total_cmp(&b.lines))
+        };
+        streams.chunk_by(|a, b| all[*a].array == all[*b].array).filter_map(of_array).fold(Footprint::default(), sum)
     }
 
-    fn nest(&self, planned: &'a PlannedLoop, outer: &Context<'a>) -> Cost {
-        let mut inner = outer.clone();
-        inner.loops.push(planned);
-        let body = self.parts(&planned.body, &inner).into_iter().fold(Cost::default(), Cost::plus);
-        let (trips, rounded) = (self.trips(planned).1, self.rounded_trips(planned));
-        let mut cost = Cost { exposed: body.exposed * rounded, ..body.times(trips) };
-
-        let statements = planned.block.statements();
-        let each = self.lines(statements, &self.block_of(&inner), outer, &|_| true) * LINE_BYTES;
-        let all = self.lines(statements, &Some(planned.block.clone()), outer, &|_| true);
-        for (lines, capacity) in cost.lines.iter_mut().zip(self.cpu.caches) {
-            let evicted = ((each / capacity as f64 - USABLE_SHARE) / (1.0 - USABLE_SHARE)).clamp(0.0, 1.0);
-            *lines = evicted * *lines + (1.0 - evicted) * all.min(*lines);
-        }
-
-        if !self.is_flattened(planned) {
-            cost.exposed += LOOP_ENTRY_CYCLES;
-        }
-        if planned.stride > 1 && self.is_register_tile(planned) {
-            cost.core *= rounded / trips;
-        }
-        if planned.words.parallel && !outer.loops.iter().any(|outer| outer.words.parallel) {
-            let cores = self.cpu.cores as f64;
-            let is_exact =
-                rounded.fract() == 0.0 && self.profile.trips[planned.first_source(self.layout.space)].is_exact;
-            let busiest =
-                if is_exact { (rounded / cores).ceil() } else { (trips / cores + 0.5 * (1.0 - 1.0 / cores)).max(1.0) };
-            cost = cost.times((busiest / trips).min(1.0));
-            cost.exposed += FORK_CYCLES;
-        }
-        cost
-    }
-
-    /// Whether the loop's tiles are unrolled or vectorised, so that a short one is no faster than a full one.
-    fn is_register_tile(&self, planned: &PlannedLoop) -> bool {
-        all_parts(&planned.body).any(|part| {
-            matches!(part, Plan::Loop(inner) if inner.axis == planned.axis && inner.block.span(inner.axis) == planned.stride && self.is_flattened(inner))
-        })
-    }
-
-    fn is_covered(&self, stage: &Form, reference: &Reference) -> bool {
-        let Form::Stage { var: name, along, .. } = stage else { return false };
-        reference.vars.iter().any(|var| self.layout.model.names.means(name, var))
-            && along.iter().all(|index| reference.location.moves_with(index))
-    }
-
-    /// The number of loops round the innermost stage of the reference's array.
-    fn stage_depth(&self, reference: &Reference, context: &Context) -> Option<usize> {
-        context.stages.iter().rfind(|(stage, _)| self.is_covered(stage, reference)).map(|&(_, depth)| depth)
-    }
-
-    /// Whether the innermost of the loops that move the reference takes longer steps than one cell.
-    fn is_transposed(&self, statement: usize, reference: &Reference, plans: &[Plan]) -> bool {
-        let strides = all_parts(plans).filter_map(|part| match part {
-            Plan::Loop(planned) if planned.block.statements().contains(&statement) => {
-                Some(reference.strides[self.layout.space.depth(statement, planned.axis)?])
+    /// In each cache that holds one iteration's data, no more lines are missed than all iterations touch.
+    fn reuse(&self, counts: &mut Counts, each: Footprint, all: Footprint) {
+        let bytes = (each.lines + ROOM_OF_A_RUN * each.runs) * LINE_BYTES;
+        for (level, capacity) in self.workload.cpu.caches.into_iter().enumerate() {
+            let evicted = ((bytes / capacity as f64 - USABLE_SHARE) / (1.0 - USABLE_SHARE)).clamp(0.0, 1.0);
+            for (event, least) in [(MISSES[level], all.lines), (RUNS[level], all.runs)] {
+                counts[event] = evicted * counts[event] + (1.0 - evicted) * least.min(counts[event]);
             }
-            _ => None,
-        });
-        strides.filter(|stride| *stride > 0.0).last().is_some_and(|stride| stride > 1.0)
+        }
     }
 
-    /// The copy in, and the copy back of what is written.
-    fn copying(&self, stage: &'a Form, rest: &[Plan], context: &Context<'a>) -> Cost {
-        let statements: Vec<usize> = rest.iter().flat_map(Plan::statements).copied().collect();
-        let (block, is_staged) = (self.block_of(context), |reference: &Reference| self.is_covered(stage, reference));
-        let source = self.lines(&statements, &block, context, &is_staged);
-        let mut packed = context.clone();
-        packed.stages.push((stage, context.loops.len()));
-        let copy = self.lines(&statements, &block, &packed, &is_staged);
-        let references = statements.iter().flat_map(|&statement| &self.profile.work[statement].references);
-        let passes = if references.filter(|reference| is_staged(reference)).any(|reference| reference.writes) {
-            2.0
-        } else {
-            1.0
-        };
-        let is_parallel = rest.iter().any(|plan| matches!(plan, Plan::Loop(planned) if planned.words.parallel));
-        let beyond =
-            |level: usize| if copy * LINE_BYTES > USABLE_SHARE * self.cpu.caches[level] as f64 { copy } else { 0.0 };
-        // A copy that transposes moves one cell at a time.
-        let bytes_moved = statements.iter().flat_map(|&statement| {
-            let references = self.profile.work[statement].references.iter().filter(|reference| is_staged(reference));
-            references
-                .filter(move |reference| self.is_transposed(statement, reference, rest))
-                .map(|reference| reference.cell_bytes)
-        });
-        let moves = passes * copy * LINE_BYTES / bytes_moved.fold(self.cpu.vector_bytes as f64, f64::min);
-        let cost = Cost {
-            core: 0.0,
-            exposed: 2.0 * (moves + source) + LOOP_ENTRY_CYCLES,
-            lines: std::array::from_fn(|level| source + beyond(level)),
-        };
-        cost.times(if is_parallel { 1.0 / self.cpu.cores as f64 } else { 1.0 })
+    fn nest(&mut self, nest: &Nest, used: &mut Vec<usize>) -> Counts {
+        let (workload, source) = (self.workload, self.workload.profile.trips[nest.source]);
+        let covered = source.count.min(nest.span as f64);
+        let (stride, trips) = (covered.min(nest.stride as f64), (covered / nest.stride as f64).max(1.0));
+        let flat = workload.is_flat(nest).then(|| workload.fixed_trips(nest)).flatten();
+        // With fewer iterations than its straight code is made for, it runs as a loop.
+        let flat = flat.filter(|full| trips >= *full);
+        let lanes = workload.lanes_of(nest, flat.is_some());
+        let is_shared = nest.words.parallel;
+        self.frames.push(Frame { axis: nest.axis, stride, flat, lanes, is_whole: lanes > 1.0 && !nest.has_tile() });
+        let outer_span = std::mem::replace(&mut self.spans[nest.axis], stride);
+        let outer = flat.is_none().then(|| (std::mem::take(&mut self.tally), std::mem::take(&mut self.statements)));
+
+        let mut inside = vec![];
+        let body = self.parts(&nest.body, &mut inside);
+        let is_exact = source.is_exact || nest.span != WHOLE;
+        let rest = if trips.fract() > 0.0 { workload.partial_tile(nest).unwrap_or(trips.fract()) } else { 0.0 };
+        let rounded = trips.floor() + rest;
+        let mut counts = body.repeated(trips, rounded);
+        if let Some((tally, statements)) = outer {
+            // What does not fill a vector takes a narrower one, and then scalars.
+            let rest = if is_exact { trips % lanes } else { lanes / 2.0 };
+            let iterations = if lanes > 1.0 { (trips / lanes + rest / 2.0).min(trips) } else { rounded };
+            counts = counts + self.take_tally(iterations) * iterations;
+            // Unasked, a compiler tests for overlap. It needs no help with numbers of several widths, and makes poor use of it.
+            let converts = self.statements.iter().any(|&own| workload.profile.work[own].conversions > 0.0);
+            counts[Event::LoopEntry] += if lanes > 1.0 && (!nest.words.simd || converts) { 2.0 } else { 1.0 };
+            counts[Event::LoopEntry] += RAMPS * nest.ramps;
+            (self.tally, self.statements) = (tally, statements);
+        }
+        let each = self.footprint(&mut inside);
+        self.spans[nest.axis] = covered;
+        self.reuse(&mut counts, each, self.footprint(&mut inside));
+        self.spans[nest.axis] = outer_span;
+        self.frames.pop();
+        used.extend(inside);
+
+        if is_shared {
+            counts = counts * busiest_share(trips, is_exact, workload.cpu.cores);
+            counts[if workload.cpu.cores > 1 { Event::Fork } else { Event::LoneRegion }] += 1.0;
+        }
+        counts
+    }
+
+    /// The copy in, and the copy back of what is written. `rest` is the code that uses it, with its events.
+    fn copying(&self, streams: &mut Vec<usize>, copy: Footprint, rest: &[Part], events: &Counts) -> Counts {
+        let (cpu, source, mut counts) = (self.workload.cpu, self.footprint(streams), Counts::default());
+        for &number in streams.iter() {
+            let stream = &self.workload.streams.all[number];
+            let cells = stream.cells(&self.spans, self.copies[number]);
+            // A copy that transposes moves one cell at a time.
+            let is_local = !stream.own_axes.is_empty();
+            let is_straight = innermost_move(stream, rest).is_some_and(|stride| stride == 1.0 || is_local);
+            let lanes = if is_straight { cpu.vector_bytes as f64 / stream.first.cell_bytes } else { 1.0 };
+            counts[Event::Move] += (1.0 + f64::from(stream.writes)) * cells / lanes.clamp(1.0, cells.max(1.0));
+        }
+        counts[Event::LoopEntry] += 1.0;
+        counts[Event::Allocation] += f64::from(copy.lines * LINE_BYTES > STACK_BYTES);
+        for (level, capacity) in cpu.caches.into_iter().enumerate() {
+            // The code that follows has counted the copy's lines, which a cache that holds them does not miss.
+            let fits = copy.lines * LINE_BYTES <= USABLE_SHARE * capacity as f64;
+            let own = if fits { -copy.lines.min(events[MISSES[level]]) } else { copy.lines };
+            (counts[MISSES[level]], counts[RUNS[level]]) = (source.lines + own, source.runs);
+        }
+        counts
     }
 }
 
-fn has_loops(plan: &Plan) -> bool {
-    all_parts(std::slice::from_ref(plan)).any(|part| matches!(part, Plan::Loop(_)))
+/// The stream's stride along the innermost of the loops that move it.
+fn innermost_move(stream: &Stream, parts: &[Part]) -> Option<f64> {
+    parts.iter().find_map(|part| {
+        let Part::Loop(nest) = part else { return None };
+        innermost_move(stream, &nest.body).or(Some(stream.stride(nest.axis)).filter(|stride| *stride > 0.0))
+    })
 }

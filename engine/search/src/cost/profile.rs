@@ -1,46 +1,38 @@
-//! What the cost model needs to know of the source, in plain numbers.
+//! What the cost model needs to know of the source at some sizes, in plain numbers.
 
+use super::{Sizes, sizes::name_of, work::Work};
 use crate::model::{Dependences, Model};
-use optitrust_analysis::{Access, Affine, Base, Level, Location, Meaning, Poly, Symbol};
-use optitrust_ast::{BinOp, Kind, Term, Var};
+use optitrust_analysis::{Access, Affine, Base, Level, Location, Meaning, Mode, Poly, Selector, Symbol};
+use optitrust_ast::{BinOp, Var};
 use optitrust_isl::Atom;
-use std::{collections::BTreeMap, sync::Arc};
+use optitrust_kernel::Program;
+use std::sync::Arc;
 
-/// The value assumed for a size that only the caller knows.
-const UNKNOWN_SIZE: f64 = 1000.0;
+/// The value assumed for a size if none is given. No vector divides it or its half, so none is favoured.
+pub const UNKNOWN_SIZE: f64 = 1006.0;
 /// The iterations assumed for a loop that is no plain count.
-const UNKNOWN_TRIPS: f64 = 16.0;
-/// Operations of the pipelined kind that one division, and one call, is worth.
-const DIVISION: f64 = 8.0;
-const CALL: f64 = 30.0;
-
-/// Values for the function's integer parameters, by name.
-pub type Sizes = BTreeMap<String, f64>;
+const UNKNOWN_TRIPS: Trips = Trips { count: 16.0, most: None, is_exact: false };
+/// The stride of a subscript that depends on the data.
+const SCATTERED: f64 = 1e4;
 
 pub struct Profile {
     /// For each loop of the model.
     pub trips: Vec<Trips>,
     /// For each statement of the model.
     pub work: Vec<Work>,
+    pub references: Vec<Vec<Reference>>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Trips {
     pub count: f64,
+    /// A constant that the count never exceeds.
+    pub most: Option<f64>,
     /// The count is the same in every call.
     pub is_exact: bool,
 }
 
-#[derive(Default)]
-pub struct Work {
-    pub operations: f64,
-    /// A compiler would vectorise a loop of such statements unasked.
-    pub is_plain: bool,
-    pub references: Vec<Reference>,
-}
-
 pub struct Reference {
-    pub base: Base,
     pub location: Location,
     /// The variables by which a sketch may know the array.
     pub vars: Vec<Var>,
@@ -48,71 +40,52 @@ pub struct Reference {
     pub strides: Vec<f64>,
     pub offset: f64,
     pub cell_bytes: f64,
-    pub reads: bool,
-    pub writes: bool,
-    pub is_scalar: bool,
-    /// A local of which each iteration of some loops has its own; it becomes a buffer if they are split.
-    pub is_private: bool,
+    pub mode: Mode,
+    pub is_integer: bool,
+    /// Each iteration of so many loops has its own copy, as of a local. It becomes a buffer if they are split.
+    pub own_loops: usize,
 }
 
 impl Profile {
-    pub fn new(model: &Model, dependences: &Dependences, sizes: &Sizes) -> Self {
-        let mut trips = vec![Trips { count: UNKNOWN_TRIPS, is_exact: false }; model.loops.len()];
-        let mut work = vec![];
+    pub fn new(model: &Model, dependences: &Dependences, program: &Program, sizes: &Sizes) -> Self {
+        let mut profile = Self { trips: vec![UNKNOWN_TRIPS; model.loops.len()], work: vec![], references: vec![] };
         for (number, statement) in model.statements.iter().enumerate() {
             let levels: Vec<_> =
                 (0..statement.loops.len()).map_while(|depth| dependences.level(number, depth).cloned()).collect();
             let values = Values::in_the_middle(&levels, sizes);
             for (&source, found) in statement.loops.iter().zip(&values.trips) {
-                trips[source] = *found;
+                profile.trips[source] = *found;
             }
             let accesses = dependences.region(number).map_or(&[][..], |region| region.accesses_in(&statement.term));
             let (direct, nested): (Vec<_>, Vec<_>) =
                 accesses.iter().partition(|access| access.loops.len() == levels.len());
             let repeats = |access: &&Access| {
-                Values::in_the_middle(&access.loops, sizes).trips[levels.len()..]
-                    .iter()
-                    .map(|trips| trips.count)
-                    .product::<f64>()
+                let trips = Values::in_the_middle(&access.loops, sizes).trips;
+                trips.iter().skip(levels.len()).map(|trips| trips.count).product::<f64>()
             };
             let mut references = direct.iter().map(|access| values.reference(access)).collect::<Vec<_>>();
-            references.retain(|reference| !matches!(reference.base, Base::World | Base::Everything));
+            references.retain(|reference| !matches!(reference.location.base, Base::World | Base::Everything));
             references.iter_mut().for_each(|reference| reference.strides.resize(statement.loops.len(), 0.0));
-            let is_plain = !statement.term.descendants().any(|part| {
-                matches!(part.kind(), Kind::Call(..) | Kind::If(..) | Kind::For(_) | Kind::Repeat(_) | Kind::Opaque(_))
-            });
-            work.push(Work {
-                operations: operations(&statement.term) + 2.0 * nested.iter().map(repeats).sum::<f64>(),
-                is_plain,
-                references,
-            });
+            let indices = Vec::from_iter(statement.loops.iter().map(|&source| &model.header(source).index));
+            let mut work = Work::of(&statement.term, &indices, program);
+            work.operations += 2.0 * nested.iter().map(repeats).sum::<f64>();
+            profile.work.push(work);
+            profile.references.push(references);
         }
-        Self { trips, work }
+        profile
     }
-}
 
-/// Subscripts are free, and so is a product that is added to something.
-fn operations(term: &Term) -> f64 {
-    let is_product = |term: &Term| matches!(term.kind(), Kind::Binary(BinOp::Mul, ..));
-    let of = |op: BinOp, has_product: bool| match op {
-        BinOp::Add | BinOp::Sub if has_product => 0.0,
-        BinOp::Div | BinOp::Rem => DIVISION,
-        _ => 1.0,
-    };
-    let own = match term.kind() {
-        Kind::Index(base, _) => return operations(base),
-        Kind::Binary(op, left, right) => of(*op, is_product(left) || is_product(right)),
-        Kind::Set { op: Some(op), value, .. } => of(*op, is_product(value)),
-        Kind::Call(..) => CALL,
-        Kind::If(..) | Kind::Conditional(..) | Kind::Increment { .. } => 1.0,
-        _ => 0.0,
-    };
-    own + term.children().into_iter().map(operations).sum::<f64>()
+    /// How often the statement runs.
+    pub fn instances(&self, model: &Model, statement: usize) -> f64 {
+        model.statements[statement].loops.iter().map(|&source| self.trips[source].count).product()
+    }
 }
 
 /// A typical iteration of some loops.
 struct Values<'a> {
     sizes: &'a Sizes,
+    /// For what has no size of its own, such as a stride.
+    typical: f64,
     /// Each index with its value and its step.
     indices: Vec<(Symbol, f64, f64)>,
     trips: Vec<Trips>,
@@ -120,37 +93,41 @@ struct Values<'a> {
 
 impl<'a> Values<'a> {
     fn in_the_middle(levels: &[Arc<Level>], sizes: &'a Sizes) -> Self {
-        let mut values = Self { sizes, indices: vec![], trips: vec![] };
+        let typical = sizes.values().copied().reduce(f64::max).unwrap_or(UNKNOWN_SIZE);
+        let mut values = Self { sizes, typical, indices: vec![], trips: vec![] };
         for level in levels {
             let (start, step, trips) = match &level.range {
-                Ok(range) => {
-                    let room =
-                        range.bounds.iter().filter(|bound| bound.coefficient(&range.index) * range.step < 0).map(
-                            |bound| {
-                                let at_start = bound.substitute(&range.index, &range.start);
-                                let count = (values.affine(&at_start)
-                                    / (bound.coefficient(&range.index) * -range.step) as f64)
-                                    .floor()
-                                    + 1.0;
-                                Trips { count, is_exact: at_start.as_constant().is_some() }
-                            },
-                        );
-                    // Sizes that are all alike make a difference of two look empty.
-                    let room = room
-                        .filter(|trips| trips.is_exact || trips.count > 2.0)
-                        .min_by(|a, b| a.count.total_cmp(&b.count));
-                    (values.affine(&range.start), range.step as f64, room)
-                }
-                Err(_) => (0.0, 1.0, None),
+                Ok(range) => (values.affine(&range.start), range.step as f64, values.trips_of(range)),
+                Err(_) => (0.0, 1.0, UNKNOWN_TRIPS),
             };
-            let trips = trips.map_or(Trips { count: UNKNOWN_TRIPS, is_exact: false }, |trips| Trips {
-                count: trips.count.clamp(1.0, 1e9),
-                ..trips
-            });
-            values.indices.push((level.index.clone(), start + step * (trips.count / 2.0).floor(), step));
+            values.indices.push((level.index.clone(), start + step * ((trips.count - 1.0) / 2.0).floor(), step));
             values.trips.push(trips);
         }
         values
+    }
+
+    fn trips_of(&self, range: &optitrust_analysis::Range) -> Trips {
+        let side = |sign: i128| {
+            range.bounds.iter().filter(move |bound| bound.coefficient(&range.index) * range.step * sign > 0)
+        };
+        let (mut least, mut most, mut is_exact) = (None::<f64>, None::<f64>, true);
+        for (first, last) in side(1).flat_map(|first| side(-1).map(move |last| (first, last))) {
+            let [a, b] = [first, last].map(|bound| bound.coefficient(&range.index).abs());
+            let room = first.clone() * b + &(last.clone() * a);
+            let count = (self.affine(&room) / (a * b * range.step.abs()) as f64).floor() + 1.0;
+            // Guesses that are all alike make a difference of two look empty.
+            let is_known = |symbol: &Symbol| match symbol.meaning() {
+                Meaning::Index(_) => symbol.depth() > 0,
+                Meaning::Var(_) | Meaning::Load(_) | Meaning::Unknown(_) => self.sizes.contains_key(&name_of(symbol)),
+                _ => true,
+            };
+            if count > 2.0 || Symbol::sources(room.symbols()).iter().all(is_known) {
+                least = Some(least.map_or(count, |least| least.min(count)));
+            }
+            is_exact &= room.as_constant().is_some();
+            most = most.into_iter().chain(room.as_constant().map(|_| count.max(1.0))).reduce(f64::min);
+        }
+        least.map_or(UNKNOWN_TRIPS, |count| Trips { count: count.clamp(1.0, 1e9), most, is_exact })
     }
 
     fn symbol(&self, symbol: &Symbol) -> f64 {
@@ -158,8 +135,11 @@ impl<'a> Values<'a> {
             return *value;
         }
         match symbol.meaning() {
-            Meaning::Var(var) => self.sizes.get(&**var.source_name()).copied().unwrap_or(UNKNOWN_SIZE),
-            Meaning::Index(_) => UNKNOWN_SIZE / 2.0,
+            Meaning::Var(var) => self.sizes.get(&**var.source_name()).copied().unwrap_or(self.typical),
+            Meaning::Load(_) | Meaning::Unknown(_) if symbol.depth() == 0 => {
+                self.sizes.get(&name_of(symbol)).copied().unwrap_or(self.typical)
+            }
+            Meaning::Index(_) => (self.typical / 2.0).floor(),
             Meaning::Product(factors) => factors.iter().map(|factor| self.symbol(factor)).product(),
             Meaning::Wrapped(value, ..) | Meaning::Select(_, value, _) => self.poly(value),
             Meaning::Op(op, left, right) => {
@@ -167,58 +147,71 @@ impl<'a> Values<'a> {
                 match op {
                     BinOp::Min => left.min(right),
                     BinOp::Max => left.max(right),
-                    BinOp::Div | BinOp::FloorDiv => left / right.max(1.0),
+                    BinOp::Div | BinOp::FloorDiv => (left / right.max(1.0)).floor(),
                     _ => left,
                 }
             }
-            _ => UNKNOWN_SIZE,
+            _ => self.typical,
         }
     }
 
     fn poly(&self, poly: &Poly) -> f64 {
-        poly.terms()
-            .map(|(factors, coefficient)| {
-                coefficient as f64 * factors.iter().map(|factor| self.symbol(factor)).product::<f64>()
-            })
-            .sum()
+        let product = |factors: &[Symbol]| factors.iter().map(|factor| self.symbol(factor)).product::<f64>();
+        poly.terms().map(|(factors, coefficient)| coefficient as f64 * product(factors)).sum()
     }
 
     fn affine(&self, affine: &Affine) -> f64 {
         let atom = |atom: &Atom<Symbol>| match atom {
             Atom::Symbol(symbol) => self.symbol(symbol),
-            Atom::Floor(dividend, divisor) => self.affine(dividend) / *divisor as f64,
+            Atom::Floor(dividend, divisor) => (self.affine(dividend) / *divisor as f64).floor(),
         };
         affine.terms().map(|(part, coefficient)| coefficient as f64 * atom(part)).sum::<f64>() + affine.constant as f64
     }
 
+    /// A field of each cell of an array lies a few of its own sizes from the next.
+    fn offset(&self, location: &Location) -> f64 {
+        location.path.iter().fold(0.0, |outer, selector| match selector {
+            Selector::Cell { offset, .. } => outer * SCATTERED + self.poly(offset),
+            Selector::Field { .. } => outer * 4.0,
+        })
+    }
+
     fn reference(&self, access: &Access) -> Reference {
-        let own_loops = if let Base::Object { depth, .. } = access.location.base { depth } else { 0 };
-        let offset = access.location.offset().cloned().unwrap_or_default();
-        let sources = Symbol::sources(offset.symbols().into_iter().chain(access.location.symbols()));
+        let location = &access.location;
+        let own_loops = if let Base::Object { depth, .. } = location.base { depth } else { 0 };
+        let (offset, sources) = (self.offset(location), Symbol::sources(location.symbols()));
+        let mut next = Self { indices: self.indices.clone(), trips: vec![], ..*self };
         let stride = |depth: usize| {
-            let mut next = Self { indices: self.indices.clone(), trips: vec![], ..*self };
-            next.indices[depth].1 += next.indices[depth].2;
             let is_scattered = sources.iter().any(|symbol| {
                 symbol.depth() == depth + 1 && matches!(symbol.meaning(), Meaning::Load(_) | Meaning::Unknown(_))
             });
-            let is_own_copy = depth < own_loops;
-            if is_scattered || is_own_copy {
-                UNKNOWN_SIZE.powi((self.indices.len() - depth) as i32)
-            } else {
-                (next.poly(&offset) - self.poly(&offset)).abs()
+            if is_scattered || depth < own_loops {
+                return SCATTERED * self.typical.max(SCATTERED).powi((self.indices.len() - depth - 1) as i32);
             }
+            let mut moving = vec![&self.indices[depth].0];
+            // The loops inside a tile move with it.
+            for (level, (index, ..)) in access.loops.iter().zip(&self.indices).skip(depth + 1) {
+                let follows = level.range.as_ref().is_ok_and(|range| {
+                    let starts = range.bounds.iter().filter(|bound| bound.coefficient(index) * range.step > 0);
+                    starts.into_iter().any(|start| moving.iter().any(|outer| start.mentions(outer)))
+                });
+                moving.extend((follows && self.indices[depth].2.abs() > 1.0).then_some(index));
+            }
+            for (next, (index, value, _)) in next.indices.iter_mut().zip(&self.indices) {
+                next.1 = value + if moving.contains(&index) { self.indices[depth].2 } else { 0.0 };
+            }
+            let moved = next.offset(location);
+            (moved - offset).abs()
         };
         Reference {
-            base: access.location.base.clone(),
-            location: access.location.clone(),
-            vars: access.term.root_var().into_iter().chain(access.location.base.var()).cloned().collect(),
+            location: location.clone(),
+            vars: access.term.root_var().into_iter().chain(location.base.var()).cloned().collect(),
             strides: (0..self.indices.len()).map(stride).collect(),
-            offset: self.poly(&offset),
-            cell_bytes: access.ty.size().unwrap_or(8) as f64,
-            reads: access.mode.reads(),
-            writes: access.mode.writes(),
-            is_scalar: access.location.offset().is_none(),
-            is_private: own_loops > 0,
+            offset,
+            cell_bytes: access.ty.size().unwrap_or(8).max(1) as f64,
+            mode: access.mode,
+            is_integer: access.ty.as_int().is_some(),
+            own_loops,
         }
     }
 }

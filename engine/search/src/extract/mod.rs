@@ -89,7 +89,7 @@ pub fn extract(problem: Problem, guide: &[Item]) -> Extraction {
     let mut search = Search { problem, goals: &goals, graph, best: HashMap::new(), names_statements, work: 0 };
     let root = search.region(&problem.model.top);
     if problem.unguided {
-        search.graph.saturate(&search.sizes(), MAX_NODES);
+        search.graph.saturate(&search.sizes(), &[], MAX_NODES);
     }
     let best = search.solve(root, goals.root);
     let growth = Growth { nodes: search.graph.nodes(), classes: search.graph.classes() };
@@ -191,7 +191,10 @@ impl Search<'_> {
                 let is_substantial = self.goals.entries[body].least > 0
                     || block.statements().iter().any(|&statement| !model.statements[statement].is_silent);
                 let is_banned = self.problem.bans.iter().any(|ban| ban.0 == item && ban.1 == block.statements());
-                if is_substantial && !is_banned {
+                let mut left_along = block.statements().iter().flat_map(|&own| &model.statements[own].left_along);
+                let has_leftover =
+                    header.words.split && left_along.any(|index| header.index.as_ref().is_none_or(|own| own == index));
+                if is_substantial && !is_banned && !has_leftover {
                     self.lead(class, block, Some((item, header)), body, &mut best);
                 }
             }
@@ -247,6 +250,9 @@ impl Search<'_> {
             if can_start && self.could_match(second, tail) && self.could_match(first, head) {
                 self.work += statements.len();
                 let change = Rule::Sequence { first: head.to_vec() }.change(space, block).unwrap_or_default();
+                // A variable that is parted from its uses needs a copy for each iteration of the loops that are cut.
+                let is_parted = head.last().is_some_and(|&last| self.problem.model.statements[last].is_silent);
+                let change = Change { cut_whole: change.cut_whole << u8::from(is_parted), ..change };
                 let is_one_statement =
                     matches!(self.goals.entries[first].goal, Goal::Loop { .. } | Goal::Inside { .. });
                 let fused = if is_one_statement { space.nests(&space.part(block, head)).len() - 1 } else { 0 };

@@ -30,6 +30,12 @@ pub fn alignments(model: &Model, mentions: &[Mention]) -> Vec<Space> {
     spaces
 }
 
+/// Each loop has an axis of its own.
+pub fn unaligned(model: &Model) -> Space {
+    let level = |&source: &usize| Level { source, axis: source };
+    Space { statements: model.statements.iter().map(|statement| statement.loops.iter().map(level).collect()).collect() }
+}
+
 /// Joins each pair unless that would give a statement two loops along one axis.
 fn aligned(model: &Model, proposals: impl Iterator<Item = (usize, usize)>) -> Space {
     let mut axes = UnionFind::<usize>::new(model.loops.len());

@@ -4,12 +4,12 @@ mod align;
 mod oracle;
 mod order;
 
-pub use align::alignments;
-pub use oracle::{Dependences, distance};
-pub use order::orders;
+pub use align::{alignments, unaligned};
+pub use oracle::{Dependences, distance, tile_around};
+pub use order::{orders, rectangles_first};
 
 use crate::sketch::{Form, Item, Names, all_items};
-use optitrust_ast::{Kind, Loop, NodeId, Term, Var};
+use optitrust_ast::{Kind, Loop, Name, NodeId, Term, Var};
 use std::collections::BTreeSet;
 
 pub struct Model {
@@ -32,6 +32,8 @@ pub struct Statement {
     pub loops: Vec<usize>,
     /// A sketch need not mention it.
     pub is_silent: bool,
+    /// The indices along which it runs the iterations that a `split` has left over.
+    pub left_along: Vec<Name>,
     /// The statements of each branch of an `if`, or of the body of a `while`.
     pub branches: Vec<Vec<usize>>,
 }
@@ -44,6 +46,7 @@ pub struct Outline<'a> {
     pub items: &'a [Item],
     pub names: &'a Names,
     pub declarations: &'a Declarations,
+    pub leftovers: &'a [(NodeId, Name)],
 }
 
 /// Where the source declares variables. Steps turn some of these declarations into assignments.
@@ -195,6 +198,13 @@ impl Builder<'_> {
             region,
             loops: loops.to_vec(),
             is_silent,
+            left_along: self
+                .outline
+                .leftovers
+                .iter()
+                .filter(|own| own.0 == term.id())
+                .map(|own| own.1.clone())
+                .collect(),
             branches: vec![],
         });
         let blocks = match term.kind() {
@@ -237,6 +247,12 @@ pub struct Mention<'a> {
     pub loops: Vec<&'a Item>,
 }
 
+impl Mention<'_> {
+    pub fn is_in_split_loop(&self) -> bool {
+        self.loops.iter().any(|item| item.as_for().is_some_and(|header| header.words.split))
+    }
+}
+
 impl Model {
     /// Reads the patterns in order. Each takes a free statement that fits it best, has most of its loops, and comes
     /// soonest after the one before.
@@ -256,7 +272,9 @@ impl Model {
                 let has = |outer: &&&Item| {
                     statement.loops.iter().any(|&source| is_mention(outer, &self.loops[source], &self.names))
                 };
-                (fit, loops.iter().filter(has).count(), previous < Some(number), std::cmp::Reverse(number))
+                let is_split = loops.iter().any(|item| item.as_for().is_some_and(|header| header.words.split));
+                let is_meant = !is_split || statement.left_along.is_empty();
+                (fit, loops.iter().filter(has).count(), is_meant, previous < Some(number), std::cmp::Reverse(number))
             };
             let mentioned = (0..self.statements.len())
                 .filter(|&number| is_mention(item, &self.statements[number].term, &self.names));

@@ -4,9 +4,9 @@
 
 use super::Model;
 use optitrust_analysis::{Access, Affine, Base, Condition, Level, Pair, Proof, Region};
-use optitrust_ast::{NodeId, Term};
+use optitrust_ast::{Loop, NodeId, Term};
 use optitrust_kernel::Program;
-use optitrust_rules::loops::{Direction, Oracle, Question};
+use optitrust_rules::loops::{Direction, Oracle, Question, Rectangle, Slant};
 use optitrust_steps::{Session, basic::scalars::variable_localize::localize_all};
 use std::{
     collections::HashMap,
@@ -77,7 +77,8 @@ impl Dependences {
                 let at_once = Condition::all((fixed..common).map(|depth| pair.distance(depth).equals(0)));
                 let in_order = pair.is_later_in(fixed..common) | (at_once & Condition::truth(is_written_first));
                 let together = question.together.iter().map(|&(a, b)| distance(pair, a, b).equals(0));
-                in_order & Condition::all(together) & when(pair)
+                let rectangles = question.rectangles.iter().map(|rectangle| is_in_rectangle(pair, rectangle));
+                in_order & Condition::all(together.chain(rectangles)) & when(pair)
             };
             let mut proof = Proof::detached();
             let is_shared_out = matches!(question.direction, Direction::Across(..));
@@ -99,8 +100,29 @@ fn meeting<'a>(region: &'a Region, earlier: &Term, later: &Term) -> impl Iterato
         region.accesses_in(earlier).iter().flat_map(move |first| seconds.iter().map(move |second| (first, second)));
     pairs.filter(move |(first, second)| {
         (first.mode.writes() || second.mode.writes())
+            && !(first.location.base == second.location.base
+                && is_known(first)
+                && first.location.interleaves_with(&second.location))
             && (first.location.base.var() == second.location.base.var() || !is_known(first) || !is_known(second))
     })
+}
+
+/// The loop over the tiles, if this one runs over a tile.
+pub fn tile_around(program: &Program, term: &Term) -> Option<Term> {
+    let (own, around) = (term.as_loop()?, program.loops_around(term.id()).ok()?);
+    let covers = |header: &Loop| header.by > own.by && header.axes == own.axes && own.start.mentions(&header.index);
+    around.into_iter().rfind(|outer| outer.as_loop().is_some_and(covers))
+}
+
+fn is_in_rectangle(pair: &Pair, &Rectangle { is_of_later, depth, tile }: &Rectangle) -> Condition {
+    let (own, tiled) = if is_of_later { (pair.second, tile.1) } else { (pair.first, tile.0) };
+    let Ok(range) = &own.loops[depth].range else { return Condition::TRUE };
+    let first = Affine::symbol(pair.first.loops[tile.0].index.clone());
+    let ahead = Affine::symbol(pair.second_symbol(&pair.second.loops[tile.1].index)) - &first;
+    Condition::all(range.bounds.iter().map(|bound| {
+        let moved = ahead.clone() * bound.coefficient(&own.loops[tiled].index);
+        if is_of_later { pair.in_second(bound) - &moved } else { moved + bound }.at_least(0)
+    }))
 }
 
 fn may_leave(region: &Region, term: &Term) -> bool {
@@ -137,6 +159,21 @@ impl Oracle for Dependences {
                 terms.iter().any(|term| may_leave(region, term)) || meeting(region, terms[0], terms[1]).next().is_some()
             })
         })
+    }
+
+    fn slants(&self, statement: usize, depth: usize) -> Vec<Slant> {
+        let range = |depth: usize| self.level(statement, depth)?.range.as_ref().ok();
+        let (model, Some(own)) = (&self.model, range(depth)) else { return vec![] };
+        let slants = (0..depth).filter_map(|outer| Some((outer, range(outer)?))).flat_map(|(outer, around)| {
+            let source = model.statements[statement].loops[outer];
+            let bounds = own.bounds.iter().filter(|bound| bound.mentions(&around.index));
+            bounds.map(move |bound| Slant {
+                outer,
+                ends_loop: bound.coefficient(&own.index) * own.step < 0,
+                is_in_tile: tile_around(&self.program, &model.loops[source]).is_some(),
+            })
+        });
+        slants.collect()
     }
 
     fn is_regular(&self, statement: usize, depth: usize) -> bool {

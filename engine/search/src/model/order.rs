@@ -55,9 +55,8 @@ fn dependence_graph(model: &Model, range: std::ops::Range<usize>, oracle: &dyn O
             let (a, b) = (&model.statements[earlier], &model.statements[later]);
             let shared = a.loops.iter().zip(&b.loops).take_while(|(a, b)| a == b).count();
             let together = (0..shared).map(|depth| (depth, depth)).collect();
-            if a.region == b.region
-                && oracle.conflicts(&Question { earlier, later, together, direction: Direction::Any })
-            {
+            let question = Question { earlier, later, together, direction: Direction::Any, rectangles: vec![] };
+            if a.region == b.region && oracle.conflicts(&question) {
                 graph.add_edge(earlier, later, ());
             }
         }
@@ -106,4 +105,18 @@ fn clear_between(
             (true, true) => 2,
         });
     }
+}
+
+/// Ranks that put the statements of each `split` loop before the others of the loop round it.
+pub fn rectangles_first(model: &Model, mentions: &[Mention]) -> Option<Vec<usize>> {
+    let mut order = Vec::from_iter(0..model.statements.len());
+    for mention in mentions.iter().filter(|mention| mention.is_in_split_loop()) {
+        let loops = &model.statements[mention.statement].loops;
+        let Some((_, around)) = loops.split_last() else { continue };
+        let is_beside = |statement: &usize| model.statements[*statement].loops.starts_with(around);
+        let (first, last) = (order.iter().position(is_beside)?, order.iter().rposition(is_beside)?);
+        order[first..=last].sort_by_key(|statement| model.statements[*statement].loops != *loops);
+    }
+    let rank = |statement| order.iter().position(|own| *own == statement);
+    (0..order.len()).map(rank).collect::<Option<_>>().filter(|_| !order.is_sorted())
 }

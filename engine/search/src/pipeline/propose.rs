@@ -30,9 +30,12 @@ pub fn propose_pipeline(session: &Session, function: NodeId, is_parallel: bool) 
         let own: Vec<&Temporary> = buffers.iter().filter(|buffer| stages::writes(nest, &buffer.var)).collect();
         let names: Vec<Name> = own.iter().map(|buffer| buffer.var.name().into()).collect();
         let can_inline = |name: &Name| stages::inline(&mut session.clone(), block, name).is_ok();
+        // What has been inlined into it would be copied again, and a chain of stages would double at each.
+        let is_cheap =
+            work(nest) <= CHEAP && inputs(nest, &buffers).iter().all(|var| !inlined.contains(&var.name().into()));
         match (&own[..], groups.last_mut()) {
             ([], _) => {}
-            ([only], _) if (is_read_once(only) || work(nest) <= CHEAP) && can_inline(&names[0]) => {
+            ([only], _) if (is_read_once(only) || is_cheap) && can_inline(&names[0]) => {
                 boxes.extend(stages::box_sum(nest).map(|_| names[0].clone()));
                 inlined.extend(names);
             }

@@ -14,7 +14,7 @@ use crate::{
     cost::{Profile, Sizes},
     explain::unreachable,
     model::{Declarations, Dependences, Model, Outline},
-    sketch::{Form, Item, Names, Pattern},
+    sketch::{For, Form, Item, Names, Pattern},
 };
 use optitrust_ast::{Diagnostic, Kind, Name, NodeId, Result, Term, Var};
 use optitrust_steps::{Call, Session};
@@ -51,6 +51,7 @@ pub struct Prepared {
     pub obstacle: Option<Diagnostic>,
     /// The statements that `store` made needless.
     gone: Vec<Term>,
+    leftovers: Vec<(NodeId, Name)>,
     /// All the guide's alternatives, so that they share one model.
     guide: Arc<[Item]>,
     declarations: Arc<Declarations>,
@@ -67,13 +68,14 @@ struct Draft {
     inlined: Vec<(NodeId, BTreeSet<NodeId>)>,
     obstacle: Option<Diagnostic>,
     gone: Vec<Term>,
+    leftovers: Vec<(NodeId, Name)>,
 }
 
 impl Prepared {
     pub fn new(session: &Session, scope: Scope, guide: &[Item], names: &Names) -> Result<Arc<Self>> {
         let declarations = Arc::new(Declarations::of(&session.program().unit().root));
-        let draft =
-            Draft { session: session.clone(), names: names.clone(), inlined: vec![], obstacle: None, gone: vec![] };
+        let (inlined, obstacle, gone, leftovers) = Default::default();
+        let draft = Draft { session: session.clone(), names: names.clone(), inlined, obstacle, gone, leftovers };
         Self::from_draft(draft, scope, guide.into(), declarations)
     }
 
@@ -83,7 +85,7 @@ impl Prepared {
         guide: Arc<[Item]>,
         declarations: Arc<Declarations>,
     ) -> Result<Arc<Self>> {
-        let Draft { session, names, inlined, obstacle, gone } = draft;
+        let Draft { session, names, inlined, obstacle, gone, leftovers } = draft;
         let (function, statements) = (session.program().term(scope.function)?, scope.statements(session.program())?);
         let outline = Outline {
             function: &function,
@@ -92,6 +94,7 @@ impl Prepared {
             items: &guide,
             names: &names,
             declarations: &declarations,
+            leftovers: &leftovers,
         };
         let model = Arc::new(Model::new(&outline));
         let dependences = Dependences::new(session.program(), scope.block, &model);
@@ -104,11 +107,19 @@ impl Prepared {
             inlined,
             obstacle,
             gone,
+            leftovers,
             guide,
             declarations,
             profile,
             successors,
         }))
+    }
+
+    /// All the loops of a function, or one nest.
+    pub fn of_loops(session: &Session, place: NodeId) -> Result<Arc<Self>> {
+        let index = session.program().term(place)?.as_loop().map(|header| header.index.name().into());
+        let guide = [For::over(index, vec![Form::Open.into()]).into()];
+        Self::new(session, Scope::of(session.program(), place, &guide)?, &guide, &Names::default())
     }
 
     /// This program after a preparation. Alternatives that need the same one share it, and its analysis.
@@ -131,13 +142,14 @@ impl Prepared {
             inlined: self.inlined.clone(),
             obstacle: self.obstacle.clone(),
             gone: self.gone.clone(),
+            leftovers: self.leftovers.clone(),
         };
         match preparation {
             Preparation::Inline(calls) => self.inline(calls, &mut draft)?,
             Preparation::Store { var, array } => self.store(var, array, &mut draft)?,
             &Preparation::Reshape(statement, item) => self.reshape(statement, item, &mut draft)?,
             Preparation::Skew(skews) => skews.iter().try_for_each(|skew| skew.apply(&mut draft.session))?,
-            Preparation::Split(split) => split.apply(&mut draft.session)?,
+            Preparation::Split(split) => draft.leftovers.extend(split.apply(&mut draft.session)?),
             &Preparation::Hoist(statement, loops) => {
                 (0..loops).try_for_each(|_| draft.session.call(Call::new("Loop.move_out").arg(statement)))?;
             }
@@ -197,7 +209,11 @@ impl Prepared {
     }
 
     pub fn profile(&self, sizes: &Sizes) -> &Profile {
-        self.profile.get_or_init(|| Profile::new(&self.model, &self.dependences, sizes))
+        self.profile.get_or_init(|| self.profile_at(sizes))
+    }
+
+    pub fn profile_at(&self, sizes: &Sizes) -> Profile {
+        Profile::new(&self.model, &self.dependences, self.session.program(), sizes)
     }
 
     /// The statements that the guide puts outside loops on whose indices they do not depend.

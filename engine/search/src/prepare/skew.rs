@@ -1,10 +1,13 @@
 //! `skew`: the smallest multiples of the enclosing indices that make every dependence point forward along a loop.
 
 use super::Prepared;
-use crate::{model::distance, plan::PlannedLoop};
+use crate::{
+    model::distance,
+    plan::{Plan, PlannedLoop},
+};
 use optitrust_analysis::Pair;
 use optitrust_ast::{NodeId, Result};
-use optitrust_rules::loops::{Axis, Direction, Space};
+use optitrust_rules::loops::{Axis, Block, Direction, Space};
 use optitrust_steps::{Call, Session};
 use std::collections::BTreeMap;
 
@@ -54,6 +57,20 @@ impl Prepared {
             let factors: Vec<_> = outer.iter().copied().zip(factors).filter(|&(_, factor)| factor > 0).collect();
             self.shifts(planned, space, &factors).map(|shifts| (factors, shifts))
         })?;
+        // An iteration that lags a whole step behind the one before it is independent of that. Threads need this, and
+        // so do unrolled rows, to overlap their chains.
+        let is_parallel = |block: &Block, axis| space.is_parallel(block, axis, &self.dependences);
+        let mut factors = factors;
+        if let Some(Plan::Loop(inner)) = planned.body.iter().find(|plan| matches!(plan, Plan::Loop(_)))
+            && outer.contains(&inner.axis)
+            && (inner.words.parallel
+                || inner.words.unroll && !is_parallel(&planned.block.with_span(inner.axis, 1), planned.axis))
+            && !is_parallel(&planned.block, inner.axis)
+        {
+            let least = factors.iter().find(|own| own.0 == inner.axis).map_or(0, |own| own.1);
+            factors.retain(|own| own.0 != inner.axis);
+            factors.push((inner.axis, least + i128::from(planned.stride)));
+        }
         let skews = shifts.into_iter().map(|(source, shift)| {
             let number = *statements.iter().find(|&&statement| planned.source(space, statement) == source)?;
             let statement = &self.model.statements[number];

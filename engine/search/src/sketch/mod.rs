@@ -16,6 +16,8 @@ use optitrust_ast::{BinOp, Name, Span, UnOp};
 #[derive(Clone, Debug, Default)]
 pub struct Sketch {
     pub function: Option<(Name, Span)>,
+    /// `when worthwhile`: calls with too little work run the original code.
+    pub spares_small_calls: bool,
     /// The parts between `then`s.
     pub guides: Vec<Guide>,
 }
@@ -88,13 +90,14 @@ pub struct For {
 }
 
 /// The words before `for`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Words {
     pub parallel: bool,
     pub simd: bool,
     pub unroll: bool,
     pub skew: bool,
     pub split: bool,
+    pub trapezoid: bool,
 }
 
 /// How many iterations a loop takes at a time.
@@ -137,6 +140,36 @@ impl From<Form> for Item {
     fn from(form: Form) -> Self {
         Self { form, span: None }
     }
+}
+
+impl From<For> for Item {
+    fn from(header: For) -> Self {
+        Form::For(header).into()
+    }
+}
+
+impl For {
+    /// A loop with no words and no `by`.
+    pub fn over(index: Option<Name>, body: Vec<Item>) -> Self {
+        Self { index, by: By::Size(1), words: Words::default(), body }
+    }
+
+    pub fn by(self, size: u64) -> Self {
+        Self { by: By::Size(size), ..self }
+    }
+
+    pub fn with(self, words: Words) -> Self {
+        Self { words, ..self }
+    }
+}
+
+impl Words {
+    pub const NONE: Self =
+        Self { parallel: false, simd: false, unroll: false, skew: false, split: false, trapezoid: false };
+    pub const PARALLEL: Self = Self { parallel: true, ..Self::NONE };
+    pub const SIMD: Self = Self { simd: true, ..Self::NONE };
+    pub const UNROLL: Self = Self { unroll: true, ..Self::NONE };
+    pub const SKEW: Self = Self { skew: true, ..Self::NONE };
 }
 
 impl Item {

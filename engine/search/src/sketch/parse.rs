@@ -11,7 +11,7 @@ use std::sync::Arc;
 const MAX_NESTING: usize = 200;
 const MAX_ITEMS: usize = 2000;
 const MAX_SIZE: u64 = i32::MAX as u64;
-const LOOP_WORDS: [&str; 5] = ["parallel", "simd", "unroll", "skew", "split"];
+const LOOP_WORDS: [&str; 6] = ["parallel", "simd", "unroll", "skew", "split", "trapezoid"];
 
 impl Sketch {
     pub fn parse(file: &Arc<SourceFile>) -> Result<Self> {
@@ -102,6 +102,11 @@ impl Reader {
                 }
                 let span = self.peek(0).span.clone();
                 sketch.function = Some((self.name("the name of a function")?, span));
+                self.eat(";");
+            } else if self.sees_keyword("when") {
+                self.take();
+                self.expect("worthwhile")?;
+                sketch.spares_small_calls = true;
                 self.eat(";");
             } else if self.sees_at() {
                 if !guide.items.is_empty() || guide.at.is_some() {
@@ -305,6 +310,7 @@ impl Reader {
                 "unroll" => &mut words.unroll,
                 "skew" => &mut words.skew,
                 "split" => &mut words.split,
+                "trapezoid" => &mut words.trapezoid,
                 _ => return Err(self.expected("`for`")),
             };
             if std::mem::replace(word, true) {

@@ -11,6 +11,9 @@ impl Display for Sketch {
         if let Some((name, _)) = &self.function {
             writeln!(f, "function {name}\n")?;
         }
+        if self.spares_small_calls {
+            writeln!(f, "when worthwhile\n")?;
+        }
         for (position, guide) in self.guides.iter().enumerate() {
             if position > 0 {
                 writeln!(f, "\nthen\n")?;
@@ -88,6 +91,7 @@ impl Display for For {
             (words.unroll, "unroll"),
             (words.skew, "skew"),
             (words.split, "split"),
+            (words.trapezoid, "trapezoid"),
         ] {
             if is_set {
                 write!(f, "{word} ")?;

@@ -76,6 +76,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &scalars::instr_sink_if::STEP,
     &omp::instr_set_atomic::STEP,
     &scalars::flow_insert_if::STEP,
+    &scalars::flow_only_when::STEP,
 
     // Loop
     &loops::loop_hoist_expr::STEP,

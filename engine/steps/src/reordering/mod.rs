@@ -9,6 +9,7 @@ pub mod loop_reverse;
 pub mod loop_shift;
 pub mod loop_split_range;
 pub mod loop_tile;
+pub mod loop_tile_trapezoids;
 pub mod loop_unroll;
 
 pub(crate) const STEPS: &[&crate::Step] = &[
@@ -21,5 +22,6 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &loop_shift::STEP,
     &loop_split_range::STEP,
     &loop_tile::STEP,
+    &loop_tile_trapezoids::STEP,
     &loop_unroll::STEP,
 ];

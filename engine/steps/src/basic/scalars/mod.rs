@@ -3,6 +3,7 @@
 pub mod cleanup_std;
 pub mod expr_replace;
 pub mod flow_insert_if;
+pub mod flow_only_when;
 pub mod instr_accumulate;
 pub mod instr_delete;
 pub mod instr_insert;
