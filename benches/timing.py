@@ -39,12 +39,15 @@ def on_threads(count: int, work: Callable[..., T], *arguments: object) -> T:
         return pool.submit(work, *arguments).result()
 
 
+def compile_c(path: Path, library: Path, cc: Sequence[str] = CC) -> Path:
+    subprocess.run([*cc, "-shared", "-fPIC", path, "-o", library, "-lm"], check=True)
+    return library
+
+
 def load_c(path: Path, function: str, cc: Sequence[str] = CC) -> Callable[..., None]:
     """Compiles `path` as a shared library and returns its void `function`."""
     with tempfile.TemporaryDirectory() as folder:
-        library = os.path.join(folder, "kernel.so")
-        subprocess.run([*cc, "-shared", "-fPIC", path, "-o", library, "-lm"], check=True)
-        entry = ctypes.CDLL(library)[function]
+        entry = ctypes.CDLL(str(compile_c(path, Path(folder, "kernel.so"), cc)))[function]
     entry.restype = None
     return entry
 
