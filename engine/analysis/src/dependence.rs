@@ -2,6 +2,7 @@
 
 use crate::{Access, Affine, Assumption, Base, Condition, Mode, Proof, Region, Symbol, overlap::Overlap};
 use optitrust_ast::Diagnostic;
+use std::collections::BTreeSet;
 
 /// An instance of each of two accesses. The second's symbols are its own, but for those that `shared` loops fix.
 pub struct Pair<'a> {
@@ -133,16 +134,22 @@ impl Region {
     ) -> Result<(), Box<Dependence>> {
         proof.assume(self.premises().iter().cloned());
         let (firsts, seconds) = (distinct(firsts), distinct(seconds));
-        for first in &firsts {
-            for second in seconds.iter().filter(|second| first[0].mode.writes() || second[0].mode.writes()) {
+        // A test of overlap serves all the accesses that touch the same cells.
+        let (mut guarded, first_cells, second_cells) = (BTreeSet::new(), same_cells(&firsts), same_cells(&seconds));
+        for (first, &own) in firsts.iter().zip(&first_cells) {
+            for (second, &other) in seconds.iter().zip(&second_cells) {
+                if !first[0].mode.writes() && !second[0].mode.writes() || guarded.contains(&(own, other)) {
+                    continue;
+                }
                 let pair = Pair { first: first[0], second: second[0], shared };
                 match self.separate(&pair, when, proof) {
+                    Ok(Apart::ByTest) => drop(guarded.insert((own, other))),
                     Err(found) if !found.is_by_overlap && self.commute(pair.first, pair.second) => {
                         for access in first.iter().chain(second) {
                             proof.reorder(access);
                         }
                     }
-                    verdict => verdict?,
+                    verdict => drop(verdict?),
                 }
             }
         }
@@ -165,7 +172,7 @@ impl Region {
         pair: &Pair,
         when: &dyn Fn(&Pair) -> Condition,
         proof: &mut Proof,
-    ) -> Result<(), Box<Dependence>> {
+    ) -> Result<Apart, Box<Dependence>> {
         let (first, second) = (pair.first, pair.second);
         let (a, b) = (&first.location.base, &second.location.base);
         let is_fresh = |base: &Base| match base {
@@ -174,17 +181,17 @@ impl Region {
         };
         let is_same_base = a == b && (a.depth() <= pair.shared || is_fresh(a));
         if is_same_base && first.location.interleaves_with(&second.location) {
-            return Ok(());
+            return Ok(Apart::InThisPair);
         }
         let is_typed_apart = || self.aliases.differ_in_type(first, second);
         if !is_same_base
             && (self.aliases.are_apart(a, b) || is_typed_apart() && (first.keeps_its_type() || second.keeps_its_type()))
         {
-            return Ok(());
+            return Ok(Apart::InThisPair);
         }
         let when = when(pair);
         if when == Condition::FALSE {
-            return Ok(());
+            return Ok(Apart::InThisPair);
         }
         let domain = pair.domain();
         let found =
@@ -199,21 +206,42 @@ impl Region {
                     if !overlap.proof.assumptions().is_empty() && !problem.is_impossible() {
                         proof.assume(overlap.proof.assumptions());
                     }
-                    return Ok(());
+                    return Ok(Apart::InThisPair);
                 }
             }
             return Err(found(false));
         }
         if (when & domain).is_impossible() || self.are_assumed_apart(a, b) {
-            return Ok(());
+            return Ok(Apart::InThisPair);
         }
         match first.footprint().zip(second.footprint()) {
-            Some((a, b)) if a.base != b.base => proof.assume([Assumption::Disjoint(a, b)]),
-            _ if is_typed_apart() => {}
-            _ => return Err(found(a.var().is_none() || a.var() != b.var())),
+            Some((a, b)) if a.base != b.base => {
+                proof.assume([Assumption::Disjoint(a, b)]);
+                Ok(Apart::ByTest)
+            }
+            _ if is_typed_apart() => Ok(Apart::InThisPair),
+            _ => Err(found(a.var().is_none() || a.var() != b.var())),
         }
-        Ok(())
     }
+}
+
+enum Apart {
+    InThisPair,
+    /// The guard tests that they share no cell in any instances.
+    ByTest,
+}
+
+/// For each group, the number of an earlier one nearby that has the same footprint, or else its own.
+fn same_cells(groups: &[Vec<&Access>]) -> Vec<usize> {
+    let mut numbers: Vec<usize> = vec![];
+    for (number, own) in groups.iter().map(|group| group[0]).enumerate() {
+        let is_alike = |&earlier: &usize| {
+            let other = groups[earlier][0];
+            other.location == own.location && other.domain == own.domain && other.is_certain == own.is_certain
+        };
+        numbers.push((0..number).rev().take(16).find(is_alike).map_or(number, |earlier| numbers[earlier]));
+    }
+    numbers
 }
 
 /// The accesses, with those that no question can tell apart grouped.

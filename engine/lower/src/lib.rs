@@ -10,6 +10,7 @@ mod fallback;
 mod guard;
 mod helpers;
 mod lanes;
+mod neighbours;
 mod openmp;
 mod parts;
 mod roots;

@@ -286,14 +286,15 @@ impl Explorer<'_> {
 
     fn follow_pipeline(&mut self, guide: &Guide, place: NodeId, state: &State) -> Result<Vec<State>> {
         let scope = Scope::of(state.finished.program(), place, &[])?;
-        let schedules = crate::pipeline::schedules(&state.finished, scope.block, &guide.items, self.settings.wanted)
-            .map_err(|refused| {
+        let schedules = crate::pipeline::schedules(&state.finished, scope.block, &guide.items, self.settings).map_err(
+            |refused| {
                 self.refused = Some(refused.1);
                 refused.0
-            })?;
+            },
+        )?;
         let states = schedules.into_iter().map(|schedule| {
             let guide = Guide { at: guide.at.clone(), items: schedule.items };
-            let (shape, cost) = (text_of(guide.clone()), schedule.cost);
+            let (shape, cost) = (text_of(guide.clone()), schedule.cycles);
             self.report.candidates.push(Candidate { shape, cost, seconds: None, chosen: false });
             State { cycles: cost, ..state.directed(schedule.session, guide, &scope) }
         });

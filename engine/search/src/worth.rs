@@ -9,7 +9,7 @@ use crate::{
     prepare::Prepared,
     realise::Layout,
 };
-use optitrust_ast::{BinOp, FloatType, Term, Type};
+use optitrust_ast::{BinOp, FloatType, NodeId, Term, Type};
 use optitrust_kernel::site::is_unchanged;
 use optitrust_steps::{Call, Session};
 use std::{collections::BTreeMap, sync::Arc};
@@ -64,6 +64,13 @@ impl Code {
             Estimate { operations, ..workload.estimate(&parts) }
         })
     }
+}
+
+/// Of the whole function on one core, as the steps have left it.
+pub fn estimate(session: &Session, function: NodeId, settings: &Settings) -> Option<Estimate> {
+    let name = session.program().term(function).ok()?.as_function()?.var.to_string();
+    let [estimate] = Code::of(session, &name, None)?.estimates(&settings.sizes, [Cpu { cores: 1, ..settings.cpu }]);
+    Some(estimate)
 }
 
 /// Adds the test, if the function has changed since `start` and has sizes that could be too small.

@@ -126,7 +126,8 @@ impl Flags {
     /// A precompiled header may be stale or not built yet, so the header that it is made of is read.
     fn include_source_of(&mut self, precompiled: String) {
         let header = Path::new(&precompiled).with_extension("").display().to_string();
-        if !self.preprocessor.contains(&header) {
+        let is_that_header = |word: &String| Path::new(word).file_name() == Path::new(&header).file_name();
+        if !self.preprocessor.iter().any(is_that_header) {
             let is_there = Path::new(&header).is_file();
             self.preprocessor.extend(if is_there {
                 ["-include".into(), header]

@@ -3,7 +3,7 @@
 mod counts;
 mod sums;
 
-use crate::helpers::Helpers;
+use crate::{helpers::Helpers, neighbours::Neighbours};
 use optitrust_analysis::Variables;
 use optitrust_ast::{LoopMode, Result, Storage, Term, restore_hygiene};
 use optitrust_kernel::{Program, within_allowance};
@@ -21,7 +21,11 @@ const QUIET: &str = "\
 
 pub fn lowered(program: &Program, function: &Term, helpers: &Helpers) -> Result<Term> {
     fn counted(program: &Program, function: &Term, term: &Term, helpers: &Helpers) -> Term {
-        let term = term.map_children(|child| counted(program, function, child, helpers));
+        let (neighbours, mut positions) = (Neighbours::in_block(term), 0..);
+        let term = term.map_children(|child| {
+            let shorter = neighbours.as_ref().zip(positions.next()).map(|(all, at)| all.function_for(function, at));
+            counted(program, shorter.as_ref().unwrap_or(function), child, helpers)
+        });
         if is_marked(&term) { counts::countable(program, function, &term, helpers) } else { term }
     }
     fn summed(term: &Term, helpers: &Helpers) -> Term {

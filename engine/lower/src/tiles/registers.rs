@@ -12,21 +12,19 @@ const MOST_VARIABLES: usize = 64;
 /// The places of a buffer that some code uses, by their first cells.
 type Slots = BTreeMap<i128, Term>;
 
-pub fn promote(function: &Term, program: &Program) -> Term {
-    let buffers: Vec<&Var> = function
-        .descendants()
-        .filter_map(scratch_declared)
-        .filter(|var| var.ty().size().is_some() && is_private(function, var))
-        .collect();
-    buffers.into_iter().fold(function.clone(), |function, buffer| {
-        let Some(slots) = slots(&function, buffer) else { return around_loops(&function, buffer, program) };
+pub fn promote(term: &Term, program: &Program) -> Term {
+    let declared = term.children().into_iter().filter_map(scratch_declared);
+    let buffers = declared.filter(|var| var.ty().size().is_some() && is_private(term, var));
+    let promoted = buffers.fold(term.clone(), |block, buffer| {
+        let Some(slots) = slots(&block, buffer) else { return around_loops(&block, buffer, program) };
         let variables = variables(&slots, buffer, program);
         let mut declare = |term: &Term| {
             (scratch_declared(term) == Some(buffer))
                 .then(|| variables.values().map(|var| Term::declare(var, None)).collect())
         };
-        initialised(&expand_statements(&replaced(&function, buffer, &variables), &mut declare), &variables)
-    })
+        initialised(&expand_statements(&replaced(&block, buffer, &variables), &mut declare), &variables)
+    });
+    promoted.map_children(|child| promote(child, program))
 }
 
 /// Whether the buffer is named only to read or write it, so that no pointer into it is kept.

@@ -8,11 +8,11 @@ mod progress;
 mod time;
 
 use crate::{
-    Alternative, Cpu, Settings, explore,
+    Alternative, Settings, explore,
     pipeline::{inline_calls, propose_pipeline},
     prepare::{Prepared, function_to_rewrite},
     sketch::{Form, Guide, Names, Sketch, all_items},
-    worth::{Code, spare_small_calls},
+    worth::{estimate, spare_small_calls},
 };
 use optitrust_ast::{NodeId, Result, SourceFile, Span, Term};
 use optitrust_lower::finish;
@@ -41,10 +41,14 @@ pub fn optimize(session: &Session, settings: &Settings) -> Result<Vec<Alternativ
         let found: Vec<Alternative> = found.into_par_iter().filter(is_small).filter_map(finished).collect();
         (!found.is_empty()).then_some(found)
     });
-    let mut found = pipeline.unwrap_or_else(|| {
-        let variations = (0..settings.wanted.clamp(1, MOST_VARIATIONS)).into_par_iter();
-        variations.map(|passed| improve(&input, function, None, passed, settings)).collect()
-    });
+    let variations = (0..settings.wanted.clamp(1, MOST_VARIATIONS)).into_par_iter();
+    let mut found: Vec<_> = variations.map(|passed| improve(&input, function, None, passed, settings)).collect();
+    // Stages that pass rows on, and nests that are each improved by themselves, compete by their estimates.
+    if let Some(mut staged) = pipeline {
+        [&mut staged[0], &mut found[0]].into_iter().for_each(|alternative| appraise(alternative, session, settings));
+        let at = if found[0].cycles * choice::LEAST_GAIN < staged[0].cycles { 1 } else { 0 };
+        found.splice(at..at, staged);
+    }
     found.push(input);
     for alternative in found.iter_mut().filter(|alternative| alternative.shape.guides.is_empty()) {
         alternative.shape.guides.push(Guide { at: None, items: vec![Form::Open.into()] });
@@ -64,10 +68,12 @@ pub fn optimize(session: &Session, settings: &Settings) -> Result<Vec<Alternativ
 fn appraise(alternative: &mut Alternative, start: &Session, settings: &Settings) {
     let function = start.program().function_named(&alternative.function).map(Term::id);
     let source = function.and_then(|function| Prepared::of_loops(start, function).ok());
-    if let Some((code, source)) = Code::of(&alternative.session, &alternative.function, None).zip(source) {
-        let [estimate] = code.estimates(&source.plausible_sizes(&settings.sizes), [Cpu { cores: 1, ..settings.cpu }]);
-        (alternative.cycles, alternative.counts) = (estimate.cycles, estimate.counts);
-    }
+    let found = function.zip(source).and_then(|(function, source)| {
+        let plausible = Settings { sizes: source.plausible_sizes(&settings.sizes), ..settings.clone() };
+        estimate(&alternative.session, function, &plausible)
+    });
+    (alternative.cycles, alternative.counts) =
+        found.map_or((f64::MAX, alternative.counts), |own| (own.cycles, own.counts));
 }
 
 /// `--fill`: also optimises the nests that `sketch` says nothing of.

@@ -12,10 +12,13 @@ pub use propose::propose_pipeline;
 pub use stages::inline_calls;
 
 use crate::{
+    Settings,
     choices::{branches, has_either},
+    prepare::Prepared,
     sketch::{By, Form, Item, all_items},
+    worth::estimate,
 };
-use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
+use optitrust_ast::{Diagnostic, NodeId, Result};
 use optitrust_steps::Session;
 use rayon::prelude::*;
 
@@ -27,8 +30,8 @@ pub struct Schedule {
     pub session: Session,
     /// The guide with its choices made.
     pub items: Vec<Item>,
-    /// Operations for each cell of the result.
-    pub cost: f64,
+    /// Of the whole function on one core, if there are rivals.
+    pub cycles: f64,
 }
 
 pub fn is_directed(items: &[Item]) -> bool {
@@ -40,14 +43,14 @@ pub fn schedules(
     session: &Session,
     block: NodeId,
     items: &[Item],
-    wanted: usize,
+    settings: &Settings,
 ) -> std::result::Result<Vec<Schedule>, Box<(Diagnostic, Session)>> {
     let mut variants = vec![items.to_vec()];
     while variants.iter().any(|items| has_either(items)) {
         variants = variants.iter().flat_map(|items| branches(items)).take(MOST_VARIANTS).collect();
     }
     let mut sized: Vec<Vec<Item>> = vec![];
-    for items in (0..wanted.clamp(1, STRIPS.len()))
+    for items in (0..settings.wanted.clamp(1, STRIPS.len()))
         .flat_map(|choice| variants.iter().map(move |items| with_sizes(items, choice)))
     {
         let text = |items: &[Item]| all_items(items).map(|item| item.form.to_string()).collect::<Vec<_>>();
@@ -57,12 +60,16 @@ pub fn schedules(
     }
     let mut start = session.clone();
     stages::inline_calls(&mut start, block, true).map_err(|error| (error, start.clone()))?;
+    let function = start.program().function_around(block).map_err(|error| (error, start.clone()))?.id();
+    let sizes = (sized.len() > 1).then(|| Prepared::of_loops(&start, function).ok()).flatten();
+    let plausible = sizes.map(|source| Settings { sizes: source.plausible_sizes(&settings.sizes), ..settings.clone() });
+    let cycles = |session: &Session| plausible.as_ref().and_then(|settings| estimate(session, function, settings));
     let outcomes: Vec<_> = sized
         .into_par_iter()
         .map(|items| {
             let mut session = start.clone();
-            match place::realise(&mut session, block, &items).and_then(|()| session.program().term(block)) {
-                Ok(code) => Ok(Schedule { cost: operations(&code), session, items }),
+            match place::realise(&mut session, block, &items) {
+                Ok(()) => Ok(Schedule { cycles: cycles(&session).map_or(0.0, |own| own.cycles), session, items }),
                 Err(error) => Err(Box::new((error, session))),
             }
         })
@@ -71,7 +78,7 @@ pub fn schedules(
         return outcomes.into_iter().collect();
     }
     let mut schedules: Vec<Schedule> = outcomes.into_iter().flatten().collect();
-    schedules.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    schedules.sort_by(|a, b| a.cycles.total_cmp(&b.cycles));
     Ok(schedules)
 }
 
@@ -89,25 +96,6 @@ fn with_sizes(items: &[Item], choice: usize) -> Vec<Item> {
         item.blocks_mut().into_iter().for_each(|block| *block = with_sizes(block, choice));
     }
     items
-}
-
-/// The loads, stores and arithmetic on data in one iteration of each innermost loop. What is repeated counts once.
-fn operations(code: &Term) -> f64 {
-    let is_innermost =
-        |term: &&Term| term.as_loop().is_some() && term.descendants().skip(1).all(|part| part.as_loop().is_none());
-    let count = |body: &Term| {
-        let mut distinct: Vec<&Term> = vec![];
-        let mut pending = vec![body];
-        while let Some(term) = pending.pop() {
-            let is_work = matches!(term.kind(), Kind::Index(..) | Kind::Binary(..) | Kind::Call(..));
-            if is_work && !distinct.iter().any(|known| known.same_as(term)) {
-                distinct.push(term);
-            }
-            pending.extend(term.children().into_iter().filter(|_| !matches!(term.kind(), Kind::Index(..))));
-        }
-        distinct.len()
-    };
-    code.descendants().filter(is_innermost).map(|term| count(term.child(3))).sum::<usize>() as f64
 }
 
 /// Puts the item's line in front of a refusal.
