@@ -4,6 +4,7 @@ pub mod buffers;
 mod canonical;
 pub mod concurrency;
 pub mod count;
+pub mod counters;
 pub mod declared;
 pub mod entry;
 pub mod evaluation;

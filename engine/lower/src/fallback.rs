@@ -17,6 +17,7 @@ struct Work<'a> {
     program: &'a Program,
     assumptions: Vec<&'a Assumed>,
     on_heap: Vec<Var>,
+    settled: std::collections::BTreeSet<Var>,
     helpers: &'a Helpers<'a>,
 }
 
@@ -35,7 +36,7 @@ pub fn guarded(program: &Program, function: &Term, source: &Term, helpers: &Help
     if assumptions.is_empty() && on_heap.is_empty() {
         return Ok(function);
     }
-    let work = Work { program, assumptions, on_heap, helpers };
+    let work = Work { program, assumptions, on_heap, settled: crate::guard::settled(program, &function), helpers };
     let needs_memory =
         |term: &Term| scratch::scratch_declared(term).is_some() || copies::allocated(program, term).is_some();
     // The original is the best fallback. A later version has the values that earlier steps brought into scope.
@@ -69,7 +70,9 @@ impl Work<'_> {
             return Ok(new.clone());
         }
         let sites = site::sites(old, new);
-        let missing = |site| Guard::new(&baseline, old, new, site).map(|mut guard| guard.missing(&self.assumptions));
+        let missing = |site| {
+            Guard::new(&baseline, old, new, site, &self.settled).map(|mut guard| guard.missing(&self.assumptions))
+        };
         let least = missing(&sites[0])?;
         let lifted = sites[1..].iter().rev().filter(|site| missing(site).is_ok_and(|missing| missing == least));
         let guarded = match lifted.into_iter().find_map(|site| self.at(&baseline, old, new, site).ok()) {
@@ -102,7 +105,7 @@ impl Work<'_> {
             Some(first) => error.at(first, "the guard would stand before this"),
             None => error,
         };
-        let mut guard = Guard::new(baseline, old, new, site)?;
+        let mut guard = Guard::new(baseline, old, new, site, &self.settled)?;
         self.assumptions.iter().try_for_each(|assumed| guard.assume(assumed, helpers)).map_err(located)?;
         let memories = scratch::plan(self.program, new, site, &self.on_heap, &mut guard, helpers)?;
         let mut tests = guard.tests(helpers).map_err(located)?;

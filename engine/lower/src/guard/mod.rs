@@ -58,7 +58,14 @@ struct Array {
 }
 
 impl<'a> Guard<'a> {
-    pub fn new(baseline: &'a Program, old: &'a Term, new: &Term, site: &'a Site) -> Result<Self> {
+    /// The old statements may assign the `settled` variables, but the assumptions speak of their first values.
+    pub fn new(
+        baseline: &'a Program,
+        old: &'a Term,
+        new: &Term,
+        site: &'a Site,
+        settled: &BTreeSet<Var>,
+    ) -> Result<Self> {
         let block = old.at(&site.block);
         let position = match block.statements().get(site.start) {
             Some(first) => optitrust_kernel::Position::Before(first.id()),
@@ -71,7 +78,7 @@ impl<'a> Guard<'a> {
             site,
             variables: Variables::of(old),
             visible: baseline.visible_from(position)?.into_iter().collect(),
-            assigned: Writes::of(statements()).vars,
+            assigned: &Writes::of(statements()).vars - settled,
             declared: statements().flat_map(Term::descendants).flat_map(Term::declared).cloned().collect(),
             stand_ins: vec![],
             limits: BTreeMap::new(),
@@ -84,17 +91,7 @@ impl<'a> Guard<'a> {
 
     /// The values that the assumptions treat as fixed and the guard cannot compute, other than loop indices.
     pub fn missing(&mut self, assumptions: &[&Assumed]) -> BTreeSet<Symbol> {
-        let of_footprint = |footprint: &Footprint| {
-            &(&footprint.domain.symbols() | &footprint.offset.symbols())
-                | &Location::whole(footprint.base.clone()).symbols()
-        };
-        let symbols = assumptions.iter().flat_map(|assumed| match &*assumed.assumption {
-            Assumption::Never(violation) => violation.symbols(),
-            Assumption::Fits { value, domain, .. } => &value.symbols() | &domain.symbols(),
-            Assumption::Disjoint(a, b) => &of_footprint(a) | &of_footprint(b),
-            Assumption::Size(size, limit) => limit.of(size).symbols(),
-            Assumption::Test(_) | Assumption::Pays(_) => BTreeSet::new(),
-        });
+        let symbols = assumptions.iter().flat_map(|assumed| symbols_of(&assumed.assumption));
         symbols.filter(|symbol| symbol.is_parameter() && self.translate(symbol).is_none()).collect()
     }
 
@@ -324,6 +321,53 @@ impl<'a> Guard<'a> {
             None => Term::binary(BinOp::Max, most, Term::int(1)),
         })
     }
+}
+
+fn symbols_of(assumption: &Assumption) -> BTreeSet<Symbol> {
+    let of_footprint = |footprint: &Footprint| {
+        &(&footprint.domain.symbols() | &footprint.offset.symbols())
+            | &Location::whole(footprint.base.clone()).symbols()
+    };
+    match assumption {
+        Assumption::Never(violation) => violation.symbols(),
+        Assumption::Fits { value, domain, .. } => &value.symbols() | &domain.symbols(),
+        Assumption::Disjoint(a, b) => &of_footprint(a) | &of_footprint(b),
+        Assumption::Size(size, limit) => limit.of(size).symbols(),
+        Assumption::Test(_) | Assumption::Pays(_) => BTreeSet::new(),
+    }
+}
+
+/// The parameters that the source advances and the new function does not, and that no assumption named until then.
+pub fn settled(program: &Program, function: &Term) -> BTreeSet<Var> {
+    let changing = |root: &Term| {
+        let own =
+            root.statements().iter().find(|item| item.id() == function.id()).map(Variables::of).unwrap_or_default();
+        &own.writes.vars | own.addressed()
+    };
+    let now = Variables::of(function);
+    let mut settled = changing(program.source());
+    settled.retain(|var| function.declared().contains(var) && now.is_register(var) && !now.writes.vars.contains(var));
+    let versions = program.changes().map(|change| (&change.before, change.assumed_before));
+    let (mut end, mut after) = (program.assumptions().len(), program.root());
+    for (before, start) in versions.chain([(program.source(), 0)]) {
+        let made = &program.assumptions()[start.min(end)..end];
+        if !settled.is_empty() && !made.is_empty() {
+            let changing = &changing(before) | &changing(after);
+            settled.retain(|var| !changing.contains(var) || !made.iter().any(|own| names(&own.assumption, var)));
+        }
+        (end, after) = (start.min(end), before);
+    }
+    settled
+}
+
+fn names(assumption: &Assumption, var: &Var) -> bool {
+    let in_symbol = |symbol: &Symbol| {
+        matches!(symbol.meaning(), Meaning::Var(own) | Meaning::Index(own) if own == var)
+            || symbol.term(symbol.ty()).is_some_and(|term| term.mentions(var))
+    };
+    let symbols = symbols_of(assumption);
+    matches!(assumption, Assumption::Test(test) | Assumption::Pays(test) if test.0.mentions(var))
+        || symbols.iter().chain(&Symbol::sources(symbols.clone())).any(in_symbol)
 }
 
 /// Compilers warn of a comparison that the types decide.

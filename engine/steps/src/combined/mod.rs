@@ -8,6 +8,7 @@ pub mod instr_inline_last_write;
 pub mod instr_move_out;
 pub mod loop_fusion_targets;
 pub mod loop_hoist;
+pub mod loop_normalize;
 pub mod loop_reorder_at;
 pub mod loop_skew;
 pub mod loop_swap;
@@ -39,6 +40,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &loop_unroll_and_jam::STEP,
     &loop_hoist::HOIST,
     &loop_hoist::HOIST_INSTR,
+    &loop_normalize::STEP,
     &loop_skew::STEP,
     &loop_reorder_at::STEP,
     &loop_swap::STEP,

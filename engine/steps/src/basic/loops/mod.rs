@@ -2,12 +2,14 @@
 
 pub mod loop_change_iter;
 pub mod loop_collapse;
+pub mod loop_elim_counters;
 pub mod loop_extend_range;
 pub mod loop_fold_instrs;
 pub mod loop_grid_enumerate;
 pub mod loop_hoist_alloc;
 pub mod loop_hoist_expr;
 pub mod loop_move_out;
+pub mod loop_to_counted;
 pub mod loop_unswitch;
 pub mod reduce_slide;
 pub mod reduce_split;

@@ -1,9 +1,11 @@
 //! The steps on variables, expressions and statements.
 
+pub mod arith_reciprocal;
 pub mod cleanup_std;
 pub mod expr_replace;
 pub mod flow_insert_if;
 pub mod flow_only_when;
+pub mod flow_to_select;
 pub mod instr_accumulate;
 pub mod instr_delete;
 pub mod instr_insert;
@@ -13,6 +15,7 @@ pub mod marks;
 pub mod rewrite_chain;
 pub mod rewrite_equiv_at;
 pub mod sequence_elim;
+pub mod specialize_assume;
 pub mod specialize_variable;
 pub mod variable_bind;
 pub mod variable_bind_syntactic;

@@ -1,0 +1,9 @@
+// script: Loop.elim_counters([cFor("i")])
+// expect: refuse
+// says: may skip an advance
+void kernel(int n, float *to, const float *from) {
+  for (int i = 0; i < n; i++) {
+    if (from[i] < 0) continue;
+    *to++ = from[i];
+  }
+}
