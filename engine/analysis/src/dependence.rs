@@ -149,7 +149,8 @@ impl Region {
                             proof.reorder(access);
                         }
                     }
-                    verdict => drop(verdict?),
+                    Ok(Apart::InThisPair) => {}
+                    Err(found) => return Err(found),
                 }
             }
         }

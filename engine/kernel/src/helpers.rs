@@ -9,9 +9,10 @@ pub use optitrust_analysis::contracts::Helper;
 /// With this macro defined, an output runs its new code however little work a call has.
 pub const ANY_SIZE: &str = "OPTITRUST_ANY_SIZE";
 
-pub const HELPERS: [Helper; 8] = [
+pub const HELPERS: [Helper; 9] = [
     Helper::Any,
     Helper::Pays,
+    Helper::HasVectors,
     Helper::Apart,
     Helper::Allocate,
     Helper::Slice,
@@ -71,6 +72,19 @@ static inline int $ANY(long $n) { return (void)$n, 0; }",
 static inline int $pays(int $enough) { return $enough; }
 #else
 #define $pays($enough) 1
+#endif",
+            ),
+            Helper::HasVectors => (
+                "has_vectors",
+                Type::int(),
+                "\
+/* Whether this build has vectors so wide. Without them, masks are slower than branches. */
+#if defined __AVX512F__ || defined OPTITRUST_ANY_SIZE
+static inline int $has_vectors(int $bytes) { return $bytes > 0; }
+#elif defined __AVX2__
+static inline int $has_vectors(int $bytes) { return $bytes <= 32; }
+#else
+static inline int $has_vectors(int $bytes) { return $bytes <= 16; }
 #endif",
             ),
             Helper::Apart => (

@@ -69,7 +69,7 @@ impl<'a> Helpers<'a> {
         }
         let functions = Vec::from_iter(changed(self.program, root));
         prelude.declarations.extend(crate::openmp::declarations(self.program, &functions));
-        prelude.declarations.extend(crate::roots::declarations(functions.iter().copied()));
+        prelude.declarations.extend(crate::math::declarations(functions.iter().copied()));
         prelude.pragmas = crate::openmp::quieting(self.program, &functions);
         prelude
     }

@@ -9,7 +9,9 @@ const SHORTEST_STRIP: i128 = 1000;
 
 pub(super) fn with_lanes(term: &Term, vector_bytes: usize) -> Term {
     let term = term.map_children(|child| with_lanes(child, vector_bytes));
-    let is_long = |header: &&optitrust_ast::Loop| header.mode.simd && !header.stop.descendants().any(is_minimum);
+    let is_long = |header: &&optitrust_ast::Loop| {
+        header.mode.simd && header.mode.lanes.is_none() && !header.stop.descendants().any(is_minimum)
+    };
     let Some(header) = term.as_loop().filter(is_long).filter(|_| vector_bytes >= WIDER_THAN_PREFERRED) else {
         return term;
     };

@@ -10,10 +10,11 @@ mod fallback;
 mod guard;
 mod helpers;
 mod lanes;
+mod masked;
+mod math;
 mod neighbours;
 mod openmp;
 mod parts;
-mod roots;
 mod scratch;
 mod tiles;
 
@@ -26,6 +27,7 @@ use optitrust_rules::arith::{Reach, Scope, tidy};
 use site::Site;
 
 pub use contracts::Output;
+pub use math::has_vector_version;
 pub(crate) use scratch::scratch_declared;
 
 pub fn finish(program: &Program) -> Result<Output> {
@@ -49,7 +51,7 @@ pub fn finish(program: &Program) -> Result<Output> {
             })
         })?;
         let finished = openmp::lowered(program, &choices::lowered(&finished, &helpers), &helpers)?;
-        let finished = roots::without_errno(&finished, program);
+        let finished = math::without_errno(&finished, program);
         root = root.replace_at(&Path(vec![position]), lanes::with_lanes(&finished, program.options().vector_bytes));
     }
     contracts::print(program, &root, &helpers.prelude(&root))
@@ -68,7 +70,7 @@ fn finished(program: &Program, function: &Term, source: &Term, helpers: &Helpers
             .map_err(|error| error.context("the steps need a run-time guard, which cannot stand there"))?;
         Ok(guarded)
     };
-    let lowered = tiles::lower(&program, &function, site).and_then(|(lowered, proof)| {
+    let lowered = tiles::lower(&program, &function, site, helpers).and_then(|(lowered, proof)| {
         let mut program = program.clone();
         program.assume(proof.assumptions(), function.id())?;
         completed(&program, &lowered)

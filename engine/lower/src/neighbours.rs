@@ -1,7 +1,7 @@
 //! A question about one nest of a long function need not pay for all the others.
 
 use optitrust_analysis::Variables;
-use optitrust_ast::{Kind, Term};
+use optitrust_ast::{Kind, Storage, Term};
 
 /// A shorter block is analysed whole.
 const FEW_LOOPS: usize = 3;
@@ -19,7 +19,10 @@ impl<'a> Neighbours<'a> {
             let variables = statement.as_loop().map(|_| Variables::of(statement))?;
             let is_kept = |var| !variables.writes.vars.contains(var) && !variables.addressed().contains(var);
             let free = statement.free_vars();
-            let is_closed = free.iter().filter(|var| var.ty().as_float().is_none()).all(is_kept);
+            let is_closed = free
+                .iter()
+                .filter(|var| var.ty().as_float().is_none() && var.storage() != Storage::Function)
+                .all(is_kept);
             (is_closed && !variables.writes.has_labels && statement.first_jump_out().is_none()).then_some(variables)
         };
         (matches!(block.kind(), Kind::Seq(_)) && count > FEW_LOOPS)

@@ -415,7 +415,19 @@ impl Graph {
                 _ => self.make(Op::Select, Scalar::Bool, [test, yes, no]),
             };
         }
-        self.make(Op::Select, ty, [test, yes, no])
+        self.joined_masks(ty, test, yes, no).unwrap_or_else(|| self.make(Op::Select, ty, [test, yes, no]))
+    }
+
+    /// A choice among two constants stays one select, however many tests lead to it.
+    fn joined_masks(&mut self, ty: Scalar, test: Id, yes: Id, no: Id) -> Option<Id> {
+        let (inner, constant) = if self[yes].op == Op::Select { (self[yes], no) } else { (self[no], yes) };
+        let [own, first, second] = inner.args;
+        let is_mask = inner.op == Op::Select && [first, second].iter().all(|&arm| self[arm].op == Op::Constant);
+        (is_mask && [first, second].contains(&constant)).then_some(())?;
+        let reaches = if constant == no { test } else { self.not(test) };
+        let (differs, other) = if constant == second { (own, first) } else { (self.not(own), second) };
+        let both = self.and(reaches, differs);
+        Some(self.select(ty, both, other, constant))
     }
 
     /// Where the undefined value was read, on which a test depends.

@@ -31,6 +31,7 @@ use std::collections::HashMap;
 pub enum Helper {
     Any,
     Pays,
+    HasVectors,
     Apart,
     Allocate,
     Slice,

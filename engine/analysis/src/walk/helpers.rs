@@ -41,7 +41,15 @@ impl Walker<'_> {
                 return is_inside.then(|| Value::Pointer(pool.clone()));
             }
             (Helper::Any | Helper::Allocate | Helper::Slice, ..) => return None,
-            (Helper::Pays | Helper::Apart | Helper::Prefetch | Helper::ThreadCount | Helper::ThreadNumber, ..) => {}
+            (
+                Helper::Pays
+                | Helper::HasVectors
+                | Helper::Apart
+                | Helper::Prefetch
+                | Helper::ThreadCount
+                | Helper::ThreadNumber,
+                ..,
+            ) => {}
         }
         Some(result.1)
     }

@@ -238,6 +238,13 @@ impl Lowerer<'_> {
             }
             false => self.value(&call.callee),
         };
+        if let [vector, ty] = &call.arguments[..]
+            && **name == *crate::CONVERT_VECTOR
+            && self.is_literal()
+            && let Some(Binding::Type(ty)) = self.lookup(&self.first_token(ty).text).cloned()
+        {
+            return Term::call(callee, vec![self.value(vector)]).with_type(ty);
+        }
         let is_known = matches!(callee.ty().element().unwrap_or(callee.ty()).kind(), TypeKind::Function(_));
         let term = Term::call(callee, call.arguments.iter().map(|argument| self.value(argument)).collect());
         if is_known { term } else { term.with_type(Type::unknown()) }

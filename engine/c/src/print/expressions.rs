@@ -231,6 +231,12 @@ impl Printer<'_> {
                 self.part(term, 0, callee);
                 self.write("(");
                 self.list(arguments, |this, argument| this.part(term, 1, argument));
+                if callee.span().is_none()
+                    && callee.as_var().is_some_and(|function| function.name() == crate::CONVERT_VECTOR)
+                {
+                    let ty = self.declarator(term.ty(), "");
+                    self.write(&format!(", {ty}"));
+                }
                 self.write(")");
             }
             Kind::Aggregate(members) => {

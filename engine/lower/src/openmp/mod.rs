@@ -26,7 +26,11 @@ pub fn lowered(program: &Program, function: &Term, helpers: &Helpers) -> Result<
             let shorter = neighbours.as_ref().zip(positions.next()).map(|(all, at)| all.function_for(function, at));
             counted(program, shorter.as_ref().unwrap_or(function), child, helpers)
         });
-        if is_marked(&term) { counts::countable(program, function, &term, helpers) } else { term }
+        if is_marked(&term) && !is_over_lanes(&term) {
+            counts::countable(program, function, &term, helpers)
+        } else {
+            term
+        }
     }
     fn summed(term: &Term, helpers: &Helpers) -> Term {
         sums::with_unsigned_reductions(term, helpers).map_children(|child| summed(child, helpers))
@@ -40,6 +44,11 @@ pub fn lowered(program: &Program, function: &Term, helpers: &Helpers) -> Result<
     let new = within_allowance(|| Ok(counted(&program, function, function, helpers)))?;
     let new = summed(&localised(&new, &Variables::of(function), helpers), helpers);
     if new.is(function) { Ok(new) } else { restore_hygiene(&new, &|name| program.unit().is_name_taken(name)) }
+}
+
+/// Only the loops over the lanes of one vector have their number this early.
+fn is_over_lanes(term: &Term) -> bool {
+    term.as_loop().is_some_and(|header| header.mode.lanes.is_some())
 }
 
 /// The parallel loop with buffers for the arrays that a worker's stack may not hold.

@@ -11,13 +11,14 @@ mod unrolling;
 mod vectors;
 mod versions;
 
-use crate::tidied;
+use crate::{helpers::Helpers, masked, tidied};
 use optitrust_analysis::{Condition, Proof, Region, condition_term};
 use optitrust_ast::{BinOp, Kind, Path, Result, Term, Type};
 use optitrust_kernel::{Program, site::Site};
 use optitrust_legality::bounds;
 
 pub use prefetch::prefetch;
+pub use vectors::has_unit_stride;
 
 /// The statements under way, and what the analysis of them assumes.
 struct Lowering<'a> {
@@ -34,7 +35,7 @@ fn is_flagged(term: &Term) -> bool {
 }
 
 /// The function with the flagged loops of the site lowered, and what that assumes.
-pub fn lower(program: &Program, function: &Term, site: Site) -> Result<(Term, Proof)> {
+pub fn lower(program: &Program, function: &Term, site: Site, helpers: &Helpers) -> Result<(Term, Proof)> {
     if !site.changed(function).iter().flat_map(Term::descendants).any(is_flagged) {
         return Ok((function.clone(), Proof::detached()));
     }
@@ -58,6 +59,11 @@ pub fn lower(program: &Program, function: &Term, site: Site) -> Result<(Term, Pr
         let counts = unrolling::counts(region, block);
         unrolling::unroll(program, &vectors::vectorise(program, region, block, &counts), &counts)
     })?;
+    let needs_masks = |term: &Term| term.as_loop().is_some_and(|header| header.mode.simd && masked::is_wanted(header));
+    if work.function.descendants().any(needs_masks) {
+        let mut proof = work.proof.share();
+        work.run(|region, block| masked::vectorise(program, region, block, helpers, &mut proof))?;
+    }
     Ok((registers::promote(&tidied(&work.function), program), work.proof))
 }
 
@@ -83,7 +89,7 @@ impl Lowering<'_> {
 }
 
 /// The term with each statement of its blocks, innermost first, replaced by those that `expand` gives, if any.
-fn expand_statements(term: &Term, expand: &mut dyn FnMut(&Term) -> Option<Vec<Term>>) -> Term {
+pub fn expand_statements(term: &Term, expand: &mut dyn FnMut(&Term) -> Option<Vec<Term>>) -> Term {
     let term = term.map_children(|child| expand_statements(child, expand));
     if !matches!(term.kind(), Kind::Seq(_)) {
         return term;
@@ -123,7 +129,7 @@ fn test_term(test: &Condition) -> Option<Term> {
 }
 
 /// A copy that repeats none of the comments.
-fn silent_copy(term: &Term) -> Term {
+pub fn silent_copy(term: &Term) -> Term {
     fn silent(term: &Term) -> Term {
         let new = term.map_children(silent);
         let is_comment = |span: &optitrust_ast::Span| span.text().starts_with('/');

@@ -220,7 +220,7 @@ impl Lanes<'_> {
         if !self.is_lane(place.ty())
             || place.has_effects()
             || place.descendants().any(is_indirect)
-            || !self.has_unit_stride(place)
+            || !has_unit_stride(self.region, place, self.symbol)
         {
             return None;
         }
@@ -230,21 +230,21 @@ impl Lanes<'_> {
         let pointer = if is_read { vector.constant() } else { vector }.pointer_to();
         Some(if chunk.lanes == 1 { first } else { first.address().cast(&pointer).dereference() })
     }
+}
 
-    fn has_unit_stride(&self, place: &Term) -> bool {
-        let Some(access) = self.region.accesses().iter().find(|access| access.term.id() == place.id()) else {
-            return false;
-        };
-        let Some(Selector::Cell { offset, .. }) = access.location.path.last() else { return false };
-        let mut rest = access.location.clone();
-        rest.path.pop();
-        rest.path.push(Selector::Cell { offset: offset.clone() - Poly::from(self.symbol.clone()), subscripts: None });
-        let may_vary = |symbol: &Symbol| {
-            symbol == self.symbol
-                || symbol.depth() >= self.symbol.depth() && matches!(symbol.meaning(), Meaning::Unknown(_))
-        };
-        !Symbol::sources(rest.symbols()).iter().any(may_vary)
-    }
+/// Whether the next value of the index gives the next cell.
+pub fn has_unit_stride(region: &Region, place: &Term, index: &Symbol) -> bool {
+    let Some(access) = region.accesses().iter().find(|access| access.term.id() == place.id()) else {
+        return false;
+    };
+    let Some(Selector::Cell { offset, .. }) = access.location.path.last() else { return false };
+    let mut rest = access.location.clone();
+    rest.path.pop();
+    rest.path.push(Selector::Cell { offset: offset.clone() - Poly::from(index.clone()), subscripts: None });
+    let may_vary = |symbol: &Symbol| {
+        symbol == index || symbol.depth() >= index.depth() && matches!(symbol.meaning(), Meaning::Unknown(_))
+    };
+    !Symbol::sources(rest.symbols()).iter().any(may_vary)
 }
 
 fn is_lanewise(op: BinOp) -> bool {

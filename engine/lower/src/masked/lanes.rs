@@ -1,0 +1,301 @@
+//! The state of one loop's vectors, and the operations on vectors and masks.
+
+use crate::{helpers::Helpers, tiles::index};
+use optitrust_analysis::{Region, Symbol, Writes, is_speculable};
+use optitrust_ast::{BinOp, IntType, Kind, Loop, LoopMode, Signature, Storage, Term, Type, TypeKind, UnOp, Var};
+use optitrust_kernel::Program;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The lanes that the code under way runs for. Each is all ones or all zeros.
+#[derive(Clone, PartialEq)]
+pub struct Mask {
+    /// `None` stands for all lanes.
+    pub lanes: Option<Var>,
+    /// Some iteration gets here, so what is the same in all may be computed.
+    pub is_reached: bool,
+}
+
+/// The lanes that have not left a loop, and those of them that have not left its current iteration.
+pub struct Exits {
+    pub running: Option<Var>,
+    pub going: Option<Var>,
+}
+
+pub struct Lanes<'a> {
+    pub program: &'a Program,
+    pub region: &'a Region,
+    helpers: &'a Helpers<'a>,
+    pub index: Var,
+    pub symbol: Symbol,
+    pub count: usize,
+    /// The bytes of the widest number, and of a mask's lane.
+    size: i128,
+    /// The index in the first lane.
+    pub first: Term,
+    /// What the body assigns after its declaration.
+    pub assigned: BTreeSet<Var>,
+    /// For the variables that differ between lanes.
+    pub vectors: BTreeMap<Var, Var>,
+    /// The mask under which each of those was declared.
+    pub scopes: BTreeMap<Var, Option<Var>>,
+    /// The pointers and integers that are computed from the index again wherever they are used.
+    pub formulas: BTreeMap<Var, Term>,
+    /// Cells that every iteration touches.
+    pub certain: Vec<Term>,
+    pub mask: Mask,
+    pub exits: Vec<Exits>,
+    pub code: Vec<Term>,
+    names: usize,
+}
+
+/// The type that a vector's lane has for a number of this type.
+pub fn lane_of(ty: &Type) -> Option<Type> {
+    match ty.as_int() {
+        _ if ty.is_watched() => None,
+        Some(int) if int.bits == 1 => Some(integer(1)),
+        Some(int) => (int.bits <= 64).then(|| int.into()),
+        None => ty.as_float().filter(|_| matches!(ty.size(), Some(4 | 8))).map(Type::from),
+    }
+}
+
+/// The signed type of so many bytes.
+pub fn integer(bytes: i128) -> Type {
+    match bytes {
+        1 => IntType { bits: 8, signed: true, name: "signed char" }.into(),
+        2 => IntType { bits: 16, signed: true, name: "short" }.into(),
+        4 => Type::int(),
+        _ => Type::long(),
+    }
+}
+
+pub fn lane_type(vector: &Term) -> Type {
+    if let TypeKind::Vector(lane, _) = vector.ty().kind() { lane.clone() } else { vector.ty().clone() }
+}
+
+fn lane_bytes(vector: &Term) -> i128 {
+    lane_type(vector).size().unwrap_or(8)
+}
+
+pub fn lane(vector: &Var, at: Term) -> Term {
+    lane_in(Term::read(vector), at).get()
+}
+
+/// The place of one lane.
+pub fn lane_in(vector: Term, at: Term) -> Term {
+    let ty = lane_type(&vector);
+    Term::new(Kind::Index(vector, at), ty)
+}
+
+impl<'a> Lanes<'a> {
+    pub fn new(program: &'a Program, region: &'a Region, term: &Term, helpers: &'a Helpers) -> Option<Self> {
+        fn widest(term: &Term) -> i128 {
+            let own =
+                Some(term).filter(|term| term.ty().is_arithmetic()).and_then(|term| term.ty().size()).unwrap_or(4);
+            match term.kind() {
+                _ if term.constant_value().is_some() => 4,
+                Kind::Index(..) | Kind::Deref(_) | Kind::Field(..) | Kind::AddressOf(_) => own,
+                Kind::Let(var, _) if var.ty().is_pointer() => 4,
+                Kind::For(header) => widest(&header.body),
+                _ => term.children().into_iter().map(widest).fold(own, i128::max),
+            }
+        }
+        let header = term.as_loop()?;
+        let size = widest(&header.body).clamp(4, 8);
+        let count = Some(program.options().vector_bytes / size as usize).filter(|count| *count >= 2)?;
+        Some(Self {
+            program,
+            region,
+            helpers,
+            index: header.index.clone(),
+            symbol: region.level(term)?.index.clone(),
+            count,
+            size,
+            first: Term::int(0),
+            assigned: Writes::of([&header.body]).vars,
+            vectors: BTreeMap::new(),
+            scopes: BTreeMap::new(),
+            formulas: BTreeMap::new(),
+            certain: vec![],
+            mask: Mask { lanes: None, is_reached: true },
+            exits: vec![],
+            code: vec![],
+            names: 0,
+        })
+    }
+
+    pub fn vector_of(&self, lane: &Type) -> Type {
+        TypeKind::Vector(lane.unqualified(), self.count).into()
+    }
+
+    pub fn varies(&self, term: &Term) -> bool {
+        let varies =
+            |var: &Var| *var == self.index || self.vectors.contains_key(var) || self.formulas.contains_key(var);
+        term.descendants().filter_map(Term::as_var).any(varies)
+    }
+
+    /// The statements that `write` adds.
+    pub fn nested(&mut self, write: impl FnOnce(&mut Self) -> Option<()>) -> Option<Vec<Term>> {
+        let (outer, mask) = (std::mem::take(&mut self.code), self.mask.clone());
+        let outcome = write(self);
+        self.mask = mask;
+        let inner = std::mem::replace(&mut self.code, outer);
+        outcome.map(|()| inner)
+    }
+
+    pub fn declared(&mut self, stem: &str, value: Term) -> Var {
+        self.names += 1;
+        let var = Var::local(&self.helpers.fresh_name(&format!("{stem}{}", self.names)), value.ty().unqualified());
+        self.code.push(Term::declare(&var, Some(value)));
+        var
+    }
+
+    /// The value as a variable, so that it can be used again.
+    pub fn named(&mut self, stem: &str, value: Term) -> Term {
+        if value.as_read().is_some() { value } else { Term::read(&self.declared(stem, value)) }
+    }
+
+    pub fn zeros(&self, lane: &Type) -> Term {
+        Term::new(Kind::Aggregate(vec![Term::int(0)]), self.vector_of(lane))
+    }
+
+    /// A number in all lanes. Subtracting zero keeps the sign of a negative zero.
+    pub fn spread(&self, number: Term, lane: &Type) -> Term {
+        match number.constant_value() {
+            Some(0) => self.zeros(lane),
+            _ => Term::binary(BinOp::Sub, number.converted(lane), self.zeros(lane)).with_type(self.vector_of(lane)),
+        }
+    }
+
+    /// A value that is the same in all lanes, computed only if one of them does.
+    pub fn uniform(&mut self, value: &Term) -> Term {
+        match self.mask.lanes.clone().filter(|_| !self.mask.is_reached && !is_speculable(value)) {
+            Some(mask) => Term::conditional(self.any(&mask), value.duplicate(), Term::int(0)).converted(value.ty()),
+            None => value.duplicate(),
+        }
+    }
+
+    /// Converts each lane. gcc 12 has instructions only for a step to the same, half or twice the width.
+    pub fn converted(&self, vector: Term, to: &Type) -> Term {
+        let (from, bytes, wanted) = (lane_type(&vector), lane_bytes(&vector), to.size().unwrap_or(8));
+        let step = |vector: Term, to: &Type| {
+            let signature = Signature { result: self.vector_of(to), params: vec![], variadic: true };
+            let function =
+                Var::new(optitrust_c::CONVERT_VECTOR, TypeKind::Function(signature).into(), Storage::Function, None);
+            Term::call(Term::var(&function), vec![vector])
+        };
+        match (from.as_int(), to.as_int()) {
+            _ if from.same_as(to) => vector,
+            (Some(_), Some(_)) if bytes == wanted => vector.cast(&self.vector_of(to)),
+            (Some(_), _) if bytes < 4 && (bytes * 2 < wanted || to.as_int().is_none()) => {
+                self.converted(step(vector, &integer(bytes * 2)), to)
+            }
+            (Some(_), Some(_)) if bytes > wanted * 2 => self.converted(step(vector, &integer(bytes / 2)), to),
+            (None, Some(_)) if wanted < 4 => self.converted(step(vector, &Type::int()), to),
+            _ => step(vector, to),
+        }
+    }
+
+    pub fn mask_lane(&self) -> Type {
+        integer(self.size)
+    }
+
+    /// All ones where the comparison holds, in lanes as wide as the operands'.
+    pub fn compared(&self, op: BinOp, left: Term, right: Term) -> Term {
+        let ty = self.vector_of(&integer(lane_bytes(&left)));
+        Term::binary(op, left, right).with_type(ty)
+    }
+
+    pub fn selected(&mut self, mask: Term, yes: Term, no: Term) -> Term {
+        let (ty, bits) = (yes.ty().unqualified(), integer(lane_bytes(&yes)));
+        let mask = self.named("mask", self.converted(mask, &bits));
+        let part = |mask: Term, value: Term| Term::binary(BinOp::BitAnd, mask, value.converted(&self.vector_of(&bits)));
+        Term::binary(BinOp::BitOr, part(mask.duplicate(), yes), part(not(mask), no)).converted(&ty)
+    }
+
+    /// The lanes under way, as a value.
+    pub fn current(&self) -> Term {
+        self.mask.lanes.as_ref().map_or_else(|| not(self.zeros(&self.mask_lane())), Term::read)
+    }
+
+    /// Switches off the lanes that fail the test.
+    pub fn restrict(&mut self, test: Term) {
+        let lanes = match &self.mask.lanes {
+            Some(mask) => Term::binary(BinOp::BitAnd, Term::read(mask), test),
+            None => test,
+        };
+        self.mask = Mask { lanes: Some(self.declared("mask", lanes)), is_reached: false };
+    }
+
+    /// Whether some lane is on.
+    pub fn any(&mut self, mask: &Var) -> Term {
+        let any = self.declared("any", Term::int(0).converted(&self.mask_lane()));
+        self.for_each_lane(false, |_, at| Term::var(&any).update(Some(BinOp::BitOr), lane(mask, at)));
+        Term::read(&any)
+    }
+
+    /// A loop over the lanes. With `is_simd`, a compiler is asked to make one instruction of it.
+    pub fn for_each_lane(&mut self, is_simd: bool, body: impl FnOnce(&Self, Term) -> Term) {
+        let at = Var::local(&self.helpers.fresh_name("lane"), Type::int());
+        let header =
+            Loop::counting(&at, Term::int(0), Term::int(self.count as i128), vec![body(self, Term::read(&at))]);
+        let mode = LoopMode { simd: is_simd, lanes: is_simd.then_some(self.count), ..LoopMode::default() };
+        self.code.push(Loop { mode, ..header }.into());
+    }
+
+    /// The vector of what `value` gives for each lane that is on.
+    pub fn lane_by_lane(
+        &mut self,
+        ty: &Type,
+        is_simd: bool,
+        is_masked: bool,
+        value: impl FnOnce(&Self, Term) -> Term,
+    ) -> Term {
+        let all = self.declared("lanes", self.zeros(ty));
+        self.for_each_lane(is_simd, |this, at| {
+            let value = value(this, at.duplicate());
+            let value = match this.mask.lanes.as_ref().filter(|_| is_masked) {
+                Some(mask) => Term::conditional(lane(mask, at.duplicate()), value, Term::int(0)),
+                None => value,
+            };
+            lane_in(Term::read(&all), at).set(value)
+        });
+        Term::read(&all)
+    }
+
+    /// The source's term, as the lane `at` has it.
+    pub fn in_lane(&self, term: &Term, at: &Term) -> Term {
+        fn replaced(this: &Lanes, term: &Term, at: &Term) -> Term {
+            match term.kind() {
+                Kind::Get(place) if let Some(formula) = place.as_var().and_then(|var| this.formulas.get(var)) => {
+                    replaced(this, &formula.duplicate(), at)
+                }
+                Kind::Get(place)
+                    if let Some(vector) = this.own_place(place, &mut |index| replaced(this, index, at)) =>
+                {
+                    lane_in(vector.get(), at.duplicate()).get().converted(term.ty())
+                }
+                _ => term.map_children(|part| replaced(this, part, at)),
+            }
+        }
+        let value = match at.constant_value() {
+            Some(0) => self.first.duplicate(),
+            _ => Term::binary(BinOp::Add, self.first.duplicate(), at.duplicate()),
+        };
+        index::with_index(&replaced(self, &term.duplicate(), at), &self.index, &value)
+    }
+
+    /// The vector for a local variable or a cell of a local array. `subscript` gives its subscripts.
+    pub fn own_place(&self, place: &Term, subscript: &mut dyn FnMut(&Term) -> Term) -> Option<Term> {
+        match place.kind() {
+            Kind::Var(var) => self.vectors.get(var).map(Term::var),
+            Kind::Index(array, at) if array.ty().is_array() => {
+                Some(self.own_place(array, subscript)?.index(subscript(at)))
+            }
+            _ => None,
+        }
+    }
+}
+
+pub fn not(mask: Term) -> Term {
+    Term::unary(UnOp::BitNot, mask)
+}
