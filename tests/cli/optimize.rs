@@ -68,6 +68,29 @@ fn a_tile_under_an_unrolled_window_asks_for_its_vectors() {
 }
 
 #[test]
+fn a_minimum_is_left_to_the_compiler() {
+    let sandbox = Sandbox::with(&[("in.c", include_str!("../../benches/kernels/shortest_paths.c"))]);
+    sandbox.run(&format!("optimize in.c -o out.c {CPU}")).exits(0);
+    assert!(sandbox.read("out.c").contains("omp simd") && !sandbox.read("out.c").contains("has_vectors"));
+}
+
+#[test]
+fn walking_pointers_lead_to_tiles() {
+    let source = "void kernel(int n, const double *weights, const double *in, double *out) {
+  for (int b = 0; b < n; b++, in += n) {
+    const double *w = weights;
+    for (int j = 0; j < n; j++) {
+      double sum = 0;
+      for (int k = 0; k < n; k++) sum += *w++ * in[k];
+      *out++ = sum;
+    }
+  }
+}
+";
+    optimizes(source, "normalize");
+}
+
+#[test]
 fn blocks_a_factorisation() {
     optimizes(include_str!("../../benches/kernels/lu.c"), "split for k");
 }

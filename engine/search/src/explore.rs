@@ -12,7 +12,10 @@ use crate::{
     worth::spare_small_calls,
 };
 use optitrust_ast::{Diagnostic, NodeId, Result};
-use optitrust_steps::{Call, Candidate, Growth, SearchReport, Session, StepRecord};
+use optitrust_steps::{
+    Call, Candidate, Growth, SearchReport, Session, StepRecord, basic::scalars::specialize_assume::assume,
+    combined::loop_normalize::normalize,
+};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -97,6 +100,7 @@ pub fn explore_after(
     let describe = |state: &State| Sketch {
         function: sketch.function.clone().filter(|_| settings.function.is_none()),
         spares_small_calls: sketch.spares_small_calls,
+        values: sketch.values.clone(),
         guides: state.guides.clone(),
     };
     let mut alternatives = vec![];
@@ -124,8 +128,8 @@ fn text_of(guide: Guide) -> String {
 }
 
 impl Explorer<'_> {
-    fn follow_all(&mut self, sketch: &Sketch, session: Session) -> Result<Vec<State>> {
-        let program = session.program();
+    fn follow_all(&mut self, sketch: &Sketch, mut session: Session) -> Result<Vec<State>> {
+        let program = &session.program().clone();
         let named = self
             .settings
             .function
@@ -139,6 +143,11 @@ impl Explorer<'_> {
                 vec![Some(function_to_rewrite(program, named.map(|(name, _)| name), named.and_then(|(_, span)| span))?)]
             }
         };
+        for (name, value) in &sketch.values {
+            let function =
+                outer.first().copied().flatten().map_or_else(|| function_to_rewrite(program, None, None), Ok)?;
+            assume(&mut session, function, name, *value)?;
+        }
         let (requests, names, function, guides, cycles, counts) = Default::default();
         let mut states = vec![State {
             finished: session.clone(),
@@ -218,6 +227,15 @@ impl Explorer<'_> {
 
     /// Realises the guide's alternatives from the cheapest, until enough have passed the steps.
     fn follow(&mut self, guide: &Guide, place: NodeId, state: &State) -> Result<Vec<State>> {
+        if let Some(item) = all_items(&guide.items).find(|item| matches!(item.form, Form::Normalize)) {
+            if guide.items.len() > 1 || !matches!(guide.items[0].form, Form::Normalize) {
+                let error = Diagnostic::unusable("`normalize` is a guide of its own").help("put `then` after it");
+                return Err(crate::explain::blame(error, item, "here"));
+            }
+            let (mut session, scope) = (state.finished.clone(), Scope::of(state.finished.program(), place, &[])?);
+            normalize(&mut session, place)?;
+            return Ok(vec![state.directed(session, guide.clone(), &scope)]);
+        }
         if crate::pipeline::is_directed(&guide.items) {
             return self.follow_pipeline(guide, place, state);
         }

@@ -12,7 +12,7 @@
 //! | `pipeline` | in place of the above, place the stages of a stencil pipeline as a guide directs |
 //! | `trapezoids` | likewise, tile a stencil's loop in time |
 //! | `worth` | find the sizes below which the new code does not pay |
-//! | `schedule`, `optimize` | with no guide, saturate the e-graph round each body, and extract its cheapest schedule |
+//! | `schedule`, `optimize` | with no guide, normalise the loops, saturate the e-graph round each body, and extract its cheapest schedule |
 
 mod choices;
 mod cost;

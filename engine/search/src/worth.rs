@@ -11,7 +11,7 @@ use crate::{
 };
 use optitrust_ast::{BinOp, FloatType, NodeId, Term, Type};
 use optitrust_kernel::site::is_unchanged;
-use optitrust_steps::{Call, Session};
+use optitrust_steps::{Call, Session, combined::loop_normalize::count_loops};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The guard's other tests, a larger frame, and the edges of tiles, which the model sees little of.
@@ -78,6 +78,10 @@ pub fn spare_small_calls(session: &mut Session, start: &Session, function: &str,
     let Some(term) = session.program().function_named(function).cloned() else { return };
     let mut start = start.clone();
     _ = inline_calls(&mut start, term.child(0).id(), false);
+    // The model sees the strides of subscripts, and not those of walking pointers.
+    let nests = start.program().term(term.id()).map(|old| old.child(0).statements().to_vec()).unwrap_or_default();
+    let is_changed = |old: &&Term| !term.child(0).statements().iter().any(|new| is_unchanged(old, new));
+    nests.iter().filter(is_changed).for_each(|nest| _ = count_loops(&mut start, nest.id()));
     if let Some(test) = test_for(session, &start, function, settings) {
         // Without it the code is still right.
         _ = session.attempt(|session| session.call(Call::new("Flow.only_when").arg(test.as_str()).arg(term.id())));

@@ -1,6 +1,6 @@
 //! What a compiler makes of a loop: it unrolls short ones and vectorises inner ones, asked or not.
 
-use super::{Nest, Part, Vectors, Workload};
+use super::{Nest, Part, Stream, Vectors, Workload};
 use optitrust_rules::loops::WHOLE;
 
 /// A compiler unrolls a constant loop of so many iterations, if so many statements come of it.
@@ -111,9 +111,16 @@ impl Workload<'_> {
             && statements.iter().all(|&own| self.profile.work[own].vectors >= Vectors::Unasked)
             && shared().all(|stream| stream.stride(nest.axis) <= 4.0)
             && stores * (shared().map(|stream| stream.rows.1).sum::<f64>() - 1.0) <= MOST_OVERLAP_TESTS
-            && sums().all(|stream| stream.accumulates && stream.first.is_integer)
+            && sums().all(|stream| stream.accumulates && stream.first.is_integer && fits_a_register(stream))
             && (nest.is_independent || only_sums)
     }
+}
+
+/// A sum in a cell that may overlap its terms is stored in each iteration.
+fn fits_a_register(sum: &Stream) -> bool {
+    sum.is_scalar()
+        || !sum.own_axes.is_empty()
+        || sum.first.vars.iter().any(|var| !var.ty().is_pointer() || var.ty().qualifiers.restrict)
 }
 
 fn collect_statements(parts: &[Part], statements: &mut Vec<usize>) {

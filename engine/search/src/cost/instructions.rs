@@ -159,6 +159,10 @@ impl Walk<'_> {
             None => 1.0,
         };
         let (loads, stores) = (f64::from(used.reads && !is_repeat), f64::from(used.writes));
+        if let Some((_, lanes)) = self.outer_lanes.filter(|(axis, _)| !is_local && stream.stride(*axis) > 1.0) {
+            tally.shuffles += (loads + stores) * cells * lanes;
+            (tally.loads, tally.stores) = (tally.loads + loads * cells * lanes, tally.stores + stores * cells * lanes);
+        }
         tally.loads += loads * cells * each * if used.writes && is_finished_first && !is_apart { 1.0 } else { repeats };
         tally.stores += stores * cells * each * repeats;
         tally.shuffles += if scattered.is_some() { (loads + stores) * cells * each } else { 0.0 };

@@ -29,6 +29,8 @@ const USABLE_SHARE: f64 = 0.6;
 const ROOM_OF_A_RUN: f64 = 2.0;
 /// Each copy in a slanted tile has a loop that leads in and one that leads out.
 const RAMPS: f64 = 2.0;
+/// What masks and conversions add to the work of a vector in an outer loop.
+const MASKS: f64 = 1.4;
 /// A larger buffer is on the heap.
 const STACK_BYTES: f64 = 32768.0;
 
@@ -74,6 +76,8 @@ struct Walk<'a> {
     /// Of the straight code under way.
     tally: Tally,
     statements: Vec<usize>,
+    /// The axis and the number of the lanes of a loop that holds the innermost.
+    outer_lanes: Option<(Axis, f64)>,
 }
 
 /// The share of a parallel loop's work that its busiest thread has.
@@ -98,6 +102,7 @@ impl<'a> Workload<'a> {
             copies: vec![1.0; self.streams.all.len()],
             tally: Tally::default(),
             statements: vec![],
+            outer_lanes: None,
         };
         let mut estimate = Estimate::default();
         // Neighbouring nests do not hide each other's time, but a stage belongs to what follows it.
@@ -197,18 +202,24 @@ impl Walk<'_> {
         let flat = workload.is_flat(nest).then(|| workload.fixed_trips(nest)).flatten();
         // With fewer iterations than its straight code is made for, it runs as a loop.
         let flat = flat.filter(|full| trips >= *full);
-        let lanes = workload.lanes_of(nest, flat.is_some());
+        let lanes = if self.outer_lanes.is_some() { 1.0 } else { workload.lanes_of(nest, flat.is_some()) };
         let is_shared = nest.words.parallel;
         self.frames.push(Frame { axis: nest.axis, stride, flat, lanes, is_whole: lanes > 1.0 && !nest.has_tile() });
         let outer_span = std::mem::replace(&mut self.spans[nest.axis], stride);
         let outer = flat.is_none().then(|| (std::mem::take(&mut self.tally), std::mem::take(&mut self.statements)));
 
         let mut inside = vec![];
+        // Lanes round loops that stay loops.
+        let across = if nest.words.simd && lanes == 1.0 { workload.lanes(&nest.body) } else { 1.0 };
+        let outer_lanes = if across > 1.0 { self.outer_lanes.replace((nest.axis, across)) } else { self.outer_lanes };
+        self.spans[nest.axis] = covered.min(stride * across);
         let body = self.parts(&nest.body, &mut inside);
+        self.outer_lanes = outer_lanes;
         let is_exact = source.is_exact || nest.span != WHOLE;
         let rest = if trips.fract() > 0.0 { workload.partial_tile(nest).unwrap_or(trips.fract()) } else { 0.0 };
-        let rounded = trips.floor() + rest;
-        let mut counts = body.repeated(trips, rounded);
+        let rounded =
+            if across > 1.0 { (MASKS * trips / across + across / 2.0).min(trips) } else { trips.floor() + rest };
+        let mut counts = body.repeated((trips / across).max(1.0), rounded);
         if let Some((tally, statements)) = outer {
             // What does not fill a vector takes a narrower one, and then scalars.
             let rest = if is_exact { trips % lanes } else { lanes / 2.0 };

@@ -2,6 +2,7 @@
 
 use optitrust_ast::{BinOp, Kind, Storage, Term, Var};
 use optitrust_kernel::Program;
+use optitrust_lower::has_vector_version;
 
 /// Cycles until a result can be used.
 pub const FLOAT_LATENCY: f64 = 3.0;
@@ -96,7 +97,9 @@ impl Work {
             }
             Kind::Conditional(..) => {
                 self.branches += 1.0;
-                (1.0, 2.0, Vectors::Unasked)
+                let is_hard = |part: &Term| may_raise_flags(part) || matches!(part.kind(), Kind::Index(..));
+                let is_hard = term.children()[1..].iter().flat_map(|branch| branch.descendants()).any(is_hard);
+                (1.0, 2.0, if is_hard { Vectors::IfAsked } else { Vectors::Unasked })
             }
             Kind::Increment { .. } => (1.0, 2.0, Vectors::Unasked),
             Kind::If(test, yes, _) => {
@@ -104,7 +107,9 @@ impl Work {
                 let is_extreme = |part: &Term| matches!(part.kind(), Kind::Set { value, .. } if is_side(value));
                 self.branches += f64::from(!yes.descendants().any(is_extreme));
                 let stores = |part: &Term| matches!(part.kind(), Kind::Set { place, .. } if place.as_var().is_none());
-                (1.0, 2.0, if term.descendants().any(stores) { Vectors::IfAsked } else { Vectors::Unasked })
+                let is_hard = |part: &Term| stores(part) || may_raise_flags(part) || !part.own_jumps().is_empty();
+                let is_hard = term.children()[1..].iter().flat_map(|branch| branch.descendants()).any(is_hard);
+                (1.0, 2.0, if is_hard { Vectors::IfAsked } else { Vectors::Unasked })
             }
             Kind::Call(callee, _) => match callee.as_var().filter(|function| program.is_formula(function)) {
                 Some(function) if !program.is_pure_function(function) => (2.0, 2.0, Vectors::Unasked),
@@ -113,9 +118,11 @@ impl Work {
                     (0.0, DIVISION_LATENCY, Vectors::IfAsked)
                 }
                 Some(function) if function.name().contains("abs") => (1.0, 1.0, Vectors::Unasked),
+                Some(function) if has_vector_version(program, function) => (CALL, CALL / 2.0, Vectors::IfAsked),
                 _ => (CALL, CALL / 2.0, Vectors::Never),
             },
-            Kind::For(_) | Kind::Repeat(_) | Kind::Opaque(_) => (1.0, 1.0, Vectors::Never),
+            Kind::For(_) | Kind::Repeat(_) => (1.0, 1.0, Vectors::IfAsked),
+            Kind::Opaque(opaque) if !opaque.inert => (1.0, 1.0, Vectors::Never),
             _ => (0.0, 0.0, Vectors::Typed),
         };
         if let Kind::Set { place, .. } = term.kind() {
@@ -126,4 +133,9 @@ impl Work {
         self.vectors = self.vectors.min(vectors).min(if self.conversions > 0.0 { Vectors::Unasked } else { vectors });
         latency + slowest
     }
+}
+
+/// A compiler does not compute such a thing in a lane whose branch is not taken.
+fn may_raise_flags(term: &Term) -> bool {
+    term.ty().as_float().is_some() && matches!(term.kind(), Kind::Binary(..) | Kind::Set { op: Some(_), .. })
 }

@@ -4,8 +4,10 @@ mod bodies;
 mod choice;
 mod fusion;
 mod growth;
+mod lanes;
 mod progress;
 mod time;
+mod values;
 
 use crate::{
     Alternative, Settings, explore,
@@ -14,9 +16,14 @@ use crate::{
     sketch::{Form, Guide, Names, Sketch, all_items},
     worth::{estimate, spare_small_calls},
 };
-use optitrust_ast::{NodeId, Result, SourceFile, Span, Term};
+use optitrust_ast::{Kind, NodeId, Result, SourceFile, Span, Term};
+use optitrust_kernel::site::is_unchanged;
 use optitrust_lower::finish;
-use optitrust_steps::{Call, Session};
+use optitrust_steps::{
+    Call, SearchReport, Session,
+    basic::scalars::{arith_reciprocal::real_divisor, specialize_assume::assume},
+    combined::loop_normalize,
+};
 use progress::Progress;
 use rayon::prelude::*;
 
@@ -41,14 +48,10 @@ pub fn optimize(session: &Session, settings: &Settings) -> Result<Vec<Alternativ
         let found: Vec<Alternative> = found.into_par_iter().filter(is_small).filter_map(finished).collect();
         (!found.is_empty()).then_some(found)
     });
-    let variations = (0..settings.wanted.clamp(1, MOST_VARIATIONS)).into_par_iter();
-    let mut found: Vec<_> = variations.map(|passed| improve(&input, function, None, passed, settings)).collect();
-    // Stages that pass rows on, and nests that are each improved by themselves, compete by their estimates.
-    if let Some(mut staged) = pipeline {
-        [&mut staged[0], &mut found[0]].into_iter().for_each(|alternative| appraise(alternative, session, settings));
-        let at = if found[0].cycles * choice::LEAST_GAIN < staged[0].cycles { 1 } else { 0 };
-        found.splice(at..at, staged);
-    }
+    let mut found = pipeline.unwrap_or_else(|| {
+        let variations = (0..settings.wanted.clamp(1, MOST_VARIATIONS)).into_par_iter();
+        variations.map(|passed| improve(&input, function, None, passed, settings)).collect()
+    });
     found.push(input);
     for alternative in found.iter_mut().filter(|alternative| alternative.shape.guides.is_empty()) {
         alternative.shape.guides.push(Guide { at: None, items: vec![Form::Open.into()] });
@@ -69,11 +72,15 @@ fn appraise(alternative: &mut Alternative, start: &Session, settings: &Settings)
     let function = start.program().function_named(&alternative.function).map(Term::id);
     let source = function.and_then(|function| Prepared::of_loops(start, function).ok());
     let found = function.zip(source).and_then(|(function, source)| {
-        let plausible = Settings { sizes: source.plausible_sizes(&settings.sizes), ..settings.clone() };
-        estimate(&alternative.session, function, &plausible)
+        estimate(
+            &alternative.session,
+            function,
+            &Settings { sizes: source.plausible_sizes(&settings.sizes), ..settings.clone() },
+        )
     });
-    (alternative.cycles, alternative.counts) =
-        found.map_or((f64::MAX, alternative.counts), |own| (own.cycles, own.counts));
+    if let Some(estimate) = found {
+        (alternative.cycles, alternative.counts) = (estimate.cycles, estimate.counts);
+    }
 }
 
 /// `--fill`: also optimises the nests that `sketch` says nothing of.
@@ -104,19 +111,38 @@ fn improve(
     passed: usize,
     settings: &Settings,
 ) -> Alternative {
-    let with = |finishes_each| {
-        let mut session = start.session.clone();
+    let term = start.session.program().term(function).ok().filter(|_| sketch.is_none());
+    let values = term.map(|term| values::worth_assuming(&term, &settings.sizes)).unwrap_or_default();
+    let with = |finishes_each, is_prepared: bool| {
+        let (mut session, mut shape) = (start.session.clone(), start.shape.clone());
+        for (name, value) in values.iter().filter(|_| is_prepared) {
+            let is_assumed = session.attempt(|session| assume(session, function, name, *value)).is_ok();
+            shape.values.extend(is_assumed.then(|| (name.clone(), *value)));
+        }
         let block = session.program().term(function).ok()?.child(0).id();
         inline_calls(&mut session, block, false).ok()?;
-        let source = Prepared::of_loops(&session, function).ok()?;
-        let plausible = Settings { sizes: source.plausible_sizes(&settings.sizes), ..settings.clone() };
-        let mut progress = Progress { session, guides: vec![], settings: &plausible, passed, finishes_each };
-        improve_nests(&mut progress, &source, &|nest| sketch.is_none_or(|sketch| is_open(nest, sketch)));
-        let Progress { mut session, guides, .. } = progress;
-        if guides.is_empty() {
+        let is_open = |nest: &Term| sketch.is_none_or(|sketch| is_open(nest, sketch));
+        let nests = session.program().term(block).ok()?.statements().to_vec();
+        let mut nests = Vec::from_iter(nests.iter().filter(|nest| is_prepared && is_open(nest)));
+        let (mut session, guides) = loop {
+            let mut progress = Progress { session: session.clone(), guides: vec![], settings, passed, finishes_each };
+            nests.retain(|nest| normalize(&mut progress, nest));
+            let (normal, source) = (progress.session.clone(), Prepared::of_loops(&progress.session, function).ok()?);
+            let plausible = Settings { sizes: source.plausible_sizes(&settings.sizes), ..settings.clone() };
+            let mut progress = Progress { settings: &plausible, ..progress };
+            improve_nests(&mut progress, &source, &|nest| {
+                is_open(nest) || nests.iter().any(|own| own.id() == nest.id())
+            });
+            // A normal form stays only where it has led somewhere.
+            let count = nests.len();
+            nests.retain(|nest| !shape.values.is_empty() || has_gained(nest, &normal, &progress.session));
+            if nests.len() == count {
+                break (progress.session, progress.guides);
+            }
+        };
+        if guides.is_empty() && shape.values.is_empty() {
             return Some(start.clone());
         }
-        let mut shape = start.shape.clone();
         shape.guides.extend(guides);
         if sketch.is_none() {
             spare_small_calls(&mut session, &start.session, &start.function, settings);
@@ -124,7 +150,25 @@ fn improve(
         }
         finished(Alternative { session, shape, is_unchanged: false, ..start.clone() })
     };
-    with(false).or_else(|| with(true)).unwrap_or_else(|| start.clone())
+    with(false, true).or_else(|| with(true, true)).or_else(|| with(true, false)).unwrap_or_else(|| start.clone())
+}
+
+fn normalize(progress: &mut Progress, nest: &Term) -> bool {
+    let mut trial = progress.session.clone();
+    _ = loop_normalize::normalize(&mut trial, nest.id());
+    !trial.program().root().is(progress.session.program().root())
+        && progress.follow(nest.id(), &[Form::Normalize.into()], &SearchReport::default())
+}
+
+/// Whether calls or divisions have left the nest, or the search has changed it after its normal form.
+fn has_gained(nest: &Term, normal: &Session, searched: &Session) -> bool {
+    let calls = |term: &Term| {
+        term.descendants().filter(|part| matches!(part.kind(), Kind::Call(..)) || real_divisor(part).is_some()).count()
+    };
+    let [normal, searched] = [normal, searched].map(|session| session.program().term(nest.id()).ok());
+    normal
+        .zip(searched)
+        .is_none_or(|(normal, searched)| calls(&normal) < calls(nest) || !is_unchanged(&normal, &searched))
 }
 
 fn improve_nests(progress: &mut Progress, source: &Prepared, is_open: &dyn Fn(&Term) -> bool) {
@@ -137,6 +181,7 @@ fn improve_nests(progress: &mut Progress, source: &Prepared, is_open: &dyn Fn(&T
         fusion::fuse(progress, source.scope.function, &run);
     }
     for nest in open {
+        let mut rival = lanes::is_irregular(nest).then(|| progress.clone());
         let is_own = |&own: &usize| {
             let term = &model.statements[own].term;
             nest.path_to(term.id()).is_some()
@@ -158,5 +203,20 @@ fn improve_nests(progress: &mut Progress, source: &Prepared, is_open: &dyn Fn(&T
                 tried.clear();
             }
         }
+        if let Ok(nest) = progress.session.program().term(nest.id()) {
+            lanes::add(progress, &nest);
+        }
+        // Tiles in scalars may have taken the loop that lanes would do more for.
+        if let Some(rival) = rival.as_mut().filter(|rival| rival.guides.len() < progress.guides.len())
+            && let Ok(own) = rival.session.program().term(nest.id())
+            && lanes::add(rival, &own)
+        {
+            let cycles =
+                |own: &Progress| estimate(&own.session, source.scope.function, own.settings).map(|it| it.cycles);
+            if cycles(rival).zip(cycles(progress)).is_some_and(|(own, other)| own < other * lanes::LEAD_OF_TILES) {
+                progress.clone_from(rival);
+            }
+        }
+        lanes::add_threads(progress, nest.id());
     }
 }

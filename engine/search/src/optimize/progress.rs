@@ -14,6 +14,7 @@ use optitrust_steps::{Call, SearchReport, Session, Target};
 /// On more cores, a parallel loop is worth more than what one pass over the data saves.
 pub const FEW_CORES: usize = 2;
 
+#[derive(Clone)]
 pub struct Progress<'a> {
     pub session: Session,
     pub guides: Vec<Guide>,

@@ -90,7 +90,9 @@ impl Judge<'_> {
                 Some(inner) => levels.push(level(inner.span, WHOLE, Words::NONE)),
                 None => {
                     let can_unroll = is_straight && self.trips(axis).most.is_some_and(|most| most <= MOST_UNROLLED);
-                    let has_lanes = is_scalar && self.lanes > 1;
+                    // Part of a vector gains little, and stalls on cells that have just been stored one by one.
+                    let is_tiny = self.trips(axis).is_exact && self.trips(axis).count < self.lanes as f64;
+                    let has_lanes = is_scalar && self.lanes > 1 && !is_tiny;
                     let whole = [(true, Words::NONE), (can_unroll, Words::UNROLL), (has_lanes, Words::SIMD)];
                     levels.extend(whole.into_iter().filter(|own| own.0).map(|own| level(1, WHOLE, own.1)));
                     let tiles = [

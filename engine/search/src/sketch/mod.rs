@@ -18,6 +18,8 @@ pub struct Sketch {
     pub function: Option<(Name, Span)>,
     /// `when worthwhile`: calls with too little work run the original code.
     pub spares_small_calls: bool,
+    /// `when win == 2`: calls with other values do too.
+    pub values: Vec<(Name, i64)>,
     /// The parts between `then`s.
     pub guides: Vec<Guide>,
 }
@@ -62,6 +64,8 @@ pub enum Form {
         condition: Pattern,
         body: Vec<Item>,
     },
+    /// A guide of its own, which brings the loops to their normal form.
+    Normalize,
     /// `...`
     Open,
     Contains(Vec<Item>),
@@ -179,7 +183,12 @@ impl Item {
             Form::If { yes, no, .. } => vec![yes, no],
             Form::Either(branches) => branches.iter().map(Vec::as_slice).collect(),
             Form::Stages(Verb::Compute(body), _) => vec![body],
-            Form::Stage { .. } | Form::Store { .. } | Form::Stages(..) | Form::Statement(_) | Form::Open => vec![],
+            Form::Stage { .. }
+            | Form::Store { .. }
+            | Form::Stages(..)
+            | Form::Statement(_)
+            | Form::Normalize
+            | Form::Open => vec![],
         }
     }
 
@@ -189,7 +198,12 @@ impl Item {
             Form::If { yes, no, .. } => vec![yes, no],
             Form::Either(branches) => branches.iter_mut().collect(),
             Form::Stages(Verb::Compute(body), _) => vec![body],
-            Form::Stage { .. } | Form::Store { .. } | Form::Stages(..) | Form::Statement(_) | Form::Open => vec![],
+            Form::Stage { .. }
+            | Form::Store { .. }
+            | Form::Stages(..)
+            | Form::Statement(_)
+            | Form::Normalize
+            | Form::Open => vec![],
         }
     }
 

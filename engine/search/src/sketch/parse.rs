@@ -105,8 +105,16 @@ impl Reader {
                 self.eat(";");
             } else if self.sees_keyword("when") {
                 self.take();
-                self.expect("worthwhile")?;
-                sketch.spares_small_calls = true;
+                if self.peek(1).text == "==" {
+                    let name = self.name("the name of a parameter")?;
+                    self.take();
+                    let value = self.peek(0).text.parse().map_err(|_| self.expected("a whole number"))?;
+                    self.take();
+                    sketch.values.push((name, value));
+                } else {
+                    self.expect("worthwhile")?;
+                    sketch.spares_small_calls = true;
+                }
                 self.eat(";");
             } else if self.sees_at() {
                 if !guide.items.is_empty() || guide.at.is_some() {
@@ -251,6 +259,9 @@ impl Reader {
     fn simple_form(&mut self) -> Result<Form> {
         if self.eat("...") {
             Ok(Form::Open)
+        } else if self.sees_keyword("normalize") || self.sees("normalize") && self.peek(1).text == ";" {
+            self.take();
+            Ok(Form::Normalize)
         } else if self.sees_keyword("stage") {
             self.take();
             let var = self.name("the name of an array")?;

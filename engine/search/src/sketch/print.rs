@@ -11,6 +11,7 @@ impl Display for Sketch {
         if let Some((name, _)) = &self.function {
             writeln!(f, "function {name}\n")?;
         }
+        self.values.iter().try_for_each(|(name, value)| writeln!(f, "when {name} == {value}"))?;
         if self.spares_small_calls {
             writeln!(f, "when worthwhile\n")?;
         }
@@ -75,6 +76,7 @@ impl Display for Form {
             Self::Statement(pattern) => write!(f, "{pattern};"),
             Self::If { condition, .. } => write!(f, "if ({condition})"),
             Self::While { condition, .. } => write!(f, "while ({condition})"),
+            Self::Normalize => write!(f, "normalize"),
             Self::Open => write!(f, "..."),
             Self::Contains(_) => write!(f, "contains"),
             Self::Either(_) => write!(f, "either"),

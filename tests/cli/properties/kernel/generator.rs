@@ -90,6 +90,7 @@ impl<'a> Generator<'a> {
         let mut body = match self.one_in(5) {
             _ if is_classic => self.classic(),
             true => self.stencil(),
+            false if self.one_in(6) => vec![if self.random.bool() { self.walk() } else { self.branches() }],
             false => vec![],
         };
         body.extend((usize::from(!body.is_empty())..nests).map(|_| self.nest()));

@@ -20,7 +20,9 @@ impl Generator<'_> {
     }
 
     pub fn classic(&mut self) -> Vec<Statement> {
-        match self.random.u8(..8) {
+        match self.random.u8(..11) {
+            8 => vec![self.walk()],
+            9..=10 => vec![self.branches()],
             0..=2 => vec![self.product()],
             3 => vec![self.sweep(Self::matrix_by_vector)],
             4..=5 => vec![self.sweep(Self::map)],
@@ -77,6 +79,41 @@ impl Generator<'_> {
         let value = self.value(2, cell.range);
         let checksum = self.one_in(3).then(|| Statement::simple(format!("c += u[{j}];")));
         [self.assign(&cell, "=", value)].into_iter().chain(checksum).collect()
+    }
+
+    /// Pointers and a counter that advance along two lines.
+    pub fn walk(&mut self) -> Statement {
+        let start = "__typeof__(&a[0]) to = a; __typeof__(&b[0]) from = b; int left = n, at = 0;";
+        let header = self.pick(&[
+            "while (left--)",
+            "while (left-- > 0)",
+            "for (int e = 0; e < n; e++, left--)",
+            "for (; left > 0; left--)",
+        ]);
+        let (written, read) = (self.pick(&["*to++", "to[at++]"]), self.pick(&["*from++", "from[left > 0]"]));
+        let body = vec![Statement::simple(format!("{written} = {read};"))];
+        let last = Statement::simple(self.pick(&["c += left + at;", "(void)at;"]));
+        Statement::block("if (n > 0)", vec![Statement::simple(start), Statement::block(header, body), last])
+    }
+
+    /// Independent iterations that branch and loop on their data.
+    pub fn branches(&mut self) -> Statement {
+        self.over("n", |this, i| {
+            let (cell, other) = (this.line("a", i), this.line("b", i));
+            let update = |this: &mut Self| {
+                let value = this.value(1, cell.range);
+                let value = this.combine(value, "-", other.clone());
+                this.assign(&cell, "=", value)
+            };
+            let jump = this.pick(&["break;", "continue;", "(void)0;"]);
+            let leave = Statement::block(format!("if ({} > {})", cell.text, other.text), vec![Statement::simple(jump)]);
+            let inner = Statement::block(format!("for (int e = {i} & 1; e < 3; e++)"), vec![leave, update(this)]);
+            let (yes, no) = (vec![update(this), inner], vec![update(this)]);
+            vec![
+                Statement::block(format!("if ({} > 1)", other.text), yes),
+                Statement::block(format!("if ({i} % 3 == 0)"), no),
+            ]
+        })
     }
 
     fn steps_in_time(&mut self) -> Statement {

@@ -1,0 +1,50 @@
+//! The run-time values that are worth a version of their own: a small window, group or stride that `--arg` gives.
+
+use crate::Sizes;
+use optitrust_ast::{BinOp, Kind, Name, Term, Var};
+
+/// A compiler unrolls or vectorises such a loop whole, and shuffles cells that lie this close.
+const LONGEST_GROUP: f64 = 32.0;
+const WIDEST_STRIDE: f64 = 8.0;
+
+pub fn worth_assuming(function: &Term, given: &Sizes) -> Vec<(Name, i64)> {
+    let value = |var: &Var| given.get(var.name()).copied().filter(|value| *value >= 1.0 && var.ty().as_int().is_some());
+    let inner = |term: &'_ Term| term.child(3).descendants().all(|part| part.loop_body().is_none());
+    let loops = Vec::from_iter(function.descendants().filter(|part| part.as_loop().is_some()));
+    let is_short = |term: &Term| {
+        let bound = term.child(1).free_vars();
+        bound.iter().all(|var| value(var).is_some_and(|value| value <= LONGEST_GROUP))
+    };
+    let is_group = |term: &&&Term| {
+        let is_nested = loops.iter().any(|outer| !is_short(outer) && outer.child(3).path_to(term.id()).is_some());
+        let depth = optitrust_legality::nests::depth(term);
+        let is_window = |own: &Term| own.child(1).free_vars().iter().all(|var| value(var) <= Some(WIDEST_STRIDE));
+        is_nested
+            && is_short(term)
+            && (depth == 1
+                || depth == 2
+                    && term.descendants().filter(|it| it.as_loop().is_some()).all(|it| is_short(it) && is_window(it)))
+    };
+    let is_worth = |var: &&Var| {
+        let is_stride = |term: &&Term| {
+            let moves = |part: &Term| match part.kind() {
+                Kind::Binary(BinOp::Mul, a, b) => {
+                    let is_index =
+                        |side: &Term| side.without_casts().as_read() == term.as_loop().map(|header| &header.index);
+                    [(a, b), (b, a)]
+                        .iter()
+                        .any(|(own, other)| own.without_casts().as_read() == Some(*var) && is_index(other))
+                }
+                Kind::Set { op: Some(BinOp::Add), place, value } => {
+                    place.ty().is_pointer() && value.as_read() == Some(*var)
+                }
+                _ => false,
+            };
+            inner(term) && term.descendants().any(moves)
+        };
+        loops.iter().filter(is_group).any(|term| term.child(1).mentions(var))
+            || value(var) <= Some(WIDEST_STRIDE) && loops.iter().any(is_stride)
+    };
+    let params = function.declared().iter().filter(|var| value(var).is_some()).filter(is_worth);
+    params.filter_map(|var| Some((var.name().into(), value(var)? as i64))).collect()
+}
