@@ -138,6 +138,13 @@ impl<'u> Compiler<'u> {
             return Err("a `linear` clause on a shared loop".into());
         }
         let chunk = directive.chunk.as_ref().map_or(Ok(ZERO), |chunk| self.integer(chunk))?;
+        if directive.chunk.is_some() {
+            let is_empty = self.operate(Op::Le, Scalar::I64, chunk, ZERO);
+            self.when(is_empty, |this| {
+                this.stop("gives OpenMP a chunk size that is not positive");
+                Ok(())
+            })?;
+        }
         let mut vars = [&directive.private[..], &directive.first_private].concat();
         if is_shared {
             vars.extend(directive.last_private.iter().cloned().chain(indices(&loops)));
