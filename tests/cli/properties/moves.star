@@ -19,6 +19,10 @@ def near_loop():
     it = loop()
     return pick([it] if not any([far in it.start.text + it.stop.text for far in ["lo", "hi", "far", "000", "42949"]]) else [])
 
+# Seldom, since a size that is assumed leaves most calls to the original code.
+def rare_size():
+    return pick([it for it in ["n", "m"] if state[0] % 11 == 0 and "< " + it + ";" in Target.one([KERNEL]).text])
+
 def statement():
     return pick(loop().statements)
 
@@ -109,7 +113,7 @@ MOVES = [
     ("Loop.to_counted", lambda: Loop.to_counted(among(cWhile()))),
     ("Loop.normalize", lambda: Loop.normalize([KERNEL])),
     ("Flow.to_select", lambda: Flow.to_select(among(cIf()))),
-    ("Specialize.assume", lambda: Specialize.assume(pick(["n", "m"]), pick([1, 3, 8]), [KERNEL])),
+    ("Specialize.assume", lambda: Specialize.assume(rare_size(), 16, [KERNEL])),
     ("Loop.unroll", lambda: Loop.unroll(loop())),
     ("Loop.unswitch", lambda: Loop.unswitch(among(cFor(""), cStrict, cIf()))),
     ("Instr.delete", lambda: Instr.delete(statement())),
