@@ -1,6 +1,6 @@
 //! The end of every command that runs steps: the last pass, the trusted steps, the check, the trace and the output.
 
-use crate::{options::OutputOptions, report::Report, safety_net};
+use crate::{advice, options::OutputOptions, report::Report, safety_net};
 use optitrust_ast::{Result, Var};
 use optitrust_lower::Output;
 use optitrust_steps::{Session, StepKind, StepRecord};
@@ -22,6 +22,7 @@ pub fn deliver(
     report: &mut Report,
 ) -> Result<()> {
     report_steps(session, report);
+    let finished = finished.map_err(|refusal| advice::in_users_names(refusal, session));
     let code = finished.and_then(|Output { code, notes }| {
         notes.into_iter().for_each(|note| report.note(note));
         let unit = session.program().unit();

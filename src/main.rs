@@ -1,5 +1,6 @@
 //! The `optitrust` command.
 
+mod advice;
 mod commands;
 mod conclude;
 mod files;

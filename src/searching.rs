@@ -52,7 +52,7 @@ impl SearchCommand<'_> {
             }
         };
         if let Some(function) = alternatives[0].session.program().function_named(&alternatives[0].function) {
-            self.tune.check_names(function)?;
+            self.tune.check_names(&self.input.unit, &[function])?;
         }
         self.list(&alternatives, report);
         let tunable = &alternatives[..alternatives.len().min(self.tune.wanted())];

@@ -1,6 +1,7 @@
 //! `optitrust explore`.
 
 use crate::{
+    advice,
     files::read_source,
     input::Input,
     options::{CompilerOptions, OutputOptions, SearchOptions, StepOptions, TuneOptions},
@@ -45,12 +46,19 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
     let mut session = args.steps.session(&input)?;
     let command = SearchCommand { input: &input, output: &args.output, search: &args.search, tune: &args.tune };
     let settings = Settings { function: args.function.as_deref(), ..command.settings(&session) };
-    let progress = progress::spinner("searching");
+    let (start, progress) = (session.clone(), progress::spinner("searching"));
     let found = optitrust_search::explore(&mut session, Call::new("explore"), &sketch, &settings);
     let fill = |alternative| {
         if args.search.fill { optitrust_search::fill(alternative, &sketch, &settings) } else { alternative }
     };
     let found = found.map(|alternatives| alternatives.into_iter().map(fill).collect());
     drop(progress);
-    command.conclude(&session, found, "the input already has this shape, and is unchanged", report).map(drop)
+    let retry = |options| {
+        let mut session = start.clone();
+        session.set_options(options);
+        let found = optitrust_search::explore(&mut session, Call::new("explore"), &sketch, &settings)?;
+        optitrust_lower::finish(found[0].session.program()).map(drop)
+    };
+    let concluded = command.conclude(&session, found, "the input already has this shape, and is unchanged", report);
+    concluded.map(drop).map_err(|refusal| advice::tried(refusal, start.program().options(), &retry))
 }

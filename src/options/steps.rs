@@ -45,6 +45,14 @@ pub struct StepOptions {
 impl StepOptions {
     /// A session on the input, with these options.
     pub fn session(&self, input: &Input) -> Result<Session> {
+        let mut session = Session::new(Program::new(input.unit.clone(), self.options(input)?));
+        if self.no_trust {
+            session.forbid_trust();
+        }
+        Ok(session)
+    }
+
+    pub fn options(&self, input: &Input) -> Result<Options> {
         let mut options = Options {
             relaxed: self.fp == Some(Fp::Relaxed),
             assume_no_alias: self.assume_no_alias,
@@ -56,11 +64,7 @@ impl StepOptions {
             return Err(Diagnostic::refused(format!("`--no-trust` forbids the user's rule `{}`", rule.name))
                 .help("leave out `--rules`"));
         }
-        let mut session = Session::new(Program::new(input.unit.clone(), options));
-        if self.no_trust {
-            session.forbid_trust();
-        }
-        Ok(session)
+        Ok(options)
     }
 
     /// Sizes rayon's global pool.

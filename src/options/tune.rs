@@ -2,7 +2,8 @@
 
 use super::{DataOptions, compiler::words, seconds};
 use crate::{input::Input, progress, report::Report};
-use optitrust_ast::{Diagnostic, Result, Term, Var, words as words_in};
+use optitrust_ast::{Diagnostic, Kind, Result, Term, Var, words as words_in};
+use optitrust_c::Unit;
 use optitrust_measure::{Checks, Fate, Tuned, Tuning};
 use optitrust_search::Sizes;
 use serde_json::json;
@@ -36,16 +37,28 @@ impl TuneOptions {
         self.data
             .arguments
             .iter()
-            .filter_map(|(name, value)| Some((name.clone(), value.parse::<u32>().ok()?.into())))
+            .filter_map(|(name, value)| Some((name.split_whitespace().collect(), value.parse::<u32>().ok()?.into())))
             .collect()
     }
 
-    /// Each `--arg` must name a variable of the function. A tuning run makes its own, stricter check.
-    pub fn check_names(&self, term: &Term) -> Result<()> {
-        let Some(function) = term.as_function().filter(|_| self.seconds.is_none()) else { return Ok(()) };
-        let known: Vec<Var> = function.params.iter().cloned().chain(term.descendants().flat_map(Term::named)).collect();
-        let is_unknown = |name: &&String| known.iter().all(|var| Some(&**var.source_name()) != words_in(name).next());
+    /// Each `--arg` must name a variable of one of the functions, or a part of one. A tuning run makes its own, stricter check.
+    pub fn check_names(&self, unit: &Unit, functions: &[&Term]) -> Result<()> {
+        let knows = |term: &&Term, name: &str| {
+            let named = term.descendants().flat_map(Term::named);
+            let known: Vec<Var> = term.declared().iter().cloned().chain(named).collect();
+            let is_root = |var: &&Var| Some(&**var.source_name()) == words_in(name).next();
+            let is_whole = |var: &Var| {
+                let part = || unit.parse_snippet(name, std::slice::from_ref(var.source()));
+                **var.source_name() == *name || part().is_ok_and(|part| !matches!(part.kind(), Kind::Opaque(_)))
+            };
+            known.iter().filter(is_root).any(is_whole)
+        };
+        let is_unknown = |name: &&String| self.seconds.is_none() && !functions.iter().any(|term| knows(term, name));
         let Some(name) = self.data.arguments.iter().map(|(name, _)| name).find(is_unknown) else { return Ok(()) };
+        let Some(function) = functions.first().and_then(|term| term.as_function()).filter(|_| functions.len() == 1)
+        else {
+            return Err(Diagnostic::unusable(format!("none of the functions has an argument `{name}`")));
+        };
         let names: Vec<_> = function.params.iter().map(|var| format!("`{var}`")).collect();
         let help = if names.is_empty() { "it has none".into() } else { format!("it has {}", names.join(", ")) };
         Err(Diagnostic::unusable(format!("`{}` has no argument `{name}`", function.var)).help(help))

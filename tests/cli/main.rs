@@ -1,5 +1,6 @@
 //! The `optitrust` binary, run as users run it. One test binary, since linking is slow.
 
+mod advice;
 mod arithmetic;
 mod bench;
 mod builds;

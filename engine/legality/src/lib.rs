@@ -9,6 +9,7 @@ pub mod declared;
 pub mod entry;
 pub mod evaluation;
 pub mod forwarding;
+pub mod held;
 pub mod nests;
 pub mod projection;
 pub mod stack;

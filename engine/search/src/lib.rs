@@ -50,6 +50,8 @@ pub struct Settings<'a> {
     pub read_target: fn(&Span) -> Result<Target>,
     pub cpu: Cpu,
     pub sizes: Sizes,
+    /// Those of the sizes that are only typical, so that no code is specialised on them.
+    pub varying: Vec<String>,
     /// How many alternatives to carry out.
     pub wanted: usize,
     /// Saturates each e-graph before extracting. The result is the same: this is for measuring what guidance saves.
@@ -58,7 +60,16 @@ pub struct Settings<'a> {
 
 impl Settings<'_> {
     pub fn new(cpu: Cpu, read_target: fn(&Span) -> Result<Target>) -> Self {
-        Self { function: None, within: None, read_target, cpu, sizes: Sizes::new(), wanted: 1, unguided: false }
+        Self {
+            function: None,
+            within: None,
+            read_target,
+            cpu,
+            sizes: Sizes::new(),
+            varying: vec![],
+            wanted: 1,
+            unguided: false,
+        }
     }
 }
 

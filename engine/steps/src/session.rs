@@ -19,6 +19,8 @@ pub struct Session {
     /// Where the script called the next outermost step.
     spans: Vec<Span>,
     allows_trust: bool,
+    /// The functions that a search does not inline unasked, since they are optimised by themselves.
+    pub kept_calls: Vec<String>,
 }
 
 pub struct Checkpoint {
@@ -29,7 +31,15 @@ pub struct Checkpoint {
 
 impl Session {
     pub fn new(program: Program) -> Self {
-        Self { program, finished: vec![], running: vec![], steps_run: 0, spans: vec![], allows_trust: true }
+        Self {
+            program,
+            finished: vec![],
+            running: vec![],
+            steps_run: 0,
+            spans: vec![],
+            allows_trust: true,
+            kept_calls: vec![],
+        }
     }
 
     pub fn program(&self) -> &Program {

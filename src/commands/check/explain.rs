@@ -1,6 +1,6 @@
 //! `--explain`: each loop's usage and dependences, and whether it can be parallel.
 
-use crate::{render, report::Report};
+use crate::{advice, render, report::Report};
 use optitrust_analysis::{Access, Proof, Region, usage};
 use optitrust_ast::{Diagnostic, Kind, Parallel, Result, Span, Term};
 use optitrust_legality::concurrency;
@@ -40,7 +40,13 @@ fn explain_loop(session: &Session, term: &Term, depth: usize, report: &mut Repor
         prepared.program().term(term.id()).and_then(|term| Ok((prepared.program().region(term.id())?, term)));
     let (used, dependences) =
         analysed.map(|(region, term)| usage_and_dependences(&region, &term, &mut lines)).unwrap_or_default();
-    let verdict = parallel(session, term);
+    let retry = |options| {
+        let mut session = session.clone();
+        session.set_options(options);
+        parallel(&session, term).map(drop)
+    };
+    let verdict =
+        parallel(session, term).map_err(|refusal| advice::tried(refusal, session.program().options(), &retry));
     match &verdict {
         Ok(conditions) => {
             lines.push("can be parallel".into());

@@ -5,7 +5,7 @@ mod measure;
 mod watch;
 
 use crate::{
-    conclude,
+    advice, conclude,
     files::read_source,
     input::Input,
     options::{CompilerOptions, Fp, OutputOptions, StepOptions, assignment},
@@ -13,6 +13,7 @@ use crate::{
     report::Report,
 };
 use optitrust_ast::{Diagnostic, Result, SourceFile};
+use optitrust_kernel::Options;
 use optitrust_script::{Host, Outcome, Settings};
 use optitrust_steps::{Session, StepRecord};
 use std::{
@@ -65,14 +66,26 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
 impl Args {
     fn replay(&self, script: &SourceFile, session: &mut Session, earlier: Vec<StepRecord>, host: &Terminal) -> Outcome {
         let _progress = progress::spinner("replaying");
-        let settings = Settings {
+        optitrust_script::run(script, session, &self.settings(earlier), host)
+    }
+
+    fn settings(&self, earlier: Vec<StepRecord>) -> Settings {
+        Settings {
             parameters: self.set.clone(),
             relaxed: self.steps.fp.map(|fp| fp == Fp::Relaxed),
             vector_bytes: self.steps.vector_bytes,
             earlier,
             until_line: self.diff.filter(|_| self.wants_only_the_diff()),
-        };
-        optitrust_script::run(script, session, &settings, host)
+        }
+    }
+
+    /// Runs the script again in silence, as if the command line had asked for these options.
+    fn retry(&self, input: &Input, script: &SourceFile, options: Options) -> Result<()> {
+        let (mut session, mut settings) = (self.steps.session(input)?, self.settings(vec![]));
+        settings.relaxed = options.relaxed.then_some(true).or(settings.relaxed);
+        session.set_options(options);
+        optitrust_script::run(script, &mut session, &settings, &Silent).result?;
+        optitrust_lower::finish(session.program()).map(drop)
     }
 
     fn wants_only_the_diff(&self) -> bool {
@@ -96,7 +109,18 @@ impl Args {
         };
         // The diff takes the place of the C on standard output, also when a later step is refused.
         diff.into_iter().flatten().for_each(|text| diff::print(&text, report));
-        result
+        let retry = |options| self.retry(input, &outcome.files[0], options);
+        let options = self.steps.options(input)?;
+        result.map_err(|refusal| advice::tried(refusal, &options, &retry))
+    }
+}
+
+/// A host that shows nothing.
+pub struct Silent;
+
+impl Host for Silent {
+    fn read(&self, path: &Path) -> Result<Arc<SourceFile>> {
+        read_source(path)
     }
 }
 

@@ -144,5 +144,7 @@ impl Guard<'_> {
 
 fn unknown(name: impl std::fmt::Display) -> optitrust_ast::Diagnostic {
     untestable(format!("`{name}` is declared or may change in the rewritten code, or cannot safely be read before it"))
-        .help("read it into a local variable before that code, or move that code into a function of its own")
+        .help(format!(
+            "read `{name}` into a local variable before that code, or move that code into a function of its own"
+        ))
 }

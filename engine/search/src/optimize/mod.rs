@@ -112,7 +112,7 @@ fn improve(
     settings: &Settings,
 ) -> Alternative {
     let term = start.session.program().term(function).ok().filter(|_| sketch.is_none());
-    let values = term.map(|term| values::worth_assuming(&term, &settings.sizes)).unwrap_or_default();
+    let values = term.map(|term| values::worth_assuming(&term, settings)).unwrap_or_default();
     let with = |finishes_each, is_prepared: bool| {
         let (mut session, mut shape) = (start.session.clone(), start.shape.clone());
         for (name, value) in values.iter().filter(|_| is_prepared) {

@@ -1,13 +1,39 @@
 //! The run-time values that are worth a version of their own: a small window, group or stride that `--arg` gives.
 
-use crate::Sizes;
+use crate::{Settings, Sizes};
 use optitrust_ast::{BinOp, Kind, Name, Term, Var};
+use optitrust_legality::held::Held;
+use std::collections::BTreeMap;
 
 /// A compiler unrolls or vectorises such a loop whole, and shuffles cells that lie this close.
 const LONGEST_GROUP: f64 = 32.0;
 const WIDEST_STRIDE: f64 = 8.0;
 
-pub fn worth_assuming(function: &Term, given: &Sizes) -> Vec<(Name, i64)> {
+pub fn worth_assuming(function: &Term, settings: &Settings) -> Vec<(Name, i64)> {
+    let mut given = settings.sizes.clone();
+    given.retain(|name, _| !settings.varying.contains(name));
+    let (mut plain, mut candidates) = (function.clone(), function.declared().to_vec());
+    for (name, held) in in_memory(function, &given) {
+        let stand_in = Var::local(&name, held.read.ty().clone());
+        let value = Term::read(&stand_in);
+        let copies = held.copies_in(function);
+        plain = copies.iter().fold(held.replace_in(&plain, &value), |code, copy| code.substitute(copy, &value));
+        candidates.push(stand_in);
+    }
+    worth_among(&candidates, &plain, &given)
+}
+
+/// The given globals, fields and cells that the function reads.
+fn in_memory(function: &Term, given: &Sizes) -> BTreeMap<String, Held> {
+    let reads = function.descendants().filter(|part| part.ty().as_int().is_some()).cloned().filter_map(Held::new);
+    let is_outside = |held: &Held| {
+        !held.root.is_automatic() || held.read.as_read().is_none() && function.declared().contains(&held.root)
+    };
+    let named = reads.filter(is_outside).map(|held| (optitrust_c::show(&held.read), held));
+    named.filter(|(name, _)| given.contains_key(name)).collect()
+}
+
+fn worth_among(candidates: &[Var], function: &Term, given: &Sizes) -> Vec<(Name, i64)> {
     let value = |var: &Var| given.get(var.name()).copied().filter(|value| *value >= 1.0 && var.ty().as_int().is_some());
     let inner = |term: &'_ Term| term.child(3).descendants().all(|part| part.loop_body().is_none());
     let loops = Vec::from_iter(function.descendants().filter(|part| part.as_loop().is_some()));
@@ -45,6 +71,6 @@ pub fn worth_assuming(function: &Term, given: &Sizes) -> Vec<(Name, i64)> {
         loops.iter().filter(is_group).any(|term| term.child(1).mentions(var))
             || value(var) <= Some(WIDEST_STRIDE) && loops.iter().any(is_stride)
     };
-    let params = function.declared().iter().filter(|var| value(var).is_some()).filter(is_worth);
-    params.filter_map(|var| Some((var.name().into(), value(var)? as i64))).collect()
+    let worth = candidates.iter().filter(|var| value(var).is_some()).filter(is_worth);
+    worth.filter_map(|var| Some((var.name().into(), value(var)? as i64))).collect()
 }

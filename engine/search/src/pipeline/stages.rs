@@ -25,7 +25,8 @@ pub fn inline_calls(session: &mut Session, block: NodeId, with_arrays: bool) -> 
         let has_work = |part: &Term| matches!(part.kind(), Kind::For(_) | Kind::Call(..));
         let hides_loops = |call: &&Term| {
             let Kind::Call(callee, arguments) = call.kind() else { return false };
-            let definition = callee.as_var().and_then(|function| program.definition(function));
+            let is_open = |function: &&Var| session.kept_calls.iter().all(|kept| kept != function.name());
+            let definition = callee.as_var().filter(is_open).and_then(|function| program.definition(function));
             let passes_array = with_arrays && arguments.iter().any(|argument| argument.ty().element().is_some());
             definition.is_some_and(|definition| passes_array || definition.descendants().any(has_work))
         };

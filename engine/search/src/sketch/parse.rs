@@ -69,6 +69,26 @@ impl Reader {
         if self.peek(0).class == Class::Word { Ok(self.take().text.into()) } else { Err(self.expected(what)) }
     }
 
+    /// A variable, a field or a cell, as `show` spells it.
+    fn held(&mut self) -> Result<Name> {
+        let mut text = String::from(if self.eat("*") { "*" } else { "" });
+        text += &self.name("the name of a parameter")?;
+        loop {
+            if self.sees(".") || self.sees("->") {
+                text += &self.take().text;
+                text += &self.name("the name of a field")?;
+            } else if self.eat("[") {
+                if !matches!(self.peek(0).class, Class::Number | Class::Word) {
+                    return Err(self.expected("a constant"));
+                }
+                text += &format!("[{}]", self.take().text);
+                self.expect("]")?;
+            } else {
+                return Ok(text.into());
+            }
+        }
+    }
+
     pub fn descend(&mut self) -> Result<()> {
         self.nesting += 1;
         if self.nesting > MAX_NESTING {
@@ -105,9 +125,9 @@ impl Reader {
                 self.eat(";");
             } else if self.sees_keyword("when") {
                 self.take();
-                if self.peek(1).text == "==" {
-                    let name = self.name("the name of a parameter")?;
-                    self.take();
+                if ["==", ".", "->", "["].contains(&&*self.peek(1).text) || self.sees("*") {
+                    let name = self.held()?;
+                    self.expect("==")?;
                     let value = self.peek(0).text.parse().map_err(|_| self.expected("a whole number"))?;
                     self.take();
                     sketch.values.push((name, value));
