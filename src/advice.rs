@@ -16,9 +16,9 @@ pub enum Licence {
 }
 
 impl Licence {
-    const ALL: [Self; 2] = [Self::Relaxed, Self::NoAlias];
+    pub const ALL: [Self; 2] = [Self::Relaxed, Self::NoAlias];
 
-    pub fn flag(self) -> &'static str {
+    fn flag(self) -> &'static str {
         match self {
             Self::Relaxed => "--fp relaxed",
             Self::NoAlias => "--assume-no-alias",
@@ -34,7 +34,7 @@ impl Licence {
         options
     }
 
-    fn advised_by(refusal: &Diagnostic) -> Option<Self> {
+    pub fn advised_by(refusal: &Diagnostic) -> Option<Self> {
         Self::ALL.into_iter().find(|licence| refusal.help.iter().any(|line| line.contains(licence.flag())))
     }
 }

@@ -30,10 +30,10 @@ pub fn deliver(
         if !unit.dialect().has_openmp && teams(&code) > teams(&unit.source.bytes) {
             report.note("the build has no OpenMP, so parallel loops run on one thread: add -fopenmp to its flags");
         }
-        safety_net::check(session, &code, report).map(|()| code)
+        safety_net::check(session, &code, report).map(|_| code)
     });
     let saved = output.save_trace(|| Trace { session, outcome: code.as_deref(), speeds }.page());
-    output.deliver(report, code?, || optitrust_script::script_of(session));
+    output.deliver(report, &session.program().unit().source, code?, || optitrust_script::script_of(session))?;
     saved
 }
 
@@ -48,7 +48,7 @@ pub fn report_admitted<'a>(functions: impl IntoIterator<Item = &'a Var>, report:
     report.field("trusted_contracts", names);
 }
 
-fn report_steps(session: &Session, report: &mut Report) {
+pub fn report_steps(session: &Session, report: &mut Report) {
     let place = |record: &StepRecord| record.spans.first().map(ToString::to_string);
     let (mut trusted, mut said) = (vec![], BTreeSet::new());
     for record in session.trusted() {

@@ -3,6 +3,7 @@
 use crate::options::CompilerOptions;
 use optitrust_ast::{Diagnostic, Result, Severity};
 use optitrust_c::{Build, Unit};
+use optitrust_project::Invocation;
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -27,12 +28,23 @@ impl Input {
 
     /// [`Self::load`], with more macros defined.
     pub fn load_with(path: &Path, output: Option<&Path>, compiler: &CompilerOptions, macros: &[&str]) -> Result<Self> {
+        let mut build = compiler.build(path, output)?;
+        macros.iter().for_each(|name| build.define(name));
+        Self::of_build(path, build)
+    }
+
+    /// A source as a command of the user's build compiles it. The `with` files are read with the same flags.
+    pub fn of_command(invocation: &Invocation, path: &Path, with: &[PathBuf]) -> Result<Self> {
+        let mut build = invocation.build()?;
+        build.with = with.iter().map(|other| (other.clone(), build.clone())).collect();
+        Self::of_build(path, build)
+    }
+
+    fn of_build(path: &Path, mut build: Build) -> Result<Self> {
         let header_folder = optitrust_process::temporary(tempfile::tempdir)
             .and_then(|folder| fs::write(folder.path().join("optitrust.h"), HEADER).map(|()| folder))
             .map_err(|error| Diagnostic::unusable(format!("cannot write a temporary file: {error}")))?;
-        let mut build = compiler.build(path, output)?;
         build.search(header_folder.path());
-        macros.iter().for_each(|name| build.define(name));
         let unit = Arc::new(optitrust_c::load(path, &build)?);
         Ok(Self { unit, path: path.into(), _header_folder: header_folder })
     }

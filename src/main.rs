@@ -1,5 +1,6 @@
 //! The `optitrust` command.
 
+mod account;
 mod advice;
 mod commands;
 mod conclude;

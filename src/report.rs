@@ -11,15 +11,22 @@ use std::{
 
 pub struct Report {
     json: bool,
+    is_silent: bool,
     text: Vec<u8>,
     fields: Map<String, Value>,
     notes: Vec<String>,
     files: Vec<(PathBuf, Vec<u8>)>,
+    removed: Vec<PathBuf>,
 }
 
 impl Report {
     pub fn new(json: bool) -> Self {
-        Self { json, text: vec![], fields: Map::new(), notes: vec![], files: vec![] }
+        Self { json, is_silent: false, text: vec![], fields: Map::new(), notes: vec![], files: vec![], removed: vec![] }
+    }
+
+    /// For work whose notes nobody is to read.
+    pub fn silent() -> Self {
+        Self { is_silent: true, ..Self::new(false) }
     }
 
     pub fn is_json(&self) -> bool {
@@ -38,7 +45,9 @@ impl Report {
 
     /// Says a line on standard error, at once.
     pub fn note(&mut self, text: impl Display) {
-        progress::say(&format!("note: {text}"));
+        if !self.is_silent {
+            progress::say(&format!("note: {text}"));
+        }
         self.notes.push(text.to_string());
     }
 
@@ -50,6 +59,11 @@ impl Report {
     /// Writes a file if the command succeeds.
     pub fn save(&mut self, path: &Path, bytes: impl Into<Vec<u8>>) {
         self.files.push((path.into(), bytes.into()));
+    }
+
+    /// Removes a file if the command succeeds.
+    pub fn remove(&mut self, path: &Path) {
+        self.removed.push(path.into());
     }
 
     /// Writes everything out, and returns how the command failed, if it did.
@@ -71,7 +85,11 @@ impl Report {
     fn deliver(&self) -> Result<()> {
         let staged = files::stage(&self.files)?;
         write_stdout(&self.standard_output(None))?;
-        staged.commit()
+        staged.commit()?;
+        self.removed.iter().try_for_each(|path| {
+            let removal = std::fs::remove_file(path);
+            removal.map_err(|error| Diagnostic::unusable(format!("cannot remove {}: {error}", path.display())))
+        })
     }
 
     fn standard_output(&self, failure: Option<&Diagnostic>) -> Vec<u8> {

@@ -7,7 +7,7 @@ use optitrust_kernel::{Program, helpers::ANY_SIZE, site::items_by_id};
 use optitrust_prove::{Options, Overlaps, Remark};
 use optitrust_steps::{Session, StepRecord};
 use serde_json::json;
-use std::{panic::AssertUnwindSafe, sync::Arc};
+use std::{collections::BTreeMap, panic::AssertUnwindSafe, sync::Arc};
 
 /// The prover's operations for one output.
 const BUDGET: i64 = 10_000_000;
@@ -18,8 +18,11 @@ const REINTERPRETING: [&str; 3] = ["Accesses.scale", "Accesses.shift", "Matrix.b
 /// These macros tell where and when they are compiled.
 const PLACES: [&str; 5] = ["__LINE__", "__FILE__", "__COUNTER__", "__TIME__", "__TIMESTAMP__"];
 
+/// For each function that is taken up, why it is not proved, if it is not.
+pub type Doubts = BTreeMap<String, Option<String>>;
+
 /// Refuses an output that differs from the input, and says which functions the prover does not cover.
-pub fn check(session: &Session, code: &[u8], report: &mut Report) -> Result<()> {
+pub fn check(session: &Session, code: &[u8], report: &mut Report) -> Result<Doubts> {
     let (program, records) =
         (session.program(), Vec::from_iter(session.records().iter().flat_map(StepRecord::descendants)));
     let changes_layout =
@@ -44,7 +47,7 @@ pub fn check(session: &Session, code: &[u8], report: &mut Report) -> Result<()> 
             .map(|output| [program.unit().literal(), output.literal()])
             .map_err(|error| error.message),
     };
-    let mut entries = vec![];
+    let (mut entries, mut doubts) = (vec![], Doubts::new());
     for name in names {
         let proof = units
             .as_ref()
@@ -61,9 +64,10 @@ pub fn check(session: &Session, code: &[u8], report: &mut Report) -> Result<()> 
             report.note(format!("`{name}` is {extent} by the check of the output: {why}"));
         }
         entries.push(json!({ "function": name, "proved": why.is_none(), "why": why }));
+        doubts.insert(name.into(), why);
     }
     report.field("checked", entries);
-    Ok(())
+    Ok(doubts)
 }
 
 /// A fault in the prover says nothing about the output. Places in the output do not name its temporary file.
@@ -136,7 +140,7 @@ mod tests {
             .root()
             .rewrite(&mut |term| matches!(term.kind(), Kind::Int(it) if *it == old).then(|| Term::int(new)));
         let output = unit.print(&root, &Default::default())?;
-        check(&Session::new(program.with_root(root)), &output, &mut Report::new(false))
+        check(&Session::new(program.with_root(root)), &output, &mut Report::new(false)).map(drop)
     }
 
     #[test]

@@ -37,23 +37,20 @@ impl SearchCommand<'_> {
     }
 
     /// Lists the alternatives, keeps the best or the fastest, and delivers it. `session` shows a refusal in the trace.
-    /// Returns the chosen shape as a sketch.
+    /// Returns the one that it has kept.
     pub fn conclude(
         &self,
         session: &Session,
         found: Result<Vec<Alternative>>,
         if_unchanged: &str,
         report: &mut Report,
-    ) -> Result<String> {
+    ) -> Result<Alternative> {
         let alternatives = match found {
             Ok(alternatives) => alternatives,
             Err(refusal) => {
-                return conclude::conclude(session, Err(refusal), self.output, report).map(|()| String::new());
+                return conclude::conclude(session, Err(refusal.clone()), self.output, report).and(Err(refusal));
             }
         };
-        if let Some(function) = alternatives[0].session.program().function_named(&alternatives[0].function) {
-            self.tune.check_names(&self.input.unit, &[function])?;
-        }
         self.list(&alternatives, report);
         let tunable = &alternatives[..alternatives.len().min(self.tune.wanted())];
         let finish =
@@ -84,7 +81,8 @@ impl SearchCommand<'_> {
         let size = searches.find_map(|search| search.growth.last());
         let (nodes, classes) = size.map_or((0, 0), |size| (size.nodes, size.classes));
         report.field("egraph", json!({ "nodes": nodes, "classes": classes }));
-        conclude::deliver(session, codes.swap_remove(chosen), &[], self.output, report).map(|()| shape.to_string())
+        conclude::deliver(session, codes.swap_remove(chosen), &[], self.output, report)?;
+        Ok(alternatives[chosen].clone())
     }
 
     /// The list takes standard output if the C does not.

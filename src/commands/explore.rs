@@ -51,8 +51,11 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
     let fill = |alternative| {
         if args.search.fill { optitrust_search::fill(alternative, &sketch, &settings) } else { alternative }
     };
-    let found = found.map(|alternatives| alternatives.into_iter().map(fill).collect());
+    let found = found.map(|alternatives| Vec::from_iter(alternatives.into_iter().map(fill)));
     drop(progress);
+    if let Some(function) = found.iter().find_map(|all| all[0].session.program().function_named(&all[0].function)) {
+        args.tune.check_names(&input.unit, &[function])?;
+    }
     let retry = |options| {
         let mut session = start.clone();
         session.set_options(options);

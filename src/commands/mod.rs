@@ -1,12 +1,14 @@
 //! One file for each command.
 
 mod bench;
+mod cc;
 mod check;
 mod completions;
 mod explore;
 mod header;
 mod optimize;
 mod replay;
+mod speedup;
 mod steps;
 mod verify;
 
@@ -15,6 +17,12 @@ use optitrust_ast::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Profile a project, rewrite its hot functions, and keep what is measured to help
+    Speedup(speedup::Args),
+    /// Run a C compiler, with each source that has a saved script rewritten by it
+    Cc(cc::Args),
+    #[command(name = optitrust_project::jobs::COMMAND, hide = true)]
+    SpeedupJob(speedup::job::Args),
     /// Find the cheapest equivalent program of a sketched shape
     Explore(explore::Args),
     /// Search with no sketch
@@ -38,6 +46,9 @@ pub enum Command {
 impl Command {
     pub fn run(self, report: &mut Report) -> Result<()> {
         match self {
+            Self::Speedup(args) => speedup::run(args, report),
+            Self::Cc(args) => cc::run(args),
+            Self::SpeedupJob(args) => speedup::job::run(args, report),
             Self::Explore(args) => explore::run(args, report),
             Self::Optimize(args) => optimize::run(args, report),
             Self::Replay(args) => replay::run(args, report),

@@ -67,15 +67,19 @@ impl StepOptions {
         Ok(options)
     }
 
-    /// Sizes rayon's global pool.
     pub fn start_jobs(&self) -> Result<()> {
-        let jobs = self.jobs.map_or(0, |jobs| jobs.get().min(MAX_JOBS));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(JOB_STACK_BYTES);
-        pool.build_global().map_err(|error| Diagnostic::unusable(format!("cannot start the search threads: {error}")))
+        start_jobs(self.jobs)
     }
 }
 
-fn vector_bytes(text: &str) -> std::result::Result<usize, &'static str> {
+/// Sizes rayon's global pool.
+pub fn start_jobs(jobs: Option<NonZeroUsize>) -> Result<()> {
+    let jobs = jobs.map_or(0, |jobs| jobs.get().min(MAX_JOBS));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(JOB_STACK_BYTES);
+    pool.build_global().map_err(|error| Diagnostic::unusable(format!("cannot start the search threads: {error}")))
+}
+
+pub fn vector_bytes(text: &str) -> std::result::Result<usize, &'static str> {
     text.parse()
         .ok()
         .filter(|bytes| [0, 8, 16, 32, 64, 128, 256].contains(bytes))

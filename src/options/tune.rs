@@ -1,13 +1,13 @@
 //! Choosing among candidates by timing them.
 
-use super::{DataOptions, compiler::words, seconds};
+use super::{CacheOptions, DataOptions, compiler::words, seconds};
 use crate::{input::Input, progress, report::Report};
 use optitrust_ast::{Diagnostic, Kind, Result, Term, Var, words as words_in};
 use optitrust_c::Unit;
 use optitrust_measure::{Checks, Fate, Tuned, Tuning};
 use optitrust_search::Sizes;
 use serde_json::json;
-use std::{env, fs, num::NonZeroUsize, path::PathBuf, time::Duration};
+use std::{num::NonZeroUsize, time::Duration};
 
 /// The same for every budget, so that a longer second run carries on with the same list.
 const CANDIDATES: usize = 48;
@@ -24,9 +24,8 @@ pub struct TuneOptions {
     /// How many timing runs may be under way at once
     #[arg(long, value_name = "N", default_value = "1", requires = "launcher")]
     launches: NonZeroUsize,
-    /// Where timings are kept between runs [default: $XDG_CACHE_HOME/optitrust, else ~/.cache/optitrust]
-    #[arg(long, value_name = "DIR", env = "OPTITRUST_CACHE", hide_env_values = true)]
-    cache: Option<PathBuf>,
+    #[command(flatten)]
+    cache: CacheOptions,
     #[command(flatten)]
     data: DataOptions,
 }
@@ -91,24 +90,13 @@ impl TuneOptions {
             checks: Checks { tolerance: self.data.tolerance(relaxed), ..Checks::default() },
             launcher: words("--launcher", self.launcher.as_deref().unwrap_or_default())?,
             launches: self.launches.get(),
-            cache: self.cache_folder()?,
+            cache: self.cache.folder()?,
             observer: &observer,
         };
         let tuned = optitrust_measure::tune(&setup, &input.path, candidates, &tuning)?;
         drop(progress);
         describe(&tuned, report);
         tuned.winner().ok_or_else(|| Diagnostic::refused("every candidate was dropped"))
-    }
-
-    fn cache_folder(&self) -> Result<PathBuf> {
-        let standard = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-        let standard = standard.or_else(|| Some(env::home_dir()?.join(".cache")));
-        let folder = self.cache.clone().or(standard.map(|folder| folder.join("optitrust"))).unwrap_or_default();
-        fs::create_dir_all(&folder).map_err(|error| {
-            Diagnostic::unusable(format!("cannot create {}: {error}", folder.display()))
-                .help("name another with --cache")
-        })?;
-        Ok(folder)
     }
 }
 

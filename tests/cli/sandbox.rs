@@ -3,6 +3,7 @@
 use regex::Regex;
 use std::{
     fs,
+    os::unix::fs::MetadataExt,
     path::PathBuf,
     process::{Command, Output},
 };
@@ -44,9 +45,24 @@ impl Sandbox {
         command
     }
 
-    /// A shell's command in the folder.
+    /// A shell's command in the folder, with `optitrust` on its path.
     pub fn shell(&self, command: &str) -> Ran {
-        Command::new("sh").args(["-c", command]).current_dir(self.0.path()).output().unwrap().into()
+        let folder = std::path::Path::new(env!("CARGO_BIN_EXE_optitrust")).parent().unwrap().display();
+        let mut shell = Command::new("sh");
+        shell.args(["-c", command]).env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()));
+        shell.current_dir(self.0.path()).output().unwrap().into()
+    }
+
+    /// The page as headless Chromium has it after its scripts; `None` without Chromium.
+    pub fn rendered(&self, page: &str) -> Option<String> {
+        let mut chromium = Command::new("chromium");
+        chromium.args(["--headless", "--disable-gpu", "--disable-background-networking", "--dump-dom"]);
+        // Chromium does not start as root with its sandbox.
+        chromium.args((self.0.path().metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
+        chromium.arg(format!("--user-data-dir={}", self.path("profile").display())).arg(self.path(page));
+        let output = is_installed("chromium").then(|| chromium.output().unwrap())?;
+        assert!(!output.stdout.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
+        Some(String::from_utf8(output.stdout).unwrap())
     }
 
     pub fn run(&self, arguments: &str) -> Ran {

@@ -2,7 +2,6 @@
 
 use crate::sandbox::Sandbox;
 use regex::Regex;
-use std::process::Command;
 
 const CODE: &str = "\
 void kernel(int n, double *a) {
@@ -28,16 +27,8 @@ fn shown(sandbox: &Sandbox, keys: &[&str]) -> Option<String> {
     let press =
         format!("<script>for (const key of {keys:?}) dispatchEvent(new KeyboardEvent('keydown', {{key}}))</script>");
     sandbox.write("pressed.html", sandbox.read("trace.html") + &press);
-    let mut chromium = Command::new("chromium");
-    chromium.args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--dump-dom"]);
-    chromium.arg(format!("--user-data-dir={}", sandbox.path("profile").display())).arg(sandbox.path("pressed.html"));
-    let Ok(output) = chromium.output() else {
-        eprintln!("skipped: `chromium` is not installed");
-        return None;
-    };
-    let page = String::from_utf8(output.stdout).unwrap();
-    let main = Regex::new("(?s)<main>.*</main>").unwrap().find(&page).map(|found| found.as_str().to_owned());
-    Some(main.unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&output.stderr))))
+    let page = sandbox.rendered("pressed.html")?;
+    Some(Regex::new("(?s)<main>.*</main>").unwrap().find(&page).unwrap().as_str().to_owned())
 }
 
 fn text(html: &str) -> String {

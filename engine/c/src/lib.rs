@@ -19,7 +19,7 @@ pub use build::{Build, Dialect, Flags, Request, Target};
 pub use lower::Role;
 pub use machine::{FloatControl, controls_floats};
 pub use print::{show, show_type};
-pub use read::compiler::read_source;
+pub use read::{compiler::read_source, lex};
 pub use unseen::Measurement;
 
 use layout::Layout;
@@ -27,7 +27,7 @@ use lower::{Binding, Fragment, Globals, Linker};
 use optitrust_ast::{Diagnostic, Name, Result, SourceFile, Span, Term, Type, Var};
 use print::Mode;
 use read::{
-    lex::{self, Lexeme},
+    lex::Lexeme,
     macros::Epoch,
     stream::{INPUT, Stream},
 };

@@ -25,7 +25,20 @@ impl Deadline {
         is_interrupted() || self.0.is_some_and(|end| Instant::now() >= end)
     }
 
-    fn check(self) -> Result<()> {
+    pub fn remaining(self) -> Duration {
+        self.0.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
+    }
+
+    pub fn allows(self, work: Duration) -> bool {
+        !self.has_passed() && work <= self.remaining()
+    }
+
+    /// The end of this share of the remaining time.
+    pub fn share(self, share: f64) -> Self {
+        Self(self.0.map(|_| Instant::now() + self.remaining().mul_f64(share)))
+    }
+
+    pub fn check(self) -> Result<()> {
         match self.has_passed() {
             true => Err(Diagnostic::refused(if is_interrupted() { "interrupted" } else { "out of time" })),
             false => Ok(()),

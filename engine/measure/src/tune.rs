@@ -116,14 +116,10 @@ fn context(setup: &Setup, workload: &dyn Workload, input: &Path, tuning: &Tuning
         Data::Random(arguments) => (&arguments[..], None),
         Data::Driver(driver) => (&[][..], Some(driver)),
     };
-    let cpus = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let cpu = cpus.lines().find(|line| line.starts_with("model name") || line.starts_with("CPU part"));
-    let mut openmp: Vec<_> = env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"OMP_")).collect();
-    openmp.sort();
-    let machine = (cpu, thread::available_parallelism().ok(), openmp, &tuning.launcher);
+    let machine = machine(&tuning.launcher);
     let flags = [&setup.build.flags().code[..], &setup.build.flags().link].concat();
     let options = (env!("CARGO_PKG_VERSION"), &setup.kernel.name, flags, arguments, tuning.checks);
-    let mut parts = vec![format!("{machine:?} {options:?}").into(), workshop.ask(&["--version"], None)?];
+    let mut parts = vec![format!("{machine} {options:?}").into(), workshop.ask(&["--version"], None)?];
     // Preprocessed, so that headers and macros count.
     for file in
         [input].into_iter().chain(setup.build.with.iter().map(|(other, _)| other).chain(driver).map(PathBuf::as_path))
@@ -272,4 +268,13 @@ impl Tuner<'_> {
         self.tuned.call = Some(self.workload.prepare_timing(&reference, &mut size)?);
         self.cache.put(SIZE_KEY, size.map(|size| size as u64))
     }
+}
+
+/// What a timing depends on besides the program.
+pub fn machine(launcher: &[String]) -> String {
+    let cpus = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let cpu = cpus.lines().find(|line| line.starts_with("model name") || line.starts_with("CPU part"));
+    let mut openmp: Vec<_> = env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"OMP_")).collect();
+    openmp.sort();
+    format!("{:?}", (cpu, thread::available_parallelism().ok(), openmp, launcher))
 }

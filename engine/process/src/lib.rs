@@ -2,8 +2,10 @@
 //! API may change in any release.
 
 mod signals;
+mod undo;
 
 pub use signals::{CatchInterrupt, is_interrupted, sweep_on_signals};
+pub use undo::Undo;
 
 use nix::{
     sys::signal::{Signal, killpg},
@@ -29,10 +31,11 @@ const REMOVAL_ATTEMPTS: usize = 10;
 struct Leftovers {
     groups: Vec<Pid>,
     paths: Vec<PathBuf>,
+    watchers: Vec<Child>,
 }
 
 fn leftovers() -> MutexGuard<'static, Leftovers> {
-    static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { groups: vec![], paths: vec![] });
+    static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { groups: vec![], paths: vec![], watchers: vec![] });
     LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -96,8 +99,9 @@ fn end(groups: &[Pid], mut reap: impl FnMut()) {
 /// Ends every child and removes every temporary, just before the process ends. A thread that would make another waits
 /// for ever.
 pub fn sweep() {
-    let leftovers = leftovers();
+    let mut leftovers = leftovers();
     end(&leftovers.groups, || ());
+    leftovers.watchers.drain(..).for_each(undo::finish);
     for path in &leftovers.paths {
         for _ in (0..REMOVAL_ATTEMPTS).take_while(|_| path.exists()) {
             fs::remove_dir_all(path).or_else(|_| fs::remove_file(path)).ok();

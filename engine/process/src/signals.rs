@@ -45,6 +45,12 @@ impl CatchInterrupt {
         IS_CAUGHT.store(true, SeqCst);
         Self(())
     }
+
+    /// Lets new work start, which the next Ctrl-C ends with the process. Tells whether there was one.
+    pub fn end(self) -> bool {
+        drop(self);
+        IS_INTERRUPTED.swap(false, SeqCst)
+    }
 }
 
 impl Drop for CatchInterrupt {

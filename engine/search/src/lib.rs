@@ -12,8 +12,10 @@
 //! | `pipeline` | in place of the above, place the stages of a stencil pipeline as a guide directs |
 //! | `trapezoids` | likewise, tile a stencil's loop in time |
 //! | `worth` | find the sizes below which the new code does not pay |
+//! | `appraisal` | count and estimate, for reports |
 //! | `schedule`, `optimize` | with no guide, normalise the loops, saturate the e-graph round each body, and extract its cheapest schedule |
 
+mod appraisal;
 mod choices;
 mod cost;
 mod explain;
@@ -32,13 +34,15 @@ pub mod sketch;
 mod trapezoids;
 mod worth;
 
+pub use appraisal::{demand, expected_gain};
 pub use cost::{Counts, Cpu, Sizes};
 pub use explore::explore;
 pub use optimize::{fill, optimize};
+pub use prepare::function_to_rewrite;
 
-use optitrust_ast::{Result, Span};
+use optitrust_ast::{NodeId, Result, SourceFile, Span};
 use optitrust_steps::{Session, Target};
-use sketch::Sketch;
+use sketch::{Form, Guide, Sketch};
 
 #[derive(Clone)]
 pub struct Settings<'a> {
@@ -88,4 +92,16 @@ pub struct Alternative {
     pub is_unchanged: bool,
     /// What the last pass makes of it, if the search had to know.
     pub code: Option<optitrust_lower::Output>,
+}
+
+impl Alternative {
+    /// The function as it is.
+    pub fn unchanged(session: &Session, function: NodeId) -> Result<Self> {
+        let name = session.program().term(function)?.as_function().map(|own| own.var.to_string()).unwrap_or_default();
+        let span = Span::new(&SourceFile::new("sketch", name.as_str()), 0..name.len());
+        let guides = vec![Guide { at: None, items: vec![Form::Open.into()] }];
+        let shape = Sketch { function: Some((name.as_str().into(), span)), guides, ..Sketch::default() };
+        let (cycles, counts) = Default::default();
+        Ok(Self { session: session.clone(), function: name, shape, cycles, counts, is_unchanged: true, code: None })
+    }
 }

@@ -9,27 +9,54 @@ use optitrust_steps::{
     basic::{omp::omp_for, prepare_loop},
 };
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
 /// Prints the loops of a function, and gives them as JSON.
 pub fn explain(session: &Session, function: &Term, report: &mut Report) -> Result<Vec<Value>> {
     let is_loop = |term: &&Term| matches!(term.kind(), Kind::For(_) | Kind::Repeat(_));
-    let mut explained = vec![];
+    let (mut explained, mut details) = (vec![], String::new());
     for term in function.descendants().filter(is_loop) {
         let around = session.program().ancestors(term.id())?;
         let depth = 1 + around.iter().filter(is_loop).count();
-        explained.push(explain_loop(session, term, depth, report));
+        explained.push(explain_loop(session, term, depth, &mut details));
     }
-    if explained.is_empty() {
-        report.print("  no loops\n");
-    }
+    report.print(format!("  {}\n{details}", summary(&explained)));
     Ok(explained)
+}
+
+fn summary(loops: &[Value]) -> String {
+    let name = |own: &Value| match own["index"].as_str() {
+        Some(index) => format!("`{index}` (line {})", own["line"]),
+        None => format!("the loop at line {}", own["line"]),
+    };
+    let part = |(is_parallel, title): (bool, &str)| {
+        let names = Vec::from_iter(loops.iter().filter(|own| own["parallel"] == is_parallel).map(name));
+        (!names.is_empty()).then(|| format!("{title}: {}", names.join(", ")))
+    };
+    let parts = Vec::from_iter([(true, "independent"), (false, "in order")].into_iter().filter_map(part)).join("; ");
+    match loops.len() {
+        0 => "no loops".into(),
+        1 => format!("summary: 1 loop; {parts}"),
+        count => format!("summary: {count} loops; {parts}"),
+    }
+}
+
+/// As the analysis has it, or as the source does where that holds a value which it does not follow.
+fn location(access: &Access) -> String {
+    if !access.location.to_string().contains('?') {
+        return access.location.to_string();
+    }
+    match access.term.is_place() || matches!(access.term.kind(), Kind::Get(_)) {
+        true => optitrust_c::show(&access.term),
+        false => format!("some cells of {}", access.name().replace('`', "")),
+    }
 }
 
 fn line(term: &Term) -> Option<usize> {
     term.nearest_span().map(Span::line)
 }
 
-fn explain_loop(session: &Session, term: &Term, depth: usize, report: &mut Report) -> Value {
+fn explain_loop(session: &Session, term: &Term, depth: usize, details: &mut String) -> Value {
     let index = term.as_loop().map(|header| header.index.name());
     let title = index.map_or("loop".into(), |index| format!("loop over `{index}`"));
     let mut lines = vec![];
@@ -59,8 +86,8 @@ fn explain_loop(session: &Session, term: &Term, depth: usize, report: &mut Repor
         }
     }
     let indent = "  ".repeat(depth);
-    report.print(format!("{indent}{title}, line {}\n", line(term).unwrap_or_default()));
-    lines.iter().for_each(|text| report.print(format!("{indent}  {text}\n")));
+    *details += &format!("{indent}{title}, line {}\n", line(term).unwrap_or_default());
+    details.extend(lines.iter().map(|text| format!("{indent}  {text}\n")));
     json!({
         "index": index, "line": line(term), "depth": depth, "usage": used, "dependences": dependences,
         "parallel": verdict.is_ok(), "conditions": verdict.as_ref().ok(), "why_not": verdict.as_ref().err().map(render::json),
@@ -72,7 +99,11 @@ fn usage_and_dependences(region: &Region, term: &Term, lines: &mut Vec<String>) 
         access.location.base.var().is_some_and(|var| term.descendants().any(|part| part.declared().contains(var)))
             && access.location.path.is_empty()
     };
-    let used = usage(&Vec::from_iter(region.accesses_in(term).iter().filter(|access| !is_own(access)).cloned()));
+    let describe = |access: &Access| {
+        usage(std::slice::from_ref(access)).concat().replace(&access.location.to_string(), &location(access))
+    };
+    let (accesses, mut seen) = (region.accesses_in(term).iter().filter(|access| !is_own(access)), BTreeSet::new());
+    let used = Vec::from_iter(accesses.map(describe).filter(|line| seen.insert(line.clone())));
     lines.extend(used.iter().cloned());
     let carried = region.carried_by(term);
     if carried.is_empty() {
@@ -80,9 +111,8 @@ fn usage_and_dependences(region: &Region, term: &Term, lines: &mut Vec<String>) 
     }
     let describe = |dependence: &optitrust_analysis::Carried| {
         let distances = Vec::from_iter(dependence.distances.iter().map(ToString::to_string));
-        let [from, to] = [dependence.first, dependence.second].map(|access| {
-            (access.location.to_string(), line(&access.term).or(line(&access.statement)).unwrap_or_default())
-        });
+        let [from, to] = [dependence.first, dependence.second]
+            .map(|access| (location(access), line(&access.term).or(line(&access.statement)).unwrap_or_default()));
         let (name, kind) = (dependence.first.name(), dependence.kind());
         lines.push(format!(
             "dependence on {name}, {kind}: {} (line {}) then {} (line {}), distance ({})",

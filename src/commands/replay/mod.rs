@@ -89,7 +89,7 @@ impl Args {
     }
 
     fn wants_only_the_diff(&self) -> bool {
-        let OutputOptions { code, saved_script, trace } = &self.output;
+        let OutputOptions { code, saved_script, trace, .. } = &self.output;
         self.diff.is_some() && code.is_none() && saved_script.is_none() && trace.is_none() && !self.measure.is_asked()
     }
 

@@ -102,6 +102,16 @@ impl Flags {
         Ok(flags)
     }
 
+    /// The words with each `@FILE` replaced by those in the file.
+    pub fn expanded(words: &[String], folder: &Path) -> Result<Vec<String>> {
+        expanded(words, folder, 0)
+    }
+
+    /// Whether the next word is this option's value.
+    pub fn takes_next(word: &str) -> bool {
+        matches!(word, "-Xclang" | "-Xpreprocessor") || option_with_value(word).is_some_and(|it| it.0 == word)
+    }
+
     pub fn append(&mut self, later: &Self) {
         self.preprocessor.extend_from_slice(&later.preprocessor);
         self.code.extend_from_slice(&later.code);
@@ -140,11 +150,7 @@ impl Flags {
 
 /// How many of the words name the compiler and its launchers, as in `nice -n 5 ccache gcc`.
 pub fn program_length(words: &[String]) -> usize {
-    let is_value = |at: usize| {
-        let previous = words[at - 1].as_str();
-        matches!(previous, "-Xclang" | "-Xpreprocessor")
-            || option_with_value(previous).is_some_and(|it| it.0 == previous)
-    };
+    let is_value = |at: usize| Flags::takes_next(&words[at - 1]);
     (1..words.len()).rfind(|&at| !words[at].starts_with(['-', '@']) && !is_value(at)).map_or(1, |last| last + 1)
 }
 
@@ -176,7 +182,6 @@ fn placed(value: String, kind: Value, folder: &Path) -> String {
     if is_relative { path.display().to_string() } else { value }
 }
 
-/// The words with each `@FILE` replaced by those in the file.
 fn expanded(words: &[String], folder: &Path, depth: usize) -> Result<Vec<String>> {
     let mut all = vec![];
     for word in words {

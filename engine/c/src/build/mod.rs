@@ -70,6 +70,11 @@ impl Build {
         Ok(Self { compiler, flags, dialect, target, with: vec![] })
     }
 
+    /// That of a command which runs in `folder`, whatever files it names.
+    pub fn of_command(compiler: Vec<String>, words: &[String], folder: &Path) -> Result<Self> {
+        Self::new(compiler, Flags { link: vec![], ..Flags::read(words, folder)? })
+    }
+
     /// `cc` with the default flags.
     pub fn standard() -> Result<Self> {
         Request::default().build(Path::new(""))

@@ -94,7 +94,7 @@ impl Build {
     }
 
     /// The compiler's first error for `text`, were it the file at `path`.
-    pub(crate) fn first_error(&self, text: &[u8], path: &Path) -> Result<Option<String>> {
+    pub fn first_error(&self, text: &[u8], path: &Path) -> Result<Option<String>> {
         let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
         with_file(text, |file| {
             let complaint = self.in_place_of(path).complaint(file)?;

@@ -1,0 +1,74 @@
+//! The folder of scripts: `optitrust/src/kernel.star` is that of `src/kernel.c`.
+
+use crate::{cannot_use, digest};
+use optitrust_ast::{Result, SourceFile};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+const DEFAULT: &str = "optitrust";
+const HEADING: &str = "# Written by `optitrust speedup`, which replaces it unless it is edited. ";
+const WITH: &str = "# with: ";
+
+/// The folder. A relative one is looked for beside each folder above a source.
+#[derive(Clone)]
+pub struct Scripts(pub(crate) PathBuf);
+
+pub struct Script {
+    pub path: PathBuf,
+    pub file: Arc<SourceFile>,
+    /// The other C files whose functions it reads.
+    pub with: Vec<PathBuf>,
+}
+
+impl Scripts {
+    /// A folder that the user has named is the one that is here, if there is one.
+    pub fn new(named: Option<&Path>) -> Self {
+        Self(named.map_or(DEFAULT.into(), |folder| folder.canonicalize().unwrap_or_else(|_| folder.into())))
+    }
+
+    /// Where the script of a source belongs, given the source's path in the project.
+    pub fn path_of(&self, source: &Path) -> PathBuf {
+        self.0.join(source).with_extension("star")
+    }
+
+    pub fn find(&self, source: &Path) -> Result<Option<Script>> {
+        let Ok(source) = source.canonicalize() else { return Ok(None) };
+        let mut roots = Vec::from_iter(source.ancestors().skip(1));
+        if self.0.is_absolute() {
+            roots.reverse();
+        }
+        for root in roots {
+            let relative = source.strip_prefix(root).unwrap_or(&source);
+            let path = root.join(self.path_of(relative));
+            // One folder for all roots: `util.star` belongs to `util.c`, and then not to `lib/util.c`.
+            let is_taken =
+                || self.0.is_absolute() && root.ancestors().skip(1).any(|outer| outer.join(relative).is_file());
+            if path.is_file() && !is_taken() {
+                let file = optitrust_c::read_source(&path)?;
+                let text = String::from_utf8_lossy(&file.bytes);
+                let with = text.lines().filter_map(|line| line.strip_prefix(WITH)).map(|other| root.join(other.trim()));
+                let with = with.map(|other| other.canonicalize().map_err(cannot_use(&other)));
+                let with = with.collect::<Result<_>>().map_err(|error| error.context(path.display()))?;
+                return Ok(Some(Script { path, file: file.clone(), with }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Script {
+    /// The text of a script that `speedup` saves. `with` are paths in the project.
+    pub(crate) fn text(steps: &str, with: &[PathBuf]) -> String {
+        let body = String::from_iter(with.iter().map(|other| format!("{WITH}{}\n", other.display()))) + steps;
+        format!("{HEADING}{}\n{body}", &digest(&body)[..8])
+    }
+
+    /// Whether a person has written or edited it.
+    pub fn is_users(&self) -> bool {
+        let text = String::from_utf8_lossy(&self.file.bytes);
+        let parts = text.strip_prefix(HEADING).and_then(|rest| rest.split_once('\n'));
+        parts.is_none_or(|(seal, body)| *seal != digest(body)[..8])
+    }
+}
