@@ -152,11 +152,11 @@ fn a_failing_build_or_run_gives_its_own_output() {
     assert!(!has_probes(&sandbox));
 }
 
-/// Sends the signal once the build or the run has stalled with probes in the program.
-fn signalled(signal: &str, build: &str, run: &str) -> (Sandbox, Option<i32>) {
+/// Sends the signal once the build or the run has stalled, which it does when `test` holds.
+fn signalled(signal: &str, test: &str, [build, run]: [&str; 2]) -> (Sandbox, Option<i32>) {
     let sandbox = project();
-    sandbox.write("stall", "if grep -q optitrust_enter app; then touch stalled; sleep 600; fi");
-    let mut command = sandbox.command(&format!("speedup --build '{build}' --run '{run}'"));
+    sandbox.write("stall", format!("if {test}; then touch stalled; sleep 600; fi"));
+    let mut command = sandbox.command(&format!("speedup --build '{build}' --run '{run}' --patch p"));
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     while !sandbox.path("stalled").exists() {
         assert!(child.try_wait().unwrap().is_none(), "it ended by itself");
@@ -170,10 +170,10 @@ fn signalled(signal: &str, build: &str, run: &str) -> (Sandbox, Option<i32>) {
 #[test]
 fn no_signal_leaves_probes_behind() {
     let (stalling_build, stalling_run) = (["make -B; sh stall", "./app"], ["make -B", "./app; sh stall"]);
-    for (signal, [build, run]) in
+    for (signal, commands) in
         [("KILL", stalling_build), ("KILL", stalling_run), ("TERM", stalling_run), ("INT", stalling_build)]
     {
-        let (sandbox, status) = signalled(signal, build, run);
+        let (sandbox, status) = signalled(signal, "grep -q optitrust_enter app", commands);
         assert_eq!(status, (signal == "INT").then_some(0));
         let is_tidy =
             || std::fs::read_dir(sandbox.path("cache")).unwrap().flatten().all(|it| it.file_name() == "speedup-v1");
@@ -182,6 +182,14 @@ fn no_signal_leaves_probes_behind() {
         assert!(is_tidy() && !has_probes(&sandbox), "{signal}");
         sandbox.shell("make -q && ./app").exits(0).prints("^result");
     }
+}
+
+#[test]
+fn ctrl_c_keeps_the_best_so_far() {
+    let is_last_build = "[ -e built ] && ! grep -q optitrust_enter app || ! touch built";
+    let (sandbox, status) = signalled("INT", is_last_build, ["make -B; sh stall", "./app"]);
+    assert!(status == Some(0) && sandbox.path("optitrust/kernel.star").exists());
+    sandbox.shell("patch -p1 < p && make -s && ./app").exits(0).prints("^patching file kernel.c\nresult");
 }
 
 #[test]

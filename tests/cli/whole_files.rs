@@ -36,6 +36,18 @@ fn every_function_is_treated_once_and_accounted_for() {
 }
 
 #[test]
+fn code_that_needs_no_guard_is_not_rewritten_again() {
+    let code = "float a[200][200];\nvoid eliminate(void) {
+      for (int k = 0; k < 200; k++)
+        for (int i = k + 1; i < 200; i++)
+          for (int j = k + 1; j < 200; j++) a[i][j] -= a[i][k] * a[k][j];\n}\n";
+    let sandbox = Sandbox::with(&[("in.c", code), ("s.txt", "for k { for i { simd for j { ... } } }")]);
+    sandbox.run(&format!("explore s.txt in.c {BUILD} -o out.c")).exits(0);
+    let again = sandbox.run(&format!("optimize out.c {BUILD}")).exits(0).says("stays: it is rewritten already");
+    assert_eq!(again.stdout, sandbox.read("out.c"));
+}
+
+#[test]
 fn a_patch_has_the_named_functions_and_applies_whatever_the_name_and_the_line_ends() {
     let (name, code) = ("a b/\"é\".c", CODE.replace('\n', "\r\n"));
     let sandbox = Sandbox::with(&[(name, &code)]);

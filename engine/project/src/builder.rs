@@ -118,13 +118,17 @@ impl<'a> Builder<'a> {
                     "CMake and Meson read `CC` when they first configure a folder: do that in the build command too",
                 ));
         }
-        // The build folder may lie outside the project. Temporary files there are nobody's products.
+        // The build folder may lie outside the project. What others write to a shared folder is not its product.
+        let shared =
+            Vec::from_iter([Some(env::temp_dir()), env::home_dir()].into_iter().flatten().flat_map(fs::canonicalize));
         let places = self.invocations.iter().flat_map(|own| {
             let outputs = own.sources().into_iter().map(|source| own.output(source));
             outputs.chain([own.folder.clone()])
         });
         for place in BTreeSet::from_iter(places.filter_map(|place| place.canonicalize().ok())) {
-            if !self.roots.iter().any(|root| place.starts_with(root) || root.starts_with(&place)) {
+            if !shared.contains(&place)
+                && !self.roots.iter().any(|root| place.starts_with(root) || root.starts_with(&place))
+            {
                 self.roots.push(place);
             }
         }

@@ -10,6 +10,7 @@ use crate::{
     hot::Hot,
     jobs::{Answer, Job, Jobs, Rewritten, Task},
     noise::{Timings, median},
+    profile::Profile,
     runner::{Run, Runner},
     sources::Sources,
 };
@@ -343,6 +344,19 @@ impl Contest<'_, '_> {
                 said.lines().find(|line| line.contains("error")).unwrap_or("it gives no reason")
             )
         }))
+    }
+
+    /// The functions whose chosen code has this one inlined, and the share of its time that their calls had.
+    pub fn inlining_callers(&self, hot: usize, profile: &Profile) -> (Vec<usize>, f64) {
+        let function = self.hots[hot].function;
+        let name = &self.sources.functions[function].name;
+        let inlining =
+            self.chosen.iter().filter(|&(&other, &own)| self.hots[other].candidates[own].inlined.contains(name));
+        let callers = Vec::from_iter(inlining.map(|(&other, _)| self.hots[other].function));
+        let taken = profile.nodes_of(function).filter(|node| profile.stack(node).any(|own| callers.contains(&own)));
+        let share = taken.map(|node| node.seconds).sum::<f64>()
+            / profile.nodes_of(function).map(|node| node.seconds).sum::<f64>();
+        (callers, share)
     }
 
     pub fn replayer(&self) -> Replayer<'_> {

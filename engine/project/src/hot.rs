@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 const LEAST_SHARE: f64 = 0.02;
 /// A function whose callees take this share is searched with them inlined.
 const LEAST_SHARE_OF_CALLER: f64 = 0.2;
+const COLD_SHARE: f64 = 0.01;
 const MOST_FUNCTIONS: usize = 16;
 /// A probe would distort a shorter call, so its callers are timed for it.
 const BRIEF_SECONDS: f64 = 1e-6;
@@ -28,7 +29,6 @@ pub struct Hot {
     /// With all.
     pub inclusive: f64,
     pub calls: f64,
-    pub is_brief: bool,
     /// The functions whose time shows what a change to it is worth.
     pub timed: BTreeSet<usize>,
     /// Those from which it is called, directly or not.
@@ -40,8 +40,10 @@ pub struct Hot {
     /// Of the first of those.
     pub call_seconds: f64,
     pub candidates: Vec<Candidate>,
-    /// What the first search ended with: its refusal, or `None` if it was cut short.
-    pub searched: Option<Result<(), String>>,
+    /// Why its first search was refused, if it was.
+    pub refusal: Option<String>,
+    /// One of its main searches ran out of time.
+    pub is_cut_short: bool,
 }
 
 impl Hot {
@@ -78,7 +80,6 @@ pub fn find(profile: &Profile, total: f64, sources: &Sources) -> Vec<Hot> {
                 / total,
             inclusive: inclusive[&function] / total,
             calls: calls(function),
-            is_brief: brief.contains(&function),
             timed: profile.nodes_of(function).map(timed_for).collect(),
             callers: profile
                 .nodes_of(function)
@@ -89,15 +90,21 @@ pub fn find(profile: &Profile, total: f64, sources: &Sources) -> Vec<Hot> {
             typical,
             call_seconds,
             candidates: vec![],
-            searched: None,
+            refusal: None,
+            is_cut_short: false,
         }
     };
     let mut hots = Vec::from_iter(known.iter().filter(|own| inclusive[own] >= LEAST_SHARE * total).map(hot));
-    hots.retain(|hot| hot.has_own_work() || hot.inclusive >= LEAST_SHARE_OF_CALLER && hot.line.is_some());
+    hots.retain(|hot| hot.has_own_work() || hot.inclusive >= LEAST_SHARE_OF_CALLER);
     hots.sort_by(|a, b| b.work.max(b.share).total_cmp(&a.work.max(a.share)));
     hots.truncate(MOST_FUNCTIONS);
-    let names = hots.iter().filter(|hot| !hot.is_brief).map(|hot| sources.functions[hot.function].name.clone());
-    let alone = Vec::from_iter(names);
+    // A hot callee is searched by itself, and a cold one would only lengthen its caller.
+    let is_kept = |own: &usize| {
+        let is_cold = inclusive.get(own).is_none_or(|seconds| *seconds < COLD_SHARE * total);
+        !brief.contains(own) && (is_cold || hots.iter().any(|hot| hot.function == *own))
+    };
+    let alone =
+        Vec::from_iter((0..sources.functions.len()).filter(is_kept).map(|own| sources.functions[own].name.clone()));
     hots.iter_mut().flat_map(|hot| &mut hot.typical).for_each(|call| call.kept_calls.clone_from(&alone));
     hots
 }

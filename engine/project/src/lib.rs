@@ -8,7 +8,7 @@
 //! | `builder`, `exchange`, `folder` | run the user's build with such texts, and put its products back |
 //! | `runner`, `expected` | run the user's program, and compare what it prints and writes |
 //! | `profile` | probes in the sources, and the times and sizes that they record |
-//! | `speedup`, `hot`, `contest`, `noise`, `memory` | choose functions, time their candidates, and resume |
+//! | `speedup`, `sources`, `hot`, `searches`, `contest`, `noise`, `memory` | choose functions, time their candidates, and resume |
 //! | [`report`], [`patch`] | say what was done |
 
 mod builder;
@@ -27,6 +27,7 @@ mod profile;
 pub mod report;
 mod runner;
 mod scripts;
+mod searches;
 mod sources;
 mod speedup;
 

@@ -3,6 +3,7 @@
 use crate::{cannot_use, digest};
 use optitrust_ast::{Result, SourceFile};
 use std::{
+    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -45,7 +46,12 @@ impl Scripts {
             // One folder for all roots: `util.star` belongs to `util.c`, and then not to `lib/util.c`.
             let is_taken =
                 || self.0.is_absolute() && root.ancestors().skip(1).any(|outer| outer.join(relative).is_file());
-            if path.is_file() && !is_taken() {
+            // Anyone may leave an `optitrust/` in a shared folder above the project.
+            let is_strangers = || {
+                !self.0.is_absolute()
+                    && ![&source, Path::new("/proc/self"), Path::new("/")].map(owner).contains(&owner(&path))
+            };
+            if path.is_file() && !is_taken() && !is_strangers() {
                 let file = optitrust_c::read_source(&path)?;
                 let text = String::from_utf8_lossy(&file.bytes);
                 let with = text.lines().filter_map(|line| line.strip_prefix(WITH)).map(|other| root.join(other.trim()));
@@ -56,6 +62,10 @@ impl Scripts {
         }
         Ok(None)
     }
+}
+
+fn owner(path: &Path) -> Option<u32> {
+    path.metadata().ok().map(|metadata| metadata.uid())
 }
 
 impl Script {

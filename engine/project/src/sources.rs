@@ -6,7 +6,7 @@ use crate::{
     digest,
     profile::{self, Probe, Size},
 };
-use optitrust_ast::{Result, Storage, Term};
+use optitrust_ast::{Kind, Result, Storage, Term};
 use optitrust_c::Unit;
 use optitrust_measure::process::Deadline;
 use rayon::prelude::*;
@@ -39,7 +39,7 @@ pub struct Function {
 #[derive(Default)]
 pub struct Sources {
     pub files: Vec<Source>,
-    /// Those that get a probe: all with loops, and `main`.
+    /// Those that get a probe: all with loops or several stages, and `main`.
     pub functions: Vec<Function>,
     /// The files that are left alone, and why.
     pub passed_over: Vec<String>,
@@ -149,10 +149,23 @@ impl Sources {
 }
 
 impl Function {
-    pub fn calls_in_a_loop(&self, callee: &str) -> bool {
-        let bodies = self.term.iter().flat_map(Term::descendants).filter_map(Term::loop_body);
-        bodies.flat_map(Term::descendants).filter_map(Term::as_var).any(|var| var.name() == callee)
+    /// Whether it names the other, anywhere or in a loop.
+    pub fn calls(&self, callee: &str, is_in_a_loop: bool) -> bool {
+        let parts = self.term.iter().flat_map(Term::descendants);
+        let places =
+            parts.filter(|part| if is_in_a_loop { part.loop_body().is_some() } else { part.as_function().is_some() });
+        places.flat_map(Term::descendants).filter_map(Term::as_var).any(|var| var.name() == callee)
     }
+}
+
+/// Whether it hands arrays to two or more functions of the project, as a pipeline does.
+fn has_stages(unit: &Unit, function: &Term) -> bool {
+    let is_stage = |part: &&Term| {
+        let Kind::Call(callee, arguments) = part.kind() else { return false };
+        callee.as_var().is_some_and(|var| !unit.is_library(var))
+            && arguments.iter().any(|own| own.ty().element().is_some())
+    };
+    function.descendants().filter(is_stage).count() > 1
 }
 
 impl Source {
@@ -170,7 +183,10 @@ impl Source {
             let sizes = term.as_ref().map(|term| profile::sizes_of(term, steering)).unwrap_or_default();
             let brace = optitrust_ast::Span::new(&unit.source, start..start);
             let line = term.as_ref().and_then(Term::span).unwrap_or(&brace).line();
-            let is_wanted = has_loops || name == "main" || unit.why_opaque(&name).is_some();
+            let is_wanted = has_loops
+                || term.as_ref().is_some_and(|term| has_stages(unit, term))
+                || name == "main"
+                || unit.why_opaque(&name).is_some();
             (is_wanted && seen.insert(name.clone())).then_some(Function { source, name, line, term, nests, sizes })
         };
         profile::bodies(&unit.source.bytes).into_iter().filter_map(function).collect()

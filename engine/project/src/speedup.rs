@@ -5,20 +5,20 @@ use crate::{
     builder::{Builder, Programs},
     contest::{Change, Contest},
     expected::{Expected, Unsteady},
-    hot::{self, Hot},
-    jobs::{Call, Candidate, Job, Jobs, Licences, Task},
+    hot,
+    jobs::{Jobs, Licences},
     memory::Memory,
     noise::{Timings, median},
     patch,
     profile::Profile,
     report::{self, Account, Ending, Findings},
     runner::{Runner, failure},
+    searches::search,
     sources::Sources,
 };
 use optitrust_ast::{Diagnostic, Result};
 use optitrust_measure::process::Deadline;
 use optitrust_process::{CatchInterrupt, is_interrupted};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::{
     collections::BTreeMap,
@@ -31,12 +31,8 @@ const USUAL_BUDGET: Duration = Duration::from_secs(170);
 const USUAL_TURNS: u32 = 25;
 /// Of a budget, for ending processes and writing the results.
 const MARGIN: f64 = 0.04;
-/// Of the time that is left after the profile.
-const SHARE_OF_SEARCH: f64 = 0.35;
-/// A function with this share of the run gets several schedules, and one with less gets two.
-const LARGE_SHARE: f64 = 0.1;
-const SCHEDULES: usize = 4;
-const MOST_CANDIDATES: usize = 6;
+/// Of a function's time, the share from which the rest does not count.
+const BYPASSED: f64 = 0.99;
 
 pub struct Request<'a> {
     /// The user's shell commands.
@@ -144,15 +140,15 @@ fn run_phases<'a>(
         }
     };
     let mut hots = hot::find(&survey.profile, survey.seconds, &sources);
-    search(request, &sources, &jobs, &mut hots, deadline.share(SHARE_OF_SEARCH));
+    search(request, &sources, &jobs, &mut hots, deadline);
 
     let (chosen, trials, run_seconds) = (BTreeMap::new(), BTreeMap::new(), median(&seconds));
     let (sources, hots, jobs, expected) = (&sources, &hots[..], &jobs, &expected);
     let mut contest = Contest { request, sources, hots, jobs, builder, runner, expected, run_seconds, chosen, trials };
     let mut whole = Timings::default();
-    let is_cut_short = match compete(&mut contest, &original, &mut whole, deadline) {
+    let is_cut_short = match compete(&mut contest, &survey.profile, &original, &mut whole, deadline) {
         Err(error) if !deadline.has_passed() => return Err(error),
-        outcome => !outcome.unwrap_or(false) || hots.iter().any(|hot| hot.has_own_work() && hot.searched.is_none()),
+        outcome => !outcome.unwrap_or(false) || hots.iter().any(|hot| hot.is_cut_short),
     };
     let is_refuted = !whole.is_faster() && (whole.before.len() >= 3 || !whole.is_empty() && whole.gain_at_best() < 1.0);
     let refuted = if is_refuted { std::mem::take(&mut contest.chosen) } else { BTreeMap::new() };
@@ -200,65 +196,14 @@ fn survey(
     Ok(Survey { profile: run.profile, seconds, unsteady: expected.unsteady.clone(), digest: expected.digest() })
 }
 
-/// Gives each function its candidates. The searches that promise most come first.
-fn search(request: &Request, sources: &Sources, jobs: &Jobs, hots: &mut [Hot], deadline: Deadline) {
-    let mut searches: Vec<(usize, usize, Call, usize)> = vec![];
-    for (number, hot) in hots.iter().enumerate() {
-        let (usual, is_large) = (&hot.typical[0], hot.work.max(hot.share) >= LARGE_SHARE);
-        if hot.has_own_work() {
-            searches.push((0, number, usual.clone(), 1));
-            searches.push((if is_large { 1 } else { 4 }, number, usual.clone(), if is_large { SCHEDULES } else { 2 }));
-            searches.extend(hot.typical[1..].iter().filter(|_| is_large).map(|call| (2, number, call.clone(), 1)));
-        }
-        // A loop round a call may gain with the callee's loops inside it.
-        let own = &sources.functions[hot.function];
-        let mut kept_calls = usual.kept_calls.clone();
-        kept_calls.retain(|callee| !own.calls_in_a_loop(callee));
-        if kept_calls != usual.kept_calls {
-            searches.push((3, number, Call { kept_calls, ..usual.clone() }, 1));
-        }
-    }
-    searches.sort_by_key(|search| search.0);
-    let names = hots
-        .iter()
-        .filter(|hot| hot.has_own_work())
-        .map(|hot| format!("`{}` ({:.0}%)", hot.typical[0].function, 100.0 * hot.share));
-    (request.progress)(&format!("searching {}", Vec::from_iter(names).join(", ")));
-
-    let run = |(position, (_, number, call, wanted)): (usize, &(usize, usize, Call, usize))| {
-        let job = job_for(request, sources, &hots[*number], Task::Search { call: call.clone(), wanted: *wanted });
-        let found = match jobs.run::<Vec<Candidate>>(&job, deadline) {
-            Ok(Err(_)) if !job.with.is_empty() => jobs.run(&Job { with: vec![], ..job }, deadline),
-            found => found,
-        };
-        (position, found.ok())
-    };
-    let found: BTreeMap<_, _> = searches.iter().enumerate().par_bridge().map(run).collect();
-    let mut ranked = vec![];
-    for ((turn, number, ..), found) in searches.iter().zip(found.into_values()) {
-        if *turn == 0 || hots[*number].searched.is_none() {
-            hots[*number].searched = found.clone().map(|answer| answer.map(drop));
-        }
-        ranked.extend(found.into_iter().flatten().flatten().enumerate().map(|(rank, own)| (rank, *number, own)));
-    }
-    ranked.sort_by_key(|(rank, ..)| *rank);
-    for (_, number, candidate) in ranked {
-        let known = &mut hots[number].candidates;
-        if known.len() < MOST_CANDIDATES && known.iter().all(|other| other.script != candidate.script) {
-            known.push(candidate);
-        }
-    }
-}
-
-pub(crate) fn job_for(request: &Request, sources: &Sources, hot: &Hot, task: Task) -> Job {
-    let function = &sources.functions[hot.function];
-    let source = &sources.files[function.source];
-    let (invocation, with) = (source.invocations[0].clone(), sources.others_for(function));
-    Job { invocation, source: source.path.clone(), with, licences: request.licences, task }
-}
-
 /// Runs the heats and then the whole program. Tells whether there was time for all.
-fn compete(contest: &mut Contest, original: &Programs, whole: &mut Timings, deadline: Deadline) -> Result<bool> {
+fn compete(
+    contest: &mut Contest,
+    profile: &Profile,
+    original: &Programs,
+    whole: &mut Timings,
+    deadline: Deadline,
+) -> Result<bool> {
     let (heats, hots) = (contest.heats(), contest.hots);
     let weight = |heat: &Vec<usize>| heat.iter().map(|&hot| hots[hot].work.max(hots[hot].share)).sum::<f64>() + 0.15;
     let mut is_complete = true;
@@ -275,6 +220,11 @@ fn compete(contest: &mut Contest, original: &Programs, whole: &mut Timings, dead
             Err(_) if limit.has_passed() && !deadline.has_passed() => is_complete = false,
             outcome => outcome?,
         }
+    }
+    // A rewritten function that nothing calls any more would only lengthen the patch.
+    let is_bypassed = |hot: &usize| contest.inlining_callers(*hot, profile).1 > BYPASSED;
+    for hot in Vec::from_iter(contest.chosen.keys().copied().filter(is_bypassed)) {
+        contest.chosen.remove(&hot);
     }
     if !contest.chosen.is_empty() {
         contest.confirm(original, whole, deadline)?;

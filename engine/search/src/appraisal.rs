@@ -1,6 +1,11 @@
-//! Figures for reports: what a call demands of the machine, and what a change is expected to gain.
+//! What commands ask about a function: its kind, what a call demands of the machine, and what a change may gain.
 
-use crate::{Settings, pipeline::inline_calls, prepare::Prepared, worth::Code};
+use crate::{
+    Settings,
+    pipeline::{inline_calls, propose_pipeline},
+    prepare::Prepared,
+    worth::Code,
+};
 use optitrust_ast::{Kind, Term};
 use optitrust_steps::{Session, combined::loop_normalize::count_loops};
 use std::sync::Arc;
@@ -14,6 +19,11 @@ fn plain(session: &Session, function: &str) -> Option<(Session, Arc<Prepared>)> 
     }
     let prepared = Prepared::of_loops(&session, term.id()).ok()?;
     Some((session, prepared))
+}
+
+/// Whether the function's nests and calls are stages that pass temporary arrays on.
+pub fn is_pipeline(session: &Session, function: &str) -> bool {
+    session.program().function_named(function).and_then(|own| propose_pipeline(session, own.id(), false)).is_some()
 }
 
 /// How many times as fast the function is estimated to be in `after`.

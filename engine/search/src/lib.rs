@@ -34,7 +34,7 @@ pub mod sketch;
 mod trapezoids;
 mod worth;
 
-pub use appraisal::{demand, expected_gain};
+pub use appraisal::{demand, expected_gain, is_pipeline};
 pub use cost::{Counts, Cpu, Sizes};
 pub use explore::explore;
 pub use optimize::{fill, optimize};

@@ -98,15 +98,14 @@ fn names_of<'a>(functions: impl Iterator<Item = &'a Term>) -> Vec<String> {
     functions.filter_map(Term::as_function).map(|own| own.var.to_string()).collect()
 }
 
-/// The user's functions that have loops or, failing that, call some that do. Failing that too, all.
+/// The user's functions that run loops, but for those that only pass a call on to another of the file. Failing that, all.
 fn with_loops(program: &Program) -> Vec<String> {
-    let is_users =
-        |own: &&Term| own.as_function().is_some_and(|it| helpers::recognised(program.unit(), &it.var).is_none());
-    let is_driver = |own: &Term| {
-        let is_foreign = |code: &Term| !program.contains(code.id()) && account::has_loops(code);
-        program.with_callees(own).iter().any(is_foreign)
+    let has_work = |own: &&Term| {
+        let loops = Vec::from_iter(program.with_callees(own).into_iter().filter(account::has_loops));
+        let is_helper = own.as_function().is_some_and(|it| helpers::recognised(program.unit(), &it.var).is_some());
+        !is_helper && (loops.len() > 1 || loops.iter().any(|code| code.is(own) || !program.contains(code.id())))
     };
-    let names = names_of(program.functions().filter(is_users).filter(|own| account::has_loops(own) || is_driver(own)));
+    let names = names_of(program.functions().filter(has_work));
     if names.is_empty() { names_of(program.functions()) } else { names }
 }
 

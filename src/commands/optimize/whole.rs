@@ -22,9 +22,10 @@ pub fn search(session: &Session, settings: &Settings) -> Result<Searched> {
     Ok(Searched { start: session.clone(), alternatives })
 }
 
-/// Searches each function as the input has it, callees first. One that gains by itself is not copied into its callers.
-pub fn search_all(session: &Session, names: &[String], settings: &Settings) -> Result<Vec<Searched>> {
-    let (program, mut session, mut all) = (session.program(), session.clone(), vec![]);
+/// Searches each function as the input has it, callees first. One that gains by itself is not copied into its callers,
+/// unless it is a stage of their pipeline.
+pub fn search_all(whole: &Session, names: &[String], settings: &Settings) -> Result<Vec<Searched>> {
+    let (program, mut session, mut all) = (whole.program(), whole.clone(), vec![]);
     let calls = |caller: &str, callee: &str| {
         let [caller, callee] = [caller, callee].map(|name| program.function_named(name));
         caller.zip(callee.and_then(|own| own.as_function())).is_some_and(|(code, own)| program.may_call(code, &own.var))
@@ -33,7 +34,10 @@ pub fn search_all(session: &Session, names: &[String], settings: &Settings) -> R
     while !pending.is_empty() {
         let is_ready = |own: &&String| pending.iter().all(|other| !calls(own, other) || calls(other, own));
         let (ready, waiting): (Vec<_>, Vec<_>) = pending.iter().copied().partition(is_ready);
-        let search = |name: &&String| search(&session, &Settings { function: Some(name), ..settings.clone() });
+        let search = |name: &&String| {
+            let is_pipeline = session.kept_calls != whole.kept_calls && optitrust_search::is_pipeline(whole, name);
+            search(if is_pipeline { whole } else { &session }, &Settings { function: Some(name), ..settings.clone() })
+        };
         let searched = ready.par_iter().map(search).collect::<Result<Vec<_>>>()?;
         let changed = searched.iter().map(|own| &own.alternatives[0]).filter(|best| !best.is_unchanged);
         session.kept_calls.extend(changed.map(|best| best.function.clone()));

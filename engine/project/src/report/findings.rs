@@ -3,15 +3,19 @@
 use super::{Account, Entry, File, Kept, roofline};
 use crate::{
     contest::{Change, Contest, Fault, Selection, Trial},
-    hot::Hot,
     jobs::{Demand, Obstacle, Place, Task, Unlock},
     noise::{Timings, median},
     patch,
     profile::{Node, Profile},
-    speedup::job_for,
+    searches::job_for,
 };
 use optitrust_measure::process::Deadline;
 use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The profile and the timings are of different runs, so their difference says little of a function that gains much more
+/// than what was timed round it.
+const LEAST_REMAINS: f64 = 0.1;
 
 pub struct Findings<'a, 'b> {
     pub contest: &'a Contest<'a, 'b>,
@@ -68,7 +72,9 @@ impl Findings<'_, '_> {
         let count = || {
             jobs.run::<Option<Demand>>(&job_for(request, sources, hot, Task::Count { call: call.clone() }), deadline)
         };
-        let ((before, after), inlined_into) = (self.seconds_of(hot), self.inlined_into(hot));
+        let (callers, taken) = self.contest.inlining_callers(number, self.profile);
+        let inlined_into =
+            Vec::from_iter(callers.iter().filter(|_| taken > 0.5).map(|&own| sources.functions[own].name.clone()));
         let stays = !chosen.contains_key(&number) && inlined_into.is_empty();
         Entry {
             function: function.name.clone(),
@@ -76,7 +82,8 @@ impl Findings<'_, '_> {
             line: function.line,
             hot_line: hot.line,
             share: hot.share,
-            share_after: hot.share * after / before.max(1e-12),
+            share_with_callees: hot.inclusive,
+            share_after: hot.share * self.remains().get(&hot.function).unwrap_or(&1.0),
             calls: hot.calls as u64,
             sizes: call.sizes.iter().map(|(name, value)| (name.clone(), *value as u64)).collect(),
             call_seconds: hot.call_seconds,
@@ -87,29 +94,29 @@ impl Findings<'_, '_> {
         }
     }
 
-    /// None, unless they make most of its calls.
-    fn inlined_into(&self, hot: &Hot) -> Vec<String> {
-        let Contest { sources, hots, chosen, .. } = self.contest;
-        let name = |function: usize| &sources.functions[function].name;
-        let inlines =
-            |(other, own): &(&usize, &usize)| hots[**other].candidates[**own].inlined.contains(name(hot.function));
-        let callers = Vec::from_iter(chosen.iter().filter(inlines).map(|(&other, _)| hots[other].function));
-        let is_taken = |node: &&Node| self.profile.stack(node).any(|own| callers.contains(&own));
-        let (taken, left): (Vec<_>, Vec<_>) = self.profile.nodes_of(hot.function).partition(is_taken);
-        let [taken, left] = [taken, left].map(|nodes| nodes.iter().map(|node| node.seconds).sum::<f64>());
-        callers.into_iter().filter(|_| taken > left).map(|own| name(own).clone()).collect()
-    }
-
-    /// Before and after. A gain is spread over all that was timed for it.
-    fn seconds_of(&self, hot: &Hot) -> (f64, f64) {
-        let Contest { hots, chosen, trials, .. } = self.contest;
-        let gain = |node| {
-            let is_under =
-                |(other, _): &(&usize, &usize)| self.profile.stack(node).any(|it| hots[**other].timed.contains(&it));
-            chosen.iter().filter(is_under).map(|(&other, &own)| trials[&(other, own)].timings.gain()).product::<f64>()
-        };
-        let nodes = self.profile.nodes_of(hot.function);
-        nodes.fold((0.0, 0.0), |(before, after), node| (before + node.seconds, after + node.seconds / gain(node)))
+    /// The share of its time that each function has left. What a change has saved is taken from the function and from
+    /// those that it has inlined.
+    fn remains(&self) -> BTreeMap<usize, f64> {
+        let Contest { sources, hots, chosen, trials, .. } = self.contest;
+        let (mut remains, mut changes) = (BTreeMap::new(), Vec::from_iter(chosen));
+        changes.sort_by_key(|(hot, _)| std::cmp::Reverse(hots[**hot].callers.len()));
+        for (&number, &own) in changes {
+            let (hot, gain) = (&hots[number], trials[&(number, own)].timings.gain());
+            let is_changed = |function: usize| {
+                function == hot.function || hot.candidates[own].inlined.contains(&sources.functions[function].name)
+            };
+            let timed =
+                self.profile.nodes.iter().filter(|node| self.profile.stack(node).any(|it| hot.timed.contains(&it)));
+            let (changed, others): (Vec<_>, Vec<_>) = timed.partition(|node| is_changed(node.site.function));
+            let seconds = |nodes: &[&Node]| {
+                nodes.iter().map(|it| it.seconds * remains.get(&it.site.function).unwrap_or(&1.0)).sum::<f64>()
+            };
+            let left = ((seconds(&changed) + seconds(&others)) / gain - seconds(&others)) / seconds(&changed);
+            for function in BTreeSet::from_iter(changed.iter().map(|node| node.site.function)) {
+                *remains.entry(function).or_insert(1.0) *= left.max(LEAST_REMAINS / gain).min(1.0);
+            }
+        }
+        remains
     }
 
     fn kept(&self, number: usize, own: usize) -> Kept {
@@ -146,12 +153,12 @@ impl Findings<'_, '_> {
         let tried = Vec::from_iter(trials.range((number, 0)..(number + 1, 0)).map(|(_, trial)| trial));
         let gain = |trial: &Trial| if trial.timings.is_empty() { 0.0 } else { trial.timings.gain() };
         let best = tried.iter().copied().max_by(|a, b| gain(a).total_cmp(&gain(b)));
-        let reason = match (best, &hot.searched) {
-            (Some(trial), _) if self.refuted.contains_key(&number) => Some(format!(
+        let reason = match best {
+            Some(trial) if self.refuted.contains_key(&number) => Some(format!(
                 "it became {:.2}x as fast, but the whole program did not gain beyond the noise",
                 gain(trial)
             )),
-            (Some(trial @ Trial { fault: Some(Fault::Output(difference)), .. }), _) => {
+            Some(trial @ Trial { fault: Some(Fault::Output(difference)), .. }) => {
                 let by = match request.tolerance {
                     Some(_) => "a larger `--tolerance`, if only numbers in text differ",
                     None if source.unit.dialect().keeps_bits => "a run whose output does not depend on time or chance",
@@ -162,17 +169,15 @@ impl Findings<'_, '_> {
                 obstacle.unlocks.insert(0, Unlock { by: by.into(), gain: Some(gain(trial)), is_measured: true });
                 Some(format!("its faster code changes the output: {difference}"))
             }
-            (Some(Trial { fault: Some(Fault::Other(why)), .. }), _) => {
-                Some(format!("its new code cannot be used: {why}"))
-            }
-            (Some(trial), _) if !trial.timings.is_empty() => Some(format!(
+            Some(Trial { fault: Some(Fault::Other(why)), .. }) => Some(format!("its new code cannot be used: {why}")),
+            Some(trial) if !trial.timings.is_empty() => Some(format!(
                 "its best candidate of {} runs at {:.2}x, which is no gain beyond the noise",
                 tried.iter().filter(|trial| !trial.timings.is_empty()).count(),
                 gain(trial)
             )),
             _ if !hot.candidates.is_empty() => Some("there was no time to measure its candidates".into()),
-            (_, None) => Some("there was no time to finish its search".into()),
-            (_, Some(searched)) => searched.clone().err(),
+            _ if hot.is_cut_short => Some("there was no time to finish its search".into()),
+            _ => hot.refusal.clone(),
         };
         if let Some(reason) = reason {
             (obstacle.reason, obstacle.place) = (reason, None);

@@ -48,7 +48,8 @@ pub struct Entry {
     pub hot_line: Option<usize>,
     /// Of the original run's time, without the functions that it calls.
     pub share: f64,
-    /// The same seconds after the changes, as a share of the original run.
+    pub share_with_callees: f64,
+    /// Its own seconds after the changes, as a share of the original run.
     pub share_after: f64,
     pub calls: u64,
     /// Those of the call that the time is typically spent in.

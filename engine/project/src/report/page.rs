@@ -62,7 +62,7 @@ fn pieces(text: &str) -> Vec<String> {
 fn card(entry: &Entry) -> Value {
     let line = |(heading, text): (&str, String)| json!({ "heading": heading, "pieces": if heading == "at" { vec![String::new(), text] } else { pieces(&text) } });
     json!({
-        "name": entry.function, "place": entry.place(), "share": format!("{:.0}", 100.0 * entry.share),
+        "name": entry.function, "place": entry.place(), "share": entry.shares(),
         "verdict": entry.verdict(), "is_changed": entry.obstacle.is_none(),
         "lines": Vec::from_iter(entry.lines().into_iter().map(line)),
     })

@@ -69,11 +69,14 @@ struct Point {
 
 /// Both axes are logarithmic, and hold the roof's corners and every point.
 pub fn plot(machine: &Machine, entries: &[Entry]) -> Plot {
-    let placed = entries.iter().enumerate().filter_map(|(number, entry)| {
-        let demand = entry.demand.filter(|it| it.operations > 0.0 && it.bytes > 0.0 && entry.call_seconds > 0.0)?;
-        let before = demand.operations / entry.call_seconds;
-        Some((number, demand.operations / demand.bytes, before, before * entry.share / entry.share_after.max(1e-12)))
-    });
+    let placed =
+        entries.iter().enumerate().filter(|(_, entry)| entry.inlined_into.is_empty()).filter_map(|(number, entry)| {
+            let demand = entry.demand.filter(|it| it.operations > 0.0 && it.bytes > 0.0 && entry.call_seconds > 0.0)?;
+            let before = demand.operations / entry.call_seconds;
+            let own_gain = entry.change.as_ref().filter(|kept| kept.timed_in.is_empty()).map(|kept| kept.gain);
+            let gain = own_gain.unwrap_or(entry.share / entry.share_after.max(1e-12));
+            Some((number, demand.operations / demand.bytes, before, before * gain))
+        });
     let (placed, peak) = (Vec::from_iter(placed), machine.float_operations);
     let decades = |values: Vec<f64>| {
         let [low, high] =

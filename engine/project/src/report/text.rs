@@ -2,10 +2,12 @@
 
 use super::{Account, Ending, Entry, Kept};
 use crate::jobs::{Obstacle, Unlock};
-use std::time::Duration;
+use std::collections::BTreeSet;
 
+/// With three digits.
 pub fn duration(seconds: f64) -> String {
-    format!("{:.2?}", Duration::from_secs_f64(seconds.max(0.0)))
+    let (value, unit) = if seconds < 1.0 { (1e3 * seconds, "ms") } else { (seconds, "s") };
+    format!("{value:.*} {unit}", usize::from(value < 100.0) + usize::from(value < 10.0))
 }
 
 /// Each line is a heading and a text.
@@ -31,6 +33,14 @@ impl Entry {
         format!("{}:{}", self.file.display(), self.line)
     }
 
+    pub(super) fn shares(&self) -> String {
+        let [own, all] = [self.share, self.share_with_callees].map(|share| (100.0 * share).round());
+        format!(
+            "{own}% of the time{}",
+            if all > own + 1.0 { format!(" ({all}% with its callees)") } else { String::new() }
+        )
+    }
+
     pub(super) fn verdict(&self) -> String {
         match &self.change {
             None if self.inlined_into.is_empty() => "unchanged".into(),
@@ -41,7 +51,11 @@ impl Entry {
     }
 
     pub(super) fn lines(&self) -> Vec<(&'static str, String)> {
-        let sizes = Vec::from_iter(self.sizes.iter().map(|(name, value)| format!("{name}={value}"))).join(" ");
+        // `w` and `image->w` are one size.
+        let (mut sizes, mut seen) = (Vec::from_iter(&self.sizes), BTreeSet::new());
+        sizes.sort_by_key(|(name, _)| name.matches(['.', '>']).count());
+        sizes.retain(|(name, value)| seen.insert((name.rsplit(['.', '>']).next(), **value)));
+        let sizes = Vec::from_iter(sizes.iter().map(|(name, value)| format!("{name}={value}"))).join(" ");
         let mut calls = self.calls.to_string();
         calls.extend((!sizes.is_empty()).then(|| format!(", typically with {sizes}")));
         calls.extend(self.hot_line.map(|line| format!("; the costliest loop is at line {line}")));
@@ -99,11 +113,8 @@ impl Account {
     pub fn text(&self) -> String {
         let mut lines = vec![format!("{}.", self.headline())];
         for entry in &self.functions {
-            let (name, share) = (&entry.function, 100.0 * entry.share);
-            lines.extend([
-                String::new(),
-                format!("{name} ({}): {share:.0}% of the time, {}", entry.place(), entry.verdict()),
-            ]);
+            let (name, shares) = (&entry.function, entry.shares());
+            lines.extend([String::new(), format!("{name} ({}): {shares}, {}", entry.place(), entry.verdict())]);
             lines.extend(entry.lines().iter().map(|(heading, text)| format!("  {heading}: {text}")));
         }
         let remarks = self.remarks();
