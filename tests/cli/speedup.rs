@@ -102,6 +102,32 @@ int main(int count, char **words) { printf(\"%lx\\n\", mix(20000000, count)); }
 }
 
 #[test]
+fn a_thread_that_waits_is_not_hot_and_a_probe_reads_no_wild_pointer() {
+    let code = "#include <pthread.h>
+struct shape { long n; struct shape *next; };
+static long length(struct shape *own, struct shape *unused) {
+  unsigned long h = 1;
+  long i;
+  for (i = 0; i < own->n; i++) h = h * h + i;
+  return h;
+}
+static void *work(void *own) { return (void *)length(own, (struct shape *)0x7000000000); }
+int main(void) {
+  struct shape own = {30000000, (struct shape *)0x12345678};
+  pthread_t thread;
+  pthread_create(&thread, 0, work, &own);
+  return pthread_join(thread, 0);
+}
+";
+    let sandbox = Sandbox::with(&[("in.c", code)]);
+    let ran =
+        sandbox.run("speedup --build '$CC -std=c89 -pedantic-errors -pthread in.c' --run ./a.out --json").exits(0);
+    let functions = ran.json()["functions"].clone();
+    assert_eq!(functions.as_array().unwrap().len(), 1, "{functions}");
+    assert_eq!(functions[0]["sizes"], serde_json::json!({ "own->n": 30000000 }));
+}
+
+#[test]
 fn a_change_that_shows_in_the_output_is_dropped() {
     // Stands for a compiler that rounds the new code otherwise.
     let compiler = r#"for word; do

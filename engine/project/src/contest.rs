@@ -188,7 +188,7 @@ impl Contest<'_, '_> {
     fn time_incumbent(&mut self, heat: &[usize], programs: &Programs, deadline: Deadline) -> Result<()> {
         let (run, _) = self.run(programs, deadline)?;
         for ((hot, _), trial) in self.trials.iter_mut().filter(|((hot, _), _)| heat.contains(hot)) {
-            trial.timings.before.extend(seconds_of(&self.hots[*hot], &run));
+            trial.timings.before.extend(seconds_of(&self.hots[*hot], &run, self.sources));
         }
         Ok(())
     }
@@ -196,7 +196,7 @@ impl Contest<'_, '_> {
     fn time_lane(&mut self, lane: &Lane, deadline: Deadline) -> Result<()> {
         let (run, fault) = self.run(&lane.programs, deadline)?;
         for &choice in &lane.choices {
-            let seconds = seconds_of(&self.hots[choice.0], &run);
+            let seconds = seconds_of(&self.hots[choice.0], &run, self.sources);
             let trial = self.trial(choice);
             trial.is_right = fault.is_none() && (trial.is_right || trial.timings.after.is_empty());
             trial.timings.after.extend(seconds);
@@ -376,9 +376,14 @@ impl Contest<'_, '_> {
     }
 }
 
-/// `None` if the run failed, or never reached the probes.
-fn seconds_of(hot: &Hot, run: &Run) -> Option<f64> {
-    Some(run.profile.seconds_under(&hot.timed)).filter(|seconds| *seconds > 0.0 && run.finished.succeeded())
+/// `None` if the run failed, or never reached the probes. Time without the processor is noise, unless the code may be
+/// waiting for its own threads.
+fn seconds_of(hot: &Hot, run: &Run, sources: &Sources) -> Option<f64> {
+    let seconds = match sources.files.iter().any(|source| source.unit.dialect().has_openmp) {
+        true => run.profile.elapsed_under(&hot.timed),
+        false => run.profile.seconds_under(&hot.timed),
+    };
+    (seconds > 0.0 && run.finished.succeeded()).then_some(seconds)
 }
 
 /// Turns a selection into texts.

@@ -139,7 +139,9 @@ fn run_phases<'a>(
             survey.inspect(|survey| jobs.memory.put(&"survey", survey))?
         }
     };
-    let mut hots = hot::find(&survey.profile, survey.seconds, &sources);
+    // Threads may together take longer than the run.
+    let probed_seconds: f64 = survey.profile.nodes.iter().map(|node| node.seconds).sum();
+    let mut hots = hot::find(&survey.profile, probed_seconds.max(survey.seconds.min(median(&seconds))), &sources);
     search(request, &sources, &jobs, &mut hots, deadline);
 
     let (chosen, trials, run_seconds) = (BTreeMap::new(), BTreeMap::new(), median(&seconds));
@@ -191,8 +193,7 @@ fn survey(
     if let Some(slowdown) = [3, 2].into_iter().find(affordable) {
         expected.learn([&run.outputs, &runner.run_original(builder, &probed, slowdown, deadline)?.outputs]);
     }
-    let probed_seconds: f64 = run.profile.nodes.iter().map(|node| node.seconds).sum();
-    let seconds = probed_seconds.max(run.seconds() - run.profile.overhead);
+    let seconds = run.seconds() - run.profile.overhead;
     Ok(Survey { profile: run.profile, seconds, unsteady: expected.unsteady.clone(), digest: expected.digest() })
 }
 

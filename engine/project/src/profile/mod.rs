@@ -36,8 +36,9 @@ pub struct Node {
     pub site: Site,
     /// An earlier node.
     parent: Option<usize>,
-    /// Less those of the nodes under it.
+    /// Less those of the nodes under it, and those for which its thread did not run.
     pub seconds: f64,
+    idle_seconds: f64,
     pub calls: f64,
 }
 
@@ -68,11 +69,18 @@ impl Profile {
                     (first, tick) = (profile.nodes.len(), 1e-9 * nanoseconds as f64 / ticks.max(1) as f64);
                     event = READINGS_PER_EVENT * cost as f64 * tick;
                 }
-                ("node", &[site, parent, ticks, calls]) => {
+                ("node", &[site, parent, ticks, idle, calls]) => {
                     let parent =
                         (parent as usize).checked_sub(1).map(|own| first + own).filter(|it| *it < profile.nodes.len());
                     let (site, calls) = (Site::of_code(site), calls as f64);
-                    profile.nodes.push(Node { site, parent, seconds: ticks as f64 * tick, calls });
+                    let idle_seconds = (1e-9 * idle as f64).min(ticks as f64 * tick).max(0.0);
+                    profile.nodes.push(Node {
+                        site,
+                        parent,
+                        seconds: ticks as f64 * tick - idle_seconds,
+                        idle_seconds,
+                        calls,
+                    });
                     for node in [Some(profile.nodes.len() - 1), parent.filter(|_| site.line == 0)].into_iter().flatten()
                     {
                         let cost = (calls * event).min(0.9 * profile.nodes[node].seconds);
@@ -97,10 +105,18 @@ impl Profile {
         std::iter::successors(Some(node), |node| Some(&self.nodes[node.parent?])).map(|node| node.site.function)
     }
 
-    /// In these functions and all that they call.
+    /// Those of these functions and of all that they call.
+    pub fn nodes_under(&self, functions: &BTreeSet<usize>) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().filter(|node| self.stack(node).any(|function| functions.contains(&function)))
+    }
+
     pub fn seconds_under(&self, functions: &BTreeSet<usize>) -> f64 {
-        let nodes = self.nodes.iter().filter(|node| self.stack(node).any(|function| functions.contains(&function)));
-        nodes.map(|node| node.seconds).sum()
+        self.nodes_under(functions).map(|node| node.seconds).sum()
+    }
+
+    /// With the time spent waiting.
+    pub fn elapsed_under(&self, functions: &BTreeSet<usize>) -> f64 {
+        self.nodes_under(functions).map(|node| node.seconds + node.idle_seconds).sum()
     }
 
     pub fn nodes_of(&self, function: usize) -> impl Iterator<Item = &Node> {

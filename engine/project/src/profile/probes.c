@@ -3,11 +3,12 @@
 #define OPTITRUST_SHARED __attribute__((__weak__, __noinline__, __visibility__("default")))
 #define OPTITRUST_NODES 4096
 #define OPTITRUST_CELLS (1L << 20)
+#define OPTITRUST_LONG_STRETCH 500000
 #define OPTITRUST_UNKNOWN (-__LONG_MAX__ - 1)
-struct optitrust_node { long ot_site, ot_parent, ot_child, ot_sibling, ot_ticks, ot_calls, ot_due; };
+struct optitrust_node { long ot_site, ot_parent, ot_child, ot_sibling, ot_ticks, ot_idle, ot_calls, ot_due; };
 /* A sample is its site, its weight, its ticks (negative while it runs), the number of its values, and those. */
 struct optitrust_thread {
-  long ot_last, ot_current, ot_count, ot_used, ot_slowdown, ot_start, ot_start_time;
+  long ot_last, ot_current, ot_count, ot_used, ot_slowdown, ot_start, ot_start_time, ot_idle;
   unsigned long ot_random;
   struct optitrust_thread *ot_next;
   struct optitrust_node ot_nodes[OPTITRUST_NODES];
@@ -27,9 +28,10 @@ extern int optitrust_fclose(void *) __asm__("fclose");
 __attribute__((__weak__, __visibility__("default"))) struct optitrust_thread *optitrust_threads;
 __extension__ __attribute__((__weak__, __visibility__("default"))) __thread struct optitrust_thread *optitrust_self;
 
-static long optitrust_nanoseconds(void) {
+enum { optitrust_monotonic = 1, optitrust_thread_time = 3 };
+static long optitrust_nanoseconds(int ot_clock) {
   struct optitrust_time ot_time;
-  optitrust_clock_gettime(1, &ot_time);
+  optitrust_clock_gettime(ot_clock, &ot_time);
   return ot_time.ot_seconds * 1000000000L + ot_time.ot_nanoseconds;
 }
 
@@ -37,8 +39,13 @@ static long optitrust_ticks(void) {
 #ifdef __x86_64__
   return (long)__builtin_ia32_rdtsc();
 #else
-  return optitrust_nanoseconds();
+  return optitrust_nanoseconds(optitrust_monotonic);
 #endif
+}
+
+/* Grows by the nanoseconds for which the thread waits, or others have its core. */
+static long optitrust_idle(void) {
+  return optitrust_nanoseconds(optitrust_monotonic) - optitrust_nanoseconds(optitrust_thread_time);
 }
 
 static struct optitrust_thread *optitrust_begin(void) {
@@ -48,7 +55,8 @@ static struct optitrust_thread *optitrust_begin(void) {
   ot_self->ot_count = 1;
   ot_self->ot_random = 88172645463325252UL;
   ot_self->ot_slowdown = ot_slowdown ? *ot_slowdown - '1' : 0;
-  ot_self->ot_start_time = optitrust_nanoseconds();
+  ot_self->ot_start_time = optitrust_nanoseconds(optitrust_monotonic);
+  ot_self->ot_idle = optitrust_idle();
   ot_self->ot_start = ot_self->ot_last = optitrust_ticks();
   ot_self->ot_next = __atomic_exchange_n(&optitrust_threads, ot_self, __ATOMIC_ACQ_REL);
   return optitrust_self = ot_self;
@@ -58,6 +66,11 @@ static struct optitrust_thread *optitrust_begin(void) {
 static void optitrust_charge(struct optitrust_thread *ot_self) {
   long ot_now = optitrust_ticks(), ot_spent = ot_now - ot_self->ot_last;
   ot_self->ot_nodes[ot_self->ot_current].ot_ticks += ot_spent;
+  if (ot_spent > OPTITRUST_LONG_STRETCH) {
+    long ot_idle = optitrust_idle();
+    ot_self->ot_nodes[ot_self->ot_current].ot_idle += ot_idle - ot_self->ot_idle;
+    ot_self->ot_idle = ot_idle;
+  }
   if (ot_self->ot_slowdown > 0) {
     long ot_end = ot_now + ot_self->ot_slowdown * ot_spent;
     while ((ot_now = optitrust_ticks()) < ot_end) {}
@@ -147,7 +160,8 @@ static void optitrust_write(void *ot_file, struct optitrust_thread *ot_own, long
   optitrust_fprintf(ot_file, "thread %ld %ld %ld\n", ot_now - ot_own->ot_start, ot_time - ot_own->ot_start_time, ot_cost);
   for (ot_at = 1; ot_at < ot_own->ot_count; ot_at++) {
     struct optitrust_node *ot_node = ot_own->ot_nodes + ot_at;
-    optitrust_fprintf(ot_file, "node %ld %ld %ld %ld\n", ot_node->ot_site, ot_node->ot_parent, ot_node->ot_ticks, ot_node->ot_calls);
+    optitrust_fprintf(ot_file, "node %ld %ld %ld %ld %ld\n", ot_node->ot_site, ot_node->ot_parent, ot_node->ot_ticks,
+                      ot_node->ot_idle, ot_node->ot_calls);
   }
   for (ot_at = 0; ot_at < ot_own->ot_used; ot_at += 4 + ot_own->ot_samples[ot_at + 3]) {
     long *ot_sample = ot_own->ot_samples + ot_at;
@@ -167,7 +181,7 @@ __attribute__((__destructor__)) static void optitrust_end(void) {
   if (optitrust_self) optitrust_charge(optitrust_self);
   ot_now = optitrust_ticks();
   for (ot_turn = 0; ot_turn < 64; ot_turn++) ot_cost = optitrust_ticks() - ot_now;
-  ot_time = optitrust_nanoseconds();
+  ot_time = optitrust_nanoseconds(optitrust_monotonic);
   optitrust_setvbuf(ot_file, (char *)optitrust_calloc(1, 1L << 24), 0, 1L << 24);
   for (; ot_own; ot_own = ot_own->ot_next) optitrust_write(ot_file, ot_own, ot_now, ot_time, ot_cost / 64);
   optitrust_fclose(ot_file);

@@ -105,8 +105,7 @@ impl Findings<'_, '_> {
             let is_changed = |function: usize| {
                 function == hot.function || hot.candidates[own].inlined.contains(&sources.functions[function].name)
             };
-            let timed =
-                self.profile.nodes.iter().filter(|node| self.profile.stack(node).any(|it| hot.timed.contains(&it)));
+            let timed = self.profile.nodes_under(&hot.timed);
             let (changed, others): (Vec<_>, Vec<_>) = timed.partition(|node| is_changed(node.site.function));
             let seconds = |nodes: &[&Node]| {
                 nodes.iter().map(|it| it.seconds * remains.get(&it.site.function).unwrap_or(&1.0)).sum::<f64>()
@@ -170,6 +169,9 @@ impl Findings<'_, '_> {
                 Some(format!("its faster code changes the output: {difference}"))
             }
             Some(Trial { fault: Some(Fault::Other(why)), .. }) => Some(format!("its new code cannot be used: {why}")),
+            Some(trial) if !trial.timings.is_empty() && gain(trial) < 1.0 => {
+                Some(format!("its best candidate is slower, at {:.2}x the original's speed", gain(trial)))
+            }
             Some(trial) if !trial.timings.is_empty() => Some(format!(
                 "its best candidate of {} runs at {:.2}x, which is no gain beyond the noise",
                 tried.iter().filter(|trial| !trial.timings.is_empty()).count(),
