@@ -31,7 +31,7 @@ pub use accumulation::Accumulation;
 pub use assumption::{Assumption, CTest, Footprint, LARGEST_SIZE, Limit, Proof};
 pub use carried::{Carried, Distance};
 pub use dependence::{Dependence, Pair};
-pub use liveness::{is_live_after, reads_before_writing};
+pub use liveness::{assigns_before_reading, is_live_after, reads_before_writing};
 pub use poly::Poly;
 pub use range::{Level, Range};
 pub use region::{Environment, Exit, Point, Region};

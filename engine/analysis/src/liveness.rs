@@ -77,6 +77,11 @@ pub fn reads_before_writing(statements: &[Term], var: &Var) -> bool {
     in_order(statements, var) == First::MayRead
 }
 
+/// Whether the statements, unless they return, surely assign `var`, and do so before they read it.
+pub fn assigns_before_reading(statements: &[Term], var: &Var) -> bool {
+    in_order(statements, var) == First::Kills
+}
+
 /// Whether the value that `var` has after the statement at `path` in `function` may be read.
 pub fn is_live_after(function: &Term, path: &Path, var: &Var) -> bool {
     if function.has_labels() {

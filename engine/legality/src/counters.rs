@@ -1,5 +1,6 @@
 //! Variables that a loop changes only by adding the same amounts in each iteration.
 
+use crate::steady::Steady;
 use optitrust_analysis::{Variables, Writes};
 use optitrust_ast::{BinOp, Kind, Term, UnOp, Var};
 use optitrust_kernel::{copying::mentions, motion::signed};
@@ -75,18 +76,12 @@ pub fn advances(statements: &[Term], var: &Var, index: Option<&Var>, variables: 
     let is_wide = var.ty().as_int().is_some_and(|int| (32..=64).contains(&int.bits));
     let is_cursor = var.ty().is_pointer() && var.ty().lengths().is_empty() && !var.ty().element()?.is_void();
     ((is_wide || is_cursor) && variables.is_register(var) && block.fixed_use_of(var).is_none()).then_some(())?;
-    let (mut changed, free) = (Writes::of(statements).vars, block.free_vars());
-    changed.extend(index.cloned());
-    let is_steady = |part: &Term| match part.kind() {
-        Kind::Var(var) => variables.is_register(var) && free.contains(var) && !changed.contains(var),
-        Kind::Get(place) => place.as_var().is_some(),
-        other => matches!(other, Kind::Int(_) | Kind::SizeOf(_) | Kind::Binary(..) | Kind::Unary(..) | Kind::Cast(_)),
-    };
+    let steady = Steady::throughout(statements, index, variables);
     let advance = |(position, statement): (usize, &Term)| {
         let term = advance_in(statement, var)?.clone();
-        let amount = amount(&term, var).filter(|amount| amount.descendants().all(is_steady))?;
+        let amount = amount(&term, var).filter(|amount| steady.holds(amount, &|_| false))?;
         Some(Advance { position, term, amount })
     };
     let writers = statements.iter().enumerate().filter(|(_, own)| Writes::of([*own]).vars.contains(var));
-    writers.map(advance).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty() && free.contains(var))
+    writers.map(advance).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty() && block.free_vars().contains(var))
 }

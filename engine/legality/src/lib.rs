@@ -13,6 +13,7 @@ pub mod held;
 pub mod nests;
 pub mod projection;
 pub mod stack;
+pub mod steady;
 mod workers;
 
 pub use optitrust_kernel::{bounds, headers, motion};

@@ -111,6 +111,7 @@ MOVES = [
     ("Loop.split_range", lambda: Loop.split_range(loop(), cut=pick([1, 5, "m", "n - 2"]))),
     ("Loop.elim_counters", lambda: Loop.elim_counters(loop())),
     ("Loop.to_counted", lambda: Loop.to_counted(among(cWhile()))),
+    ("Loop.last_values", lambda: Loop.last_values(loop())),
     ("Loop.normalize", lambda: Loop.normalize([KERNEL])),
     ("Flow.to_select", lambda: Flow.to_select(among(cIf()))),
     ("Specialize.assume", lambda: Specialize.assume(rare_size(), 16, [KERNEL])),

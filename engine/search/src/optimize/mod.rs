@@ -22,7 +22,6 @@ use optitrust_lower::finish;
 use optitrust_steps::{
     Call, SearchReport, Session,
     basic::scalars::{arith_reciprocal::real_divisor, specialize_assume::assume},
-    combined::loop_normalize,
 };
 use progress::Progress;
 use rayon::prelude::*;
@@ -126,7 +125,7 @@ fn improve(
         let mut nests = Vec::from_iter(nests.iter().filter(|nest| is_prepared && is_open(nest)));
         let (mut session, guides) = loop {
             let mut progress = Progress { session: session.clone(), guides: vec![], settings, passed, finishes_each };
-            nests.retain(|nest| normalize(&mut progress, nest));
+            nests.retain(|nest| progress.follow(nest.id(), &[Form::Normalize.into()], &SearchReport::default()));
             let (normal, source) = (progress.session.clone(), Prepared::of_loops(&progress.session, function).ok()?);
             let plausible = Settings { sizes: source.plausible_sizes(&settings.sizes), ..settings.clone() };
             let mut progress = Progress { settings: &plausible, ..progress };
@@ -151,13 +150,6 @@ fn improve(
         finished(Alternative { session, shape, is_unchanged: false, ..start.clone() })
     };
     with(false, true).or_else(|| with(true, true)).or_else(|| with(true, false)).unwrap_or_else(|| start.clone())
-}
-
-fn normalize(progress: &mut Progress, nest: &Term) -> bool {
-    let mut trial = progress.session.clone();
-    _ = loop_normalize::normalize(&mut trial, nest.id());
-    !trial.program().root().is(progress.session.program().root())
-        && progress.follow(nest.id(), &[Form::Normalize.into()], &SearchReport::default())
 }
 
 /// Whether calls or divisions have left the nest, or the search has changed it after its normal form.

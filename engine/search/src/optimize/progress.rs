@@ -38,7 +38,8 @@ impl<'a> Progress<'a> {
         let found = explore_after(&mut self.session.clone(), Call::new("explore"), &sketch, &settings, search.clone());
         let Some(mut found) = found.ok().and_then(|found| found.into_iter().next()) else { return false };
         let (before, after) = (self.session.program(), found.session.program());
-        if found.is_unchanged || outgrows_a_tile(before, after) || self.finishes_each && finish(after).is_err() {
+        let is_unchanged = found.is_unchanged || after.root().is(before.root());
+        if is_unchanged || outgrows_a_tile(before, after) || self.finishes_each && finish(after).is_err() {
             return false;
         }
         let target = Target::shortest_for(&without_copying(before), place).to_string();

@@ -87,6 +87,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &loops::loop_collapse::STEP,
     &loops::loop_elim_counters::STEP,
     &loops::loop_to_counted::STEP,
+    &loops::loop_last_values::STEP,
     &loops::loop_extend_range::STEP,
     &loops::loop_grid_enumerate::STEP,
     &loops::loop_move_out::STEP,

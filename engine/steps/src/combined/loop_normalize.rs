@@ -3,6 +3,7 @@ use crate::{
     basic::{
         loops::{
             loop_elim_counters::{counters, elim_counters},
+            loop_last_values::{last_values, read_later},
             loop_move_out::move_out,
             loop_to_counted::to_counted,
         },
@@ -10,19 +11,20 @@ use crate::{
             arith_reciprocal::{real_divisor, reciprocal},
             flow_to_select::{only_assignment, to_select},
             variable_bind::bind,
+            variable_localize::localize_all,
         },
     },
 };
-use optitrust_analysis::{Variables, Writes};
-use optitrust_ast::{BinOp, Kind, NodeId, Result, Term, Var};
-use optitrust_kernel::Program;
+use optitrust_analysis::Variables;
+use optitrust_ast::{BinOp, Kind, NodeId, Result, Term};
+use optitrust_legality::steady::Steady;
 
 pub const STEP: Step = Step {
     name: "Loop.normalize",
     params: &[Param::TARGET],
     summary: "Brings the loops in the target to the form that other steps and the search expect. It applies \
-        `Loop.to_counted`, `Loop.elim_counters` and, to a running minimum or maximum, `Flow.to_select`. Invariant calls \
-        leave their loops. Under `--fp relaxed`, so do the reciprocals of invariant divisors.",
+        `Loop.to_counted`, `Loop.elim_counters`, `Loop.last_values` and, to a running minimum or maximum, \
+        `Flow.to_select`. Invariant calls leave their loops. Under `--fp relaxed`, so do the reciprocals of invariant divisors.",
     condition: "None: what a step refuses stays as it is.",
     example: Example {
         c: "\
@@ -44,6 +46,7 @@ pub fn normalize(session: &mut Session, id: NodeId) -> Result<()> {
         for branch in term.descendants().filter(|part| !loops.is_empty() && is_extremum(part)) {
             _ = session.attempt(|session| to_select(session, branch.id()));
         }
+        loops.iter().rev().try_for_each(|own| free_last_values(session, own.id()))?;
         loops.iter().try_for_each(|own| hoist_invariants(session, own.id()))
     })
 }
@@ -63,6 +66,20 @@ pub fn count_loops(session: &mut Session, id: NodeId) -> Result<()> {
     Ok(())
 }
 
+/// A variable that is read after the loop ties its iterations together, and an index those of the loops around.
+fn free_last_values(session: &mut Session, id: NodeId) -> Result<()> {
+    let term = session.program().term(id)?;
+    let Some(header) = term.as_loop() else { return Ok(()) };
+    let is_nested = !session.program().loops_around(id)?.is_empty();
+    if is_nested && !header.declares && session.program().is_live_after(id, &header.index)? {
+        _ = session.attempt(|session| localize_all(session, id));
+    }
+    if !read_later(session.program(), &session.program().term(id)?).is_empty() {
+        _ = session.attempt(|session| last_values(session, id));
+    }
+    Ok(())
+}
+
 /// `if (x > m) m = x;` and its kin.
 fn is_extremum(term: &Term) -> bool {
     let Kind::If(test, yes, no) = term.kind() else { return false };
@@ -73,23 +90,14 @@ fn is_extremum(term: &Term) -> bool {
             .is_some_and(|(place, value)| place.as_var().is_some() && has(value) && has(&place.clone().get()))
 }
 
-/// Whether a value is computed from local variables that the loop leaves alone.
-fn is_invariant(program: &Program, variables: &Variables, around: &Term, value: &Term) -> bool {
-    let (changed, free) = (Writes::of([around]).vars, around.free_vars());
-    let is_steady = |var: &Var| variables.is_register(var) && free.contains(var) && !changed.contains(var);
-    value.descendants().all(|part| match part.kind() {
-        Kind::Get(place) => place.as_var().is_some_and(is_steady),
-        _ => !part.acts(&|function| program.is_pure_function(function)),
-    })
-}
-
 /// A compiler moves other invariants by itself, but no call that may set `errno`.
 fn hoist_invariants(session: &mut Session, id: NodeId) -> Result<()> {
     let mut tried = vec![];
     loop {
         let program = session.program().clone();
         let (around, variables) = (program.term(id)?, Variables::of(&program.function_around(id)?));
-        let is_fixed = |value: &Term| is_invariant(&program, &variables, &around, value);
+        let steady = Steady::throughout(std::slice::from_ref(&around), None, &variables);
+        let is_fixed = |value: &Term| steady.holds(value, &|function| program.is_pure_function(function));
         let is_call = |part: &Term| {
             matches!(part.kind(), Kind::Call(..)) && part.descendants().any(|own| own.as_read().is_some())
         };

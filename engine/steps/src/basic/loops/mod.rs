@@ -8,6 +8,7 @@ pub mod loop_fold_instrs;
 pub mod loop_grid_enumerate;
 pub mod loop_hoist_alloc;
 pub mod loop_hoist_expr;
+pub mod loop_last_values;
 pub mod loop_move_out;
 pub mod loop_to_counted;
 pub mod loop_unswitch;

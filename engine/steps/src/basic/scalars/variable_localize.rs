@@ -95,7 +95,8 @@ fn with_own_index(term: &Term) -> Term {
     term.renamed_inside(old, &local_copy(old)).with_loop(|header| header.declares = true)
 }
 
-fn with_own_variable(body: &Term, var: &Var) -> Term {
+/// The block with a variable of its own in place of `var`, which it names.
+pub(crate) fn with_own_variable(body: &Term, var: &Var) -> Term {
     let own = local_copy(var);
     let mut statements = body.rename(var, &own).statements().to_vec();
     let first = statements.iter().position(|statement| statement.mentions(&own)).unwrap_or(0);
