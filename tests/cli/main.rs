@@ -16,6 +16,7 @@ mod pins;
 mod projects;
 mod properties;
 mod replay_verify;
+mod rows;
 mod sandbox;
 mod script_manual;
 mod scripts;

@@ -183,6 +183,10 @@ impl fmt::Display for Location {
 }
 
 impl Selector {
+    pub(crate) fn first_cell() -> Self {
+        Self::Cell { offset: 0.into(), subscripts: Some(vec![0.into()]) }
+    }
+
     /// Whether the two select parts that are apart in every iteration.
     pub(crate) fn is_beside(&self, other: &Self) -> bool {
         match (self, other) {

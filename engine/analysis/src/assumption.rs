@@ -9,6 +9,7 @@ use std::{cell::RefCell, rc::Rc, sync::Arc};
 pub struct Footprint {
     pub base: Base,
     /// The distance from [`Base::address`], in cells that are not arrays themselves. The whole cell counts.
+    /// For the rows of a table, see [`crate::row_and_column`].
     pub offset: Poly,
     /// The iterations. It defines its symbols and those of the offset.
     pub domain: Condition,
@@ -28,6 +29,8 @@ pub enum Assumption {
     Fits { value: Poly, domain: Condition, low: i128, high: i128 },
     /// The two have no byte in common.
     Disjoint(Footprint, Footprint),
+    /// Different rows of one table have none of these cells in common.
+    DistinctRows(Vec<Footprint>),
     /// A parameter or global that the function never changes has this limit. Later analyses of the function know this.
     Size(Var, Limit),
     /// This C expression, which has no effect and cannot trap, is true.
@@ -211,11 +214,16 @@ impl Access {
             let cell = Symbol::new(Meaning::Named("cell", 0), 1, &Type::void(), None, vec![]);
             Some((Poly::from(cell.clone()), Affine::symbol(cell).between(0, cells - 1) & domain))
         };
-        let known = location
-            .offset()
-            .filter(|offset| offset.strides(&|symbol| !symbol.is_parameter()).is_some() && is_bounded(offset, domain));
+        let is_known =
+            |offset: &Poly| offset.strides(&|symbol| !symbol.is_parameter()).is_some() && is_bounded(offset, domain);
+        let known = location.offset().filter(|offset| match base.table() {
+            Some(_) => crate::row_and_column(offset).iter().all(is_known),
+            None => is_known(offset),
+        });
         let (offset, domain) = match (&base, known) {
-            (Base::Pointer { value, .. }, Some(offset)) if value.is_parameter() => (offset.clone(), domain.clone()),
+            (Base::Pointer { value, .. }, Some(offset)) if value.is_parameter() || value.is_of_rows() => {
+                (offset.clone(), domain.clone())
+            }
             (Base::Object { depth: 0, .. }, Some(offset)) => (offset.clone(), domain.clone()),
             (Base::Object { var, depth: 0 }, None) => whole(var.ty())?,
             _ => return None,
@@ -233,7 +241,11 @@ fn ends_in_flexible_array(location: &crate::Location) -> bool {
             |length: &Option<&Term>| length.is_none_or(|length| length.constant_value().is_some_and(|n| n <= 1));
         ty.dimensions().first().map_or_else(last_field, is_short)
     }
-    let record = location.base.address().and_then(|address| address.ty().element()?.cell().as_record().cloned());
+    let pointer = match &location.base {
+        Base::Pointer { value, .. } if value.is_of_rows() => Some(value.ty().clone()),
+        base => base.address().map(|address| address.ty().clone()),
+    };
+    let record = pointer.and_then(|pointer| pointer.element()?.cell().as_record().cloned());
     let last = record.as_ref().and_then(|record| record.fields().last()).filter(|last| is_open(&last.ty));
     last.is_some_and(|last| {
         location.path.iter().any(|part| matches!(part, crate::Selector::Field { name, .. } if *name == last.name))

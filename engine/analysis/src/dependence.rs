@@ -162,10 +162,15 @@ impl Region {
         let is_exact = a.ty.as_int().is_some();
         // A sum in a called function cannot be made to wrap.
         let is_in_place = |access: &Access| access.term.is_place();
+        let is_extremum = |access: &Access| access.term.as_var().is_some_and(|var| self.exact_extrema.contains(var));
         matches!(a.mode, Mode::Accumulate(_))
             && a.mode == b.mode
             && a.ty.same_as(&b.ty)
-            && if is_exact { is_in_place(a) && is_in_place(b) } else { self.relaxed }
+            && if is_exact {
+                is_in_place(a) && is_in_place(b)
+            } else {
+                self.relaxed || is_extremum(a) && is_extremum(b)
+            }
     }
 
     fn separate(

@@ -1,7 +1,7 @@
 //! When two accesses to one base touch the same cell. This recovers the rows of `a[i * n + j]`.
 
-use crate::{Access, Affine, Condition, Level, Location, Pair, Poly, Proof, Selector, Symbol};
-use optitrust_ast::gcd;
+use crate::{Access, Affine, Condition, Level, Location, Meaning, Pair, Poly, Proof, Selector, Symbol};
+use optitrust_ast::{BinOp, gcd};
 
 /// How many rows apart the parts within a row may be, as in `a[i * n + j]` against `a[i * n + n - 1 - j]`.
 const MAX_SPILL: i128 = 3;
@@ -57,9 +57,25 @@ impl Overlap<'_> {
                 .find_map(|row| self.by_rows(difference, &row.clone().into()));
             return exact & by_rows.unwrap_or(Condition::TRUE) & self.constant_rows(difference, strides.values());
         };
+        if let Some(same) = strides.values().find_map(|slice| self.by_slices(difference, &slice.primitive().1)) {
+            return same;
+        }
         // A row may be many times as long as its symbols, as in `a[t * (8 * n) + i]`.
         let whole = strides.values().find(|whole| whole.primitive().0 > MAX_SPILL && whole.primitive().1 == stride);
         self.by_rows(difference, &stride).or_else(|| self.by_rows(difference, whole?)).unwrap_or(Condition::TRUE)
+    }
+
+    /// A row of `width` cells holds `count` slices of `width / count`, as in `a[t * width + h * slice + i]`.
+    fn by_slices(&mut self, difference: &Poly, slice: &Poly) -> Option<Condition> {
+        let Meaning::Op(BinOp::Div, width, count) = slice.as_symbol()?.meaning() else { return None };
+        let (rows, within) = width.as_symbol().map(|_| difference.divide(width))?;
+        let (slices, columns) = within.divide(slice);
+        (rows != Poly::default() && slices.degree() <= 1 && columns.degree() <= 1).then_some(())?;
+        let mut own = Overlap { proof: Proof::detached(), ..*self };
+        let fits = |(part, length): (&Poly, &Poly)| own.spill(&part.affine(), &length.affine()) == Some(1);
+        [(&columns, slice), (&slices, count)].into_iter().all(fits).then_some(())?;
+        self.proof.assume(own.proof.assumptions());
+        Some(self.is_zero(&rows) & slices.affine().equals(0) & columns.affine().equals(0))
     }
 
     /// With `difference == rows * stride + columns`, and `columns` known to be short, few values of `rows` give zero.

@@ -6,7 +6,7 @@ use crate::{
     alias::Aliases,
     contracts::{Checked, Contract, journal::Journal},
     provenance::Provenance,
-    walk::Walker,
+    walk::{Doubts, Walker},
 };
 use optitrust_ast::{Diagnostic, Kind, NodeId, Path, Result, Term, Var};
 use std::{
@@ -34,6 +34,8 @@ pub struct Environment<'a> {
     pub assume_no_alias: bool,
     /// A cell may be read and written as any type, as under `-fno-strict-aliasing`.
     pub puns_types: bool,
+    /// The program may change the rounding mode, or flush small numbers to zero.
+    pub has_float_modes: bool,
 }
 
 /// A `break`, `continue`, `return` or opaque term that may jump.
@@ -74,6 +76,8 @@ pub struct Region {
     pub(crate) writes: Writes,
     pub(crate) journal: Option<Journal>,
     pub(crate) relaxed: bool,
+    /// The real variables whose minima or maxima may be taken in any order.
+    pub(crate) exact_extrema: BTreeSet<Var>,
     /// Present under `--assume-no-alias`.
     pub(crate) provenance: Option<Provenance>,
 }
@@ -91,9 +95,10 @@ impl Region {
                 .help("write it with `if`, `break` or `continue`"));
         }
         // Each round trusts fewer cells to stay unchanged, until all that it trusts do.
-        let mut changing = BTreeSet::new();
+        let mut doubts = Doubts::default();
         loop {
-            let (mut region, loads) = Walker::run(function, first, statements, environment, &changing)?;
+            let (mut region, loads) = Walker::run(function, first, statements, environment, &doubts)?;
+            let changing = &mut doubts.changing_places;
             let before = changing.len();
             region.used = region.used_symbols();
             let used = &region.used;
@@ -101,14 +106,21 @@ impl Region {
             let matters = |symbol: &Symbol| used.contains(symbol) || is_checked && symbol.ty().as_float().is_none();
             for (symbol, access) in loads.iter().filter(|(symbol, _)| matters(symbol)) {
                 let mut proof = Proof::detached();
-                if !region.is_unchanged(&region.accesses[*access], symbol.is_parameter() && !is_checked, &mut proof) {
+                let may_assume = (symbol.is_parameter() || symbol.is_of_rows()) && !is_checked;
+                if !region.is_unchanged(&region.accesses[*access], may_assume, &mut proof) {
                     changing.insert(region.accesses[*access].term.id());
                 }
                 region.load_premises.extend(proof.assumptions());
             }
-            if changing.len() == before {
-                region.premises.extend(region.load_premises.clone());
-                return Ok(region);
+            if changing.len() > before {
+                continue;
+            }
+            match crate::rows::premises(&region.accesses) {
+                Some(of_rows) => {
+                    region.premises.extend(region.load_premises.iter().cloned().chain(of_rows));
+                    return Ok(region);
+                }
+                None => doubts.has_tangled_rows = true,
             }
         }
     }

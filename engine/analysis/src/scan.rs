@@ -1,6 +1,6 @@
 //! Quick syntactic facts about variables: which are assigned, and which other code can reach.
 
-use optitrust_ast::{BinOp, Directive, Kind, Outcome, PrivateCopy, Term, Type, Var};
+use optitrust_ast::{BinOp, Directive, Kind, Outcome, PrivateCopy, Storage, Term, Type, Var};
 use std::collections::BTreeSet;
 
 /// The variable that a place is a part of, if no pointer lies between.
@@ -105,6 +105,8 @@ pub struct Variables {
     copied: BTreeSet<Var>,
     /// Pointer variables that are initialised by an allocation.
     allocated: BTreeSet<Var>,
+    /// Variables that lead to arrays of pointers or records, with what the subscripts of those name.
+    subscripted: BTreeSet<(Var, Var)>,
 }
 
 impl Variables {
@@ -138,6 +140,12 @@ impl Variables {
     /// Whether the pointer is always into the block that was allocated for it.
     pub fn is_allocated(&self, pointer: &Var) -> bool {
         self.allocated.contains(pointer) && !self.writes.rebound.contains(pointer) && self.is_private(pointer)
+    }
+
+    /// Whether the variable leads to an array of pointers or records that the function subscripts by a value of its own.
+    pub(crate) fn is_walked(&self, var: &Var) -> bool {
+        let is_own = |index: &Var| index.storage() == Storage::Local || self.writes.vars.contains(index);
+        self.subscripted.iter().any(|(table, index)| table == var && is_own(index))
     }
 
     /// Other threads reach what they share without its name appearing in this thread's code.
@@ -204,6 +212,11 @@ impl Variables {
             Kind::Field(record, _) if record.is_place() => self.place(record),
             Kind::Deref(pointer) => self.used(pointer),
             Kind::Index(pointer, index) => {
+                if let Some(table) =
+                    place.root_var().filter(|_| place.ty().is_pointer() || place.ty().as_record().is_some())
+                {
+                    self.subscripted.extend(index.free_vars().into_iter().map(|index| (table.clone(), index)));
+                }
                 self.used(pointer);
                 self.value(index);
             }

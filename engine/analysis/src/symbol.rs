@@ -13,6 +13,8 @@ pub enum Meaning {
     Var(Var),
     /// What a cell holds, which the region does not change.
     Load(Location),
+    /// The rows of the table of pointers that starts here: see [`crate::Base::table`].
+    Rows(Location),
     /// A product of two or more symbols.
     Product(Vec<Symbol>),
     /// A value converted to a type, given by its smallest and largest values, that may not hold it.
@@ -180,7 +182,7 @@ impl Symbol {
             _ => value.between(int.min(), int.max()),
         });
         match self.meaning() {
-            Meaning::Index(_) | Meaning::Product(_) | Meaning::Named(..) => Condition::TRUE,
+            Meaning::Index(_) | Meaning::Product(_) | Meaning::Named(..) | Meaning::Rows(_) => Condition::TRUE,
             Meaning::Wrapped(exact, low, high) if self.depth() == 0 && exact.degree() == 1 => {
                 in_type & (value.equals(exact.affine()) | !exact.affine().between(*low, *high))
             }
@@ -256,6 +258,7 @@ impl fmt::Display for Symbol {
         match self.meaning() {
             Meaning::Index(var) | Meaning::Var(var) => write!(f, "{var}"),
             Meaning::Load(location) => write!(f, "{location}"),
+            Meaning::Rows(table) => write!(f, "{}", Location::whole(table.base.clone())),
             Meaning::Product(factors) => {
                 write!(f, "{}", factors.iter().map(Self::to_string).collect::<Vec<_>>().join(" * "))
             }

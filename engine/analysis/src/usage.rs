@@ -23,6 +23,9 @@ impl Proof {
         let tested = assumptions.iter().map(|assumption| match assumption {
             Assumption::Never(_) | Assumption::Size(..) => "the guard tests the lengths of rows and ranges".into(),
             Assumption::Fits { value, .. } => format!("the guard tests that `{value}` does not wrap around"),
+            Assumption::DistinctRows(all) => {
+                format!("the rows of `{}` do not overlap", crate::Location::whole(all[0].base.clone()))
+            }
             Assumption::Disjoint(a, b) => {
                 let mut names = [name(a), name(b)];
                 names.sort();

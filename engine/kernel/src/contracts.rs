@@ -107,6 +107,7 @@ impl Contracts {
             relaxed: false,
             assume_no_alias: false,
             puns_types: self.unit.dialect().puns_types,
+            has_float_modes: self.unit.float_control().is_some(),
         };
         contracts::check(definition, environment)
     }

@@ -9,11 +9,12 @@ pub use optitrust_analysis::contracts::Helper;
 /// With this macro defined, an output runs its new code however little work a call has.
 pub const ANY_SIZE: &str = "OPTITRUST_ANY_SIZE";
 
-pub const HELPERS: [Helper; 9] = [
+pub const HELPERS: [Helper; 10] = [
     Helper::Any,
     Helper::Pays,
     Helper::HasVectors,
     Helper::Apart,
+    Helper::RowsApart,
     Helper::Allocate,
     Helper::Slice,
     Helper::Prefetch,
@@ -96,6 +97,44 @@ __extension__ static inline int $apart(const volatile void *$a, __int128 $a_from
                                       const volatile void *$b, __int128 $b_from, __int128 $b_to, long $b_size) {
   __int128 $gap = (__int128)(__UINTPTR_TYPE__)$b - (__UINTPTR_TYPE__)$a;
   return $a_to * $a_size <= $gap + $b_from * $b_size || $gap + $b_to * $b_size <= $a_from * $a_size;
+}",
+            ),
+            Helper::RowsApart => (
+                "rows_apart",
+                Type::int(),
+                "\
+/* Whether cells [from, to) of the rows of one table share no byte with those of another, or with each other if `b` has
+   no rows. A table's pointers lie `step` bytes apart; with no step, it is itself the only row. */
+__extension__ static inline int $rows_apart(
+    const volatile void *$a, long $a_step, long $a_rows, __int128 $a_from, __int128 $a_to, long $a_size,
+    const volatile void *$b, long $b_step, long $b_rows, __int128 $b_from, __int128 $b_to, long $b_size) {
+  /* Two rows meet if the gap from the start of a's to that of b's lies between these. */
+  __int128 $least = $a_from * $a_size - $b_to * $b_size, $most = $a_to * $a_size - $b_from * $b_size;
+  long $far = 1L << 48, $low = $far << 9, $high = -$low, $shift, $bits, $row, $key, $at;
+  int $meet = $a_rows < 1 || $a_rows > $far || $least < -$far || $least >= $most || $most > $far;
+  /* A hash table of where a's rows start: the starts, the links, then the chains. A row can meet only two keys. */
+  long *$cells = $meet ? (long *)0 : (long *)__builtin_calloc((__SIZE_TYPE__)(4 * $a_rows), sizeof(long));
+  $meet = !$cells;
+  for ($shift = 0; !$meet && 1L << $shift < $most - $least; $shift++) {}
+  for ($bits = 0; !$meet && 1L << $bits < $a_rows; $bits++) {}
+  for ($row = 0; !$meet && $row < $a_rows + $b_rows; $row++) {
+    int $is_of_a = $row < $a_rows, $is_near;
+    const volatile void *$pointer = $is_of_a ? $a : $b;
+    long $step = $is_of_a ? $a_step : $b_step, $offset = ($is_of_a ? $row : $row - $a_rows) * $step, $start, $from, $to;
+    if ($step) __builtin_memcpy(&$pointer, (const char *)(__UINTPTR_TYPE__)$pointer + $offset, sizeof $pointer);
+    $start = (long)((__UINTPTR_TYPE__)$pointer << 8 >> 8), $from = $start - (long)$most, $to = $start - (long)$least;
+    $is_near = (!$is_of_a || !$b_rows) && $from < $high && $low < $to;
+    for ($key = $from >> $shift; !$meet && $key <= $to >> $shift; $key++)
+      for ($at = $is_near ? $cells[2 * $a_rows + (($key + ($key >> $bits)) & ((1L << $bits) - 1))] : 0;
+           $at && !($meet = $from < $cells[$at - 1] && $cells[$at - 1] < $to); $at = $cells[$a_rows + $at - 1]) {}
+    if ($is_of_a) {
+      $key = $start >> $shift, $at = 2 * $a_rows + (($key + ($key >> $bits)) & ((1L << $bits) - 1));
+      $cells[$row] = $start, $cells[$a_rows + $row] = $cells[$at], $cells[$at] = $row + 1;
+      $low = $start < $low ? $start : $low, $high = $start > $high ? $start : $high;
+    }
+  }
+  __builtin_free($cells);
+  return !$meet;
 }",
             ),
             Helper::Allocate => (

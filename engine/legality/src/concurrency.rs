@@ -16,6 +16,14 @@ pub fn is_marked(term: &Term) -> bool {
     term.as_loop().is_some_and(|header| header.mode.simd || header.mode.parallel.is_some())
 }
 
+/// Refuses code that a step would run another number of times, if a pragma of the user's may make that show.
+pub fn refuse_directives(code: &Term) -> Result<()> {
+    code.descendants().find(|part| !part.directives().is_empty()).map_or(Ok(()), |governed| {
+        Err(Diagnostic::refused(format!("the step would change how often `{}` is met", governed.directives()[0]))
+            .at(governed, "it governs this"))
+    })
+}
+
 /// The loop, and those inside it that it shares out too.
 pub fn collapsed(term: &Term) -> Vec<&Term> {
     let count = term.as_loop().and_then(|header| header.mode.parallel.as_ref()).map_or(1, |parallel| parallel.collapse);

@@ -14,6 +14,7 @@ pub mod nests;
 pub mod projection;
 pub mod stack;
 pub mod steady;
+pub mod swaps;
 mod workers;
 
 pub use optitrust_kernel::{bounds, headers, motion};

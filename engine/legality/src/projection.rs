@@ -1,7 +1,8 @@
 //! Putting a value for a variable that may be a structure, whose fields are read one by one.
 
 use crate::evaluation::{assigned, is_bit_field};
-use optitrust_ast::{Kind, Term, Var};
+use optitrust_ast::{BinOp, Kind, Term, Var};
+use optitrust_kernel::motion::{in_long, signed};
 
 /// Puts `value`, which has no effect, for `var`, which `term` only reads.
 pub fn substitute(term: &Term, var: &Var, value: &Term) -> Term {
@@ -20,6 +21,39 @@ pub fn substitute(term: &Term, var: &Var, value: &Term) -> Term {
             Some(select(place, var, &|| value.duplicate()).get())
         }
         _ => None,
+    })
+}
+
+/// The array and the offsets of a pointer such as `a + i * n + 1` or `&a[k]`, unless that points into a declared row.
+pub fn offsets(pointer: &Term) -> Option<(&Term, Vec<(BinOp, &Term)>)> {
+    let (op, base, offset) = match pointer.kind() {
+        Kind::Binary(op @ (BinOp::Add | BinOp::Sub), base, offset) => (*op, base, offset),
+        Kind::AddressOf(place) if let Kind::Index(base, offset) = place.kind() => (BinOp::Add, base, offset),
+        Kind::Get(_) | Kind::Var(_) => return pointer.ty().element().map(|_| (pointer, vec![])),
+        _ => return None,
+    };
+    let (array, mut all) = offsets(base).filter(|_| offset.ty().as_int().is_some_and(|int| int.bits <= 64))?;
+    all.push((op, offset));
+    Some((array, all))
+}
+
+/// Writes the cells that `var` leads to as cells of the array which `pointer`, its value, points into.
+pub fn with_subscripts(term: &Term, var: &Var, pointer: &Term) -> Term {
+    let is_alike = |array: &Term| {
+        array.ty().element().zip(var.ty().element()).is_some_and(|(a, b)| a.same_as(b) && !b.is_watched())
+    };
+    let Some((array, all)) = offsets(pointer).filter(|(array, all)| is_alike(array) && !all.is_empty()) else {
+        return term.clone();
+    };
+    term.rewrite(&mut |part| {
+        let at = match part.kind() {
+            Kind::Index(own, at) if own.as_read() == Some(var) => with_subscripts(at, var, pointer),
+            Kind::Deref(own) if own.as_read() == Some(var) => Term::int(0),
+            _ => return None,
+        };
+        let parts = all.iter().map(|(op, offset)| (*op, offset.duplicate())).chain([(BinOp::Add, at)]);
+        let sum = parts.fold(Term::int(0), |sum, (op, part)| in_long(op, sum, signed(&part)));
+        Some(part.with_kind(Kind::Index(array.duplicate(), sum)))
     })
 }
 

@@ -18,6 +18,12 @@ impl<'a> Steady<'a> {
         Self { variables, assigned: Writes::of(code).vars, declared }
     }
 
+    /// Whether the value is the same wherever the function computes it, since it reads only locals that nothing assigns.
+    pub fn is_fixed(value: &Term, variables: &Variables) -> bool {
+        Steady { variables, assigned: variables.writes.vars.clone(), declared: BTreeSet::new() }
+            .holds(value, &|_| false)
+    }
+
     /// Whether the value has no effect, and reads only local variables from outside the code, which it does not assign.
     pub fn holds(&self, value: &Term, is_pure: &dyn Fn(&Var) -> bool) -> bool {
         let is_kept = |var: &Var| self.variables.is_register(var) && !self.assigned.contains(var);

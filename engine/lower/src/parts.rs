@@ -12,7 +12,7 @@ use optitrust_kernel::{
 use std::{collections::BTreeSet, sync::Arc};
 
 /// The steps that never rely on how other code computes its results.
-const SELF_CONTAINED: [&str; 9] = [
+const SELF_CONTAINED: [&str; 12] = [
     "Loop.",
     "Omp.",
     "Marks.",
@@ -22,6 +22,9 @@ const SELF_CONTAINED: [&str; 9] = [
     "Matrix.stack_copy",
     "Matrix.local_name",
     "Matrix.store_in",
+    "Reduce.by_blocks",
+    "Flow.to_select",
+    "Variable.inline",
 ];
 
 /// The changed statements between two that no step touched.

@@ -127,7 +127,7 @@ pub fn plan(
                 None if crate::choices::thread_count_read(function, length).is_some() => Ok(length.clone()),
                 None => length_at(program, function, declaration, length, Some(site))
                     .ok_or_else(|| "is not known".to_owned())
-                    .and_then(|(value, domain)| guard.most(&value, &domain)),
+                    .and_then(|(value, domain)| guard.most_of(length, &value, &domain)),
             };
             let most = most.map_err(|why| refuse(format!("its length `{}` {why}", optitrust_c::show(length))))?;
             bytes = Term::binary(BinOp::Mul, bytes, most);

@@ -15,6 +15,10 @@ const DATA: u8 = 1;
 const JUNK: u8 = 2;
 /// The reference always computes it, so it does not overflow.
 const EXACT: u8 = 4;
+/// It is a real that is 0.0 or more, or a NaN.
+const UNSIGNED: u8 = 8;
+/// It is a real that is neither a NaN nor -0.0.
+const ORDERED: u8 = 16;
 
 #[derive(Clone, Copy)]
 pub struct Node {
@@ -93,8 +97,29 @@ impl Graph {
 
     #[inline]
     fn make(&mut self, op: Op, ty: Scalar, args: [Id; 3]) -> Id {
-        let flags = (self[args[0]].flags | self[args[1]].flags | self[args[2]].flags) & !EXACT;
+        let flags = (self[args[0]].flags | self[args[1]].flags | self[args[2]].flags) & !(EXACT | UNSIGNED | ORDERED);
+        let flags = if ty.is_real() { flags | self.signs(op, args) } else { flags };
         self.intern(op, ty, args, flags, args[0].max(args[1]).max(args[2]))
+    }
+
+    /// Which of `UNSIGNED` and `ORDERED` an operation on reals has.
+    fn signs(&self, op: Op, [a, b, c]: [Id; 3]) -> u8 {
+        let unsigned = |id: Id| self[id].flags & UNSIGNED;
+        match op {
+            Op::Abs => UNSIGNED,
+            Op::Mul if a == b => UNSIGNED,
+            Op::Add | Op::Mul | Op::Div => unsigned(a) & unsigned(b),
+            Op::Min | Op::Max if self.keeps_order(a, b) || self.keeps_order(b, a) => ORDERED,
+            Op::Select => unsigned(b) & unsigned(c),
+            Op::Convert => unsigned(a),
+            Op::Math(_) if op.is_math("sqrt") => unsigned(a),
+            _ => 0,
+        }
+    }
+
+    /// Whether `kept < taken ? taken : kept` is `fmax` of the two, and likewise for `fmin`.
+    fn keeps_order(&self, taken: Id, kept: Id) -> bool {
+        self[kept].flags & ORDERED != 0 && self[taken].flags & (UNSIGNED | ORDERED) != 0
     }
 
     pub fn constant(&mut self, ty: Scalar, bits: u64) -> Id {
@@ -104,7 +129,13 @@ impl Graph {
             value if value > i64::MAX.into() => Scalar::U64,
             _ => Scalar::I64,
         };
-        self.intern(Op::Constant, ty, [bits as u32, (bits >> 32) as u32, 0], 0, 0)
+        let flags = match ty.is_real().then(|| ty.real(bits)) {
+            Some(real) if real.is_nan() => UNSIGNED,
+            Some(real) if real.is_sign_positive() => UNSIGNED | ORDERED,
+            Some(real) if real != 0.0 => ORDERED,
+            _ => 0,
+        };
+        self.intern(Op::Constant, ty, [bits as u32, (bits >> 32) as u32, 0], flags, 0)
     }
 
     pub fn integer(&mut self, value: i64) -> Id {
@@ -127,6 +158,11 @@ impl Graph {
 
     pub fn has_data(&self, id: Id) -> bool {
         self[id].flags & DATA != 0
+    }
+
+    /// Whether it is a real that is neither a NaN nor -0.0.
+    pub fn is_ordered(&self, id: Id) -> bool {
+        self[id].flags & ORDERED != 0
     }
 
     pub fn assume_exact(&mut self, id: Id) {
@@ -389,6 +425,11 @@ impl Graph {
             Op::Undefined => return self.undefined(ty, condition.args[0]),
             _ if condition.flags & JUNK != 0 => return self.undefined(ty, self.first_junk(test)),
             Op::Lt if !ty.is_real() || self.is_relaxed => match [condition.args[0], condition.args[1]] {
+                pair if pair == [yes, no] => return self.plain(Op::Min, ty, yes, no),
+                pair if pair == [no, yes] => return self.plain(Op::Max, ty, yes, no),
+                _ => {}
+            },
+            Op::Lt | Op::Le if self.keeps_order(yes, no) => match [condition.args[0], condition.args[1]] {
                 pair if pair == [yes, no] => return self.plain(Op::Min, ty, yes, no),
                 pair if pair == [no, yes] => return self.plain(Op::Max, ty, yes, no),
                 _ => {}

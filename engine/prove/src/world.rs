@@ -368,6 +368,12 @@ impl World {
         self.has(object) && self[object].origin == Origin::Buffer && self[object].depth.is_some_and(|depth| depth <= 3)
     }
 
+    /// The same for all the buffers that one array of pointers leads to; `None` for any other object.
+    pub fn table_of(&self, object: usize) -> Option<usize> {
+        let input = self.has(object).then(|| &self[object])?;
+        (input.origin == Origin::Buffer && input.depth.is_none()).then_some(input.family)
+    }
+
     pub fn is_table(&self, address: u64) -> bool {
         self.tables.contains(&self.column(object_at(address), self.offset_of(address)))
     }

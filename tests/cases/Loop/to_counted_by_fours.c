@@ -1,7 +1,7 @@
 // script: Loop.normalize([cFunDef("kernel")])
 // shows: < count; 
 // shows: n / 4
-long kernel(unsigned long n, long m, float *a, float *b) {
+void kernel(unsigned long n, long m, float *a, float *b) {
   while (n >= 4) {
     a[0] += a[1] * a[2] + a[3];
     a += 4;
@@ -12,5 +12,4 @@ long kernel(unsigned long n, long m, float *a, float *b) {
     *b++ += 1;
     m -= 4;
   }
-  return m;
 }

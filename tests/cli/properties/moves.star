@@ -111,7 +111,6 @@ MOVES = [
     ("Loop.split_range", lambda: Loop.split_range(loop(), cut=pick([1, 5, "m", "n - 2"]))),
     ("Loop.elim_counters", lambda: Loop.elim_counters(loop())),
     ("Loop.to_counted", lambda: Loop.to_counted(among(cWhile()))),
-    ("Loop.last_values", lambda: Loop.last_values(loop())),
     ("Loop.normalize", lambda: Loop.normalize([KERNEL])),
     ("Flow.to_select", lambda: Flow.to_select(among(cIf()))),
     ("Specialize.assume", lambda: Specialize.assume(rare_size(), 16, [KERNEL])),
@@ -124,6 +123,19 @@ MOVES = [
     ("Matrix.stage", with_one(loop, lambda it: Matrix.stage(it, var=array(it), into=name("copy")))),
     ("Matrix.local_name", with_one(loop, lambda it: Matrix.local_name(it, var=array(it), into=name("own")))),
     ("Matrix.store_in", with_one(loop, lambda it: Matrix.store_in(it, var=among(it, cVarDef("")).name, into=array(it)))),
+]
+
+# These come first, in a kernel that has the idioms for them.
+FORMS = [
+    ("Loop.last_values", lambda: Loop.last_values(loop())),
+    ("Loop.elim_swap", lambda: Loop.elim_swap(loop())),
+    ("Loop.to_counted", lambda: Loop.to_counted(among(cWhile()))),
+    ("Loop.elim_counters", lambda: Loop.elim_counters(loop())),
+    ("Matrix.localize", with_one(loop, lambda it: Matrix.localize(it, var=array(it)))),
+    ("Variable.to_local", lambda: Variable.to_local(pick(Target.resolve([nbAny, cVarDef(Target.one([KERNEL]).name.replace("kernel", "spare"))])))),
+    ("Reduce.by_blocks", lambda: Reduce.by_blocks(loop())),
+    ("Flow.to_select", lambda: Flow.to_select(pick(Target.resolve([nbAny, KERNEL, cIf()]) + [it.parent for it in Target.resolve([nbAny, KERNEL, cCall("fmaxf")])]))),
+    ("Omp.adopt", lambda: Omp.adopt(pick([it.parent for it in Target.resolve([nbAny, KERNEL, cFor("")]) if it.parent.text.count("omp for") == 2]))),
 ]
 
 # These come last, since a later step that breaks one makes the last pass refuse the whole script.
@@ -142,6 +154,10 @@ def run(label, step):
 def move(seed):
     state[0] = seed
     run(*pick(MOVES))
+
+def form(seed):
+    state[0] = seed
+    run(*pick(FORMS))
 
 def mark(seed):
     state[0] = seed

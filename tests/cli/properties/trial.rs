@@ -2,7 +2,7 @@
 
 use super::{
     build::Build,
-    kernel::{Kernel, pick},
+    kernel::{Kernel, Start, pick},
     sketches,
 };
 use crate::sandbox::{Ran, Sandbox};
@@ -13,6 +13,7 @@ use std::{env, process::Command};
 pub const BATCH: u64 = 20;
 /// The lengths of chains.
 const MOVES: [usize; 8] = [6, 40, 80, 80, 80, 80, 80, 80];
+const FORMS: usize = 24;
 const MARKS: usize = 4;
 const SKETCHES: usize = 4;
 /// For one request. Long chains of steps can leave bounds that take minutes to analyse.
@@ -61,7 +62,12 @@ impl Trial {
     pub fn random(seed: u64) -> Self {
         let (mut random, build) = (Rng::with_seed(seed), Build::random(seed / BATCH));
         let is_optimized = seed % 10 == 2;
-        let kernel = Kernel::random(seed, &build, is_optimized || random.u8(..6) == 0, &mut random);
+        let start = match () {
+            () if seed % 10 == 7 || seed % 40 == 12 => Start::Idiom,
+            () if is_optimized || random.u8(..6) == 0 => Start::Classic,
+            () => Start::Any,
+        };
+        let kernel = Kernel::random(seed, &build, start, &mut random);
         let request = match seed % 10 {
             _ if is_optimized => Request::Optimize,
             5 => Request::Script(
@@ -69,7 +75,8 @@ impl Trial {
             ),
             _ => {
                 // With few moves, the marks meet the loops as they were written.
-                let kinds = [vec!["move"; pick(&mut random, &MOVES)], vec!["mark"; MARKS]].concat();
+                let forms = vec!["form"; if start == Start::Idiom { FORMS } else { 0 }];
+                let kinds = [forms, vec!["move"; pick(&mut random, &MOVES)], vec!["mark"; MARKS]].concat();
                 let mut moves: Vec<_> = kinds.iter().map(|kind| format!("{kind}({})", random.u32(..1 << 30))).collect();
                 // Marks that come early make the last pass refuse most scripts, so few get them.
                 if seed % 16 == 1 {

@@ -33,6 +33,7 @@ pub enum Helper {
     Pays,
     HasVectors,
     Apart,
+    RowsApart,
     Allocate,
     Slice,
     Prefetch,

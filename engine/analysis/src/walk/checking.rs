@@ -161,7 +161,7 @@ impl Walker<'_> {
         lengths.extend(self.vector(var.ty().cell()).map(|(_, lanes)| Poly::from(lanes)));
         self.provided(Condition::TRUE, |walker| {
             let cell =
-                walker.any_cell(Location { base: base.clone(), path: vec![super::memory::first_cell()] }, &lengths)?;
+                walker.any_cell(Location { base: base.clone(), path: vec![Selector::first_cell()] }, &lengths)?;
             Some(Cells::new(&cell, Condition::clone(&walker.context)))
         })
     }

@@ -45,6 +45,7 @@ impl Walker<'_> {
                 Helper::Pays
                 | Helper::HasVectors
                 | Helper::Apart
+                | Helper::RowsApart
                 | Helper::Prefetch
                 | Helper::ThreadCount
                 | Helper::ThreadNumber,
@@ -82,7 +83,7 @@ impl Walker<'_> {
     /// The null pointer, which points into no block that any code may touch.
     pub(super) fn null() -> Value {
         let base = Base::Pointer { value: crate::Symbol::named("null", 0), origin: None };
-        Value::Pointer(Location { base, path: vec![super::memory::first_cell()] })
+        Value::Pointer(Location { base, path: vec![crate::Selector::first_cell()] })
     }
 
     pub(super) fn is_null(value: &Value) -> bool {

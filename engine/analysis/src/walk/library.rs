@@ -149,7 +149,7 @@ impl Walker<'_> {
         }
         // Only the size counts, so the extent is the same under any test.
         let context = std::mem::replace(&mut self.context, Condition::TRUE.into());
-        let cell = self.any_cell(Location { base: base.clone(), path: vec![memory::first_cell()] }, &lengths);
+        let cell = self.any_cell(Location { base: base.clone(), path: vec![Selector::first_cell()] }, &lengths);
         let ranges = std::mem::replace(&mut self.context, context);
         let is_fixed = lengths.iter().all(|length| length.depth() <= base.depth());
         cell.filter(|_| is_fixed).map(|cell| Cells::new(&cell, Condition::clone(&ranges)))

@@ -5,14 +5,13 @@ use crate::{Base, Level, Location, Meaning, Mode, Poly, Selector, Symbol, alias:
 use optitrust_ast::{BinOp, Kind, Storage, Term, Type, Var};
 use std::sync::Arc;
 
-pub(super) fn first_cell() -> Selector {
-    Selector::Cell { offset: 0.into(), subscripts: Some(vec![0.into()]) }
-}
-
 /// The symbol as a value of its type.
 pub(super) fn value_of(symbol: Symbol, origin: Option<Var>) -> Value {
     match symbol.ty().is_pointer() {
-        true => Value::Pointer(Location { base: Base::Pointer { value: symbol, origin }, path: vec![first_cell()] }),
+        true => Value::Pointer(Location {
+            base: Base::Pointer { value: symbol, origin },
+            path: vec![Selector::first_cell()],
+        }),
         false => Value::Number(symbol.into()),
     }
 }
@@ -57,7 +56,7 @@ impl Walker<'_> {
 
     fn somewhere(&mut self, ty: &Type) -> Location {
         let value = self.unknown_symbol(&ty.pointer_to(), self.depth(), None, vec![]);
-        Location { base: Base::Pointer { value, origin: None }, path: vec![first_cell()] }
+        Location { base: Base::Pointer { value, origin: None }, path: vec![Selector::first_cell()] }
     }
 
     /// The place `pointer[index]`. A subscript of a declared dimension stays within it, as C requires.
@@ -85,7 +84,7 @@ impl Walker<'_> {
             Some(Selector::Cell { subscripts, .. }) if is_row => {
                 subscripts.iter_mut().for_each(|known| known.push(0.into()))
             }
-            _ => location.path.push(first_cell()),
+            _ => location.path.push(Selector::first_cell()),
         }
         location
     }
@@ -99,12 +98,12 @@ impl Walker<'_> {
     pub(super) fn address(&mut self, place: &Term, decays: bool) -> Value {
         let location = if decays { self.first_element(place) } else { self.place(place) };
         self.forget_subscripts();
-        let is_in_row =
-            matches!(location.path.last(), Some(Selector::Cell { subscripts: Some(known), .. }) if known.len() > 1);
+        let is_in_row = location.base.table().is_none()
+            && matches!(location.path.last(), Some(Selector::Cell { subscripts: Some(known), .. }) if known.len() > 1);
         let is_whole_array = !decays && place.ty().is_array() && matches!(place.kind(), Kind::Var(_) | Kind::Field(..));
         Value::Pointer(match location {
             mut location if is_whole_array => {
-                location.path.push(first_cell());
+                location.path.push(Selector::first_cell());
                 flattened(location)
             }
             location if is_in_row => flattened(location),
@@ -146,7 +145,7 @@ impl Walker<'_> {
     fn anywhere_in(&mut self, location: Location) -> Location {
         let value = self.unknown_symbol(&Type::void().pointer_to(), self.depth(), None, vec![]);
         let origin = if let Base::Pointer { origin, .. } = location.base { origin } else { None };
-        Location { base: Base::Pointer { value, origin }, path: vec![first_cell()] }
+        Location { base: Base::Pointer { value, origin }, path: vec![Selector::first_cell()] }
     }
 
     /// The length of an array, which was computed where its type was written.
@@ -201,12 +200,21 @@ impl Walker<'_> {
         self.record(location.clone(), Mode::Read, place.ty(), place);
         let is_steady = match self.is_in_region {
             true => {
-                self.accesses.len() == before + 1 && !self.changing_places.contains(&self.accesses[before].term.id())
+                self.accesses.len() == before + 1
+                    && !self.doubts.changing_places.contains(&self.accesses[before].term.id())
             }
             false => self.trusts_loads || self.is_unwritten(&location, place.ty()),
         };
         if !is_steady || !(place.ty().is_arithmetic() || place.ty().is_pointer()) {
             return self.unknown(term.ty());
+        }
+        if let Some(row) = self.row(place, &location) {
+            if let Base::Pointer { value, .. } = &row.base
+                && self.is_in_region
+            {
+                self.loads.push((value.clone(), before));
+            }
+            return Value::Pointer(row);
         }
         let (depth, inputs) = (location.base.depth(), Vec::from_iter(location.symbols()));
         let symbol = Symbol::new(Meaning::Load(location), depth, term.ty(), self.spelling(term), inputs);
@@ -214,6 +222,14 @@ impl Walker<'_> {
             self.loads.push((symbol.clone(), before));
         }
         value_of(symbol, None)
+    }
+
+    /// The row that the cell points to. A table of which the code names only a few cells is so many pointers.
+    fn row(&self, place: &Term, location: &Location) -> Option<Location> {
+        (!self.doubts.has_tangled_rows && self.frame.call.is_none() && !self.is_checking()).then_some(())?;
+        let is_walked = !location.symbols().iter().all(Symbol::is_parameter)
+            || place.root_var().is_some_and(|var| self.frame.variables.is_walked(var));
+        is_walked.then(|| location.row(&place.ty().unqualified()))?
     }
 
     fn global_constant(&self, var: &Var) -> Option<i128> {

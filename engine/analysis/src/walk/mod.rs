@@ -14,9 +14,9 @@ mod statements;
 
 use crate::{
     Access, Base, Condition, Environment, Exit, Level, Location, Meaning, Mode, Point, Poly, Proof, Region, Symbol,
-    Variables, Writes, alias::Aliases, contracts::Owner, defined, provenance::Provenance,
+    Variables, Writes, alias::Aliases, contracts::Owner, defined, is_exact_extremum, provenance::Provenance,
 };
-use optitrust_ast::{Diagnostic, Kind, NodeId, Path, Result, Storage, Term, Type, Var};
+use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Path, Result, Storage, Term, Type, Var};
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     sync::Arc,
@@ -57,10 +57,18 @@ struct Frame {
     arguments: BTreeMap<Var, Term>,
 }
 
+/// What earlier rounds have found not to hold.
+#[derive(Default)]
+pub(crate) struct Doubts {
+    /// The places whose cells change.
+    pub changing_places: BTreeSet<NodeId>,
+    /// No guard could tell the rows of some table apart.
+    pub has_tangled_rows: bool,
+}
+
 pub(crate) struct Walker<'a> {
     environment: Environment<'a>,
-    /// The places whose cells an earlier round found to change.
-    changing_places: &'a BTreeSet<NodeId>,
+    doubts: &'a Doubts,
     frame: Frame,
     /// The functions whose calls are being followed.
     callees: Vec<Var>,
@@ -84,7 +92,7 @@ pub(crate) struct Walker<'a> {
     exits: Vec<Exit>,
     points: HashMap<NodeId, Point>,
     levels: HashMap<NodeId, Arc<Level>>,
-    /// Each [`Meaning::Load`] symbol, with the position of an access that reads it.
+    /// Each [`Meaning::Load`] and [`Meaning::Rows`] symbol, with the position of an access that reads it.
     loads: Vec<(Symbol, usize)>,
     proof: Proof,
 }
@@ -95,11 +103,11 @@ impl<'a> Walker<'a> {
         path: &Path,
         statements: &[Term],
         environment: Environment<'a>,
-        changing_places: &'a BTreeSet<NodeId>,
+        doubts: &'a Doubts,
     ) -> Result<(Region, Vec<(Symbol, usize)>)> {
         let mut walker = Self {
             environment,
-            changing_places,
+            doubts,
             frame: Frame::of(function),
             callees: vec![],
             sizes: vec![],
@@ -144,7 +152,18 @@ impl<'a> Walker<'a> {
         let objects = accesses.iter().filter(|access| matches!(access.location.base, Base::Object { .. }));
         let mut settings: BTreeSet<Var> = objects.filter_map(|access| access.location.base.var().cloned()).collect();
         settings.retain(environment.is_setting);
+        let extrema = accesses.iter().filter_map(|access| match (access.mode, access.term.as_var()) {
+            (Mode::Accumulate(op @ (BinOp::Min | BinOp::Max)), Some(var)) if !environment.has_float_modes => {
+                Some((var, op))
+            }
+            _ => None,
+        });
+        let exact = BTreeSet::from_iter(extrema)
+            .into_iter()
+            .filter(|(var, op)| is_exact_extremum(function, &frame.variables, var, *op));
+        let exact_extrema = exact.map(|(var, _)| var.clone()).collect();
         let region = Region {
+            exact_extrema,
             accesses,
             exits,
             points,
@@ -184,7 +203,8 @@ impl<'a> Walker<'a> {
     fn narrow(&mut self, changing: Writes) {
         self.frame.values.retain(|var, value| {
             let keeps_origin = matches!(value, Value::Pointer(Location { base: Base::Pointer { origin: Some(origin), .. }, .. }) if origin != var);
-            changing.vars.contains(var) || keeps_origin || value.symbols().iter().all(Symbol::has_term)
+            let is_lasting = |symbol: &Symbol| symbol.has_term() || symbol.is_of_rows();
+            changing.vars.contains(var) || keeps_origin || value.symbols().iter().all(is_lasting)
         });
         let unset = changing.vars.iter().filter(|var| !self.frame.values.contains_key(var));
         for var in unset.cloned().collect::<Vec<_>>() {

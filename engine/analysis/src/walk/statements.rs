@@ -89,7 +89,9 @@ impl Walker<'_> {
             Value::Number(number) => !number.symbols().iter().all(Symbol::has_term),
             // New accesses to its cells must go through it, and not through the pointer that it was made from.
             Value::Pointer(_) if var.ty().qualifiers.restrict && !self.is_in_region => true,
-            Value::Pointer(Location { base: Base::Pointer { value: base, origin: None }, .. }) => !base.has_term(),
+            Value::Pointer(Location { base: Base::Pointer { value: base, origin: None }, .. }) => {
+                !base.has_term() && !base.is_of_rows()
+            }
             Value::Pointer(_) => false,
         };
         let value = match is_nameless {

@@ -83,6 +83,7 @@ impl Program {
             relaxed: self.options.relaxed,
             assume_no_alias: self.options.assume_no_alias,
             puns_types: self.unit.dialect().puns_types,
+            has_float_modes: self.unit.float_control().is_some(),
         };
         Region::new(function, first, count, environment)
     }

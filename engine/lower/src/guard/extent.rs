@@ -9,12 +9,17 @@ use std::collections::BTreeMap;
 /// A bound this far out comes from the range of a type, and says nothing.
 const UNBOUNDED: i128 = 1 << 30;
 
+/// An extent of more parts than this is compared by its ends alone.
+const MAX_PARTS: usize = 8;
+
 /// Both ends are included. They are arbitrary, but safe to compute, when there is no iteration.
 pub struct Extent {
     pub low: Poly,
     pub high: Poly,
     /// Holds when there is an iteration.
     pub context: Condition,
+    /// The values that it holds, each with its domain.
+    pub parts: Vec<(Poly, Condition)>,
 }
 
 impl Guard<'_> {
@@ -31,7 +36,7 @@ impl Guard<'_> {
         };
         let (unknown, too_large) = (unknown(), |_| "may overflow".to_owned());
         let fixed = value.map(&mut |symbol| if self.is_input(symbol) { symbol.clone().into() } else { 0.into() });
-        let rows = (value - fixed.clone()).rows(&|symbol| !self.is_input(symbol)).ok_or(&unknown)?;
+        let rows = (value.clone() - fixed.clone()).rows(&|symbol| !self.is_input(symbol)).ok_or(&unknown)?;
         let context =
             domain.clone().hiding(|symbol| !self.is_input(symbol)).hull().map_or(Condition::TRUE, Condition::all);
         let (mut low, mut high) = (fixed.clone(), fixed);
@@ -46,7 +51,7 @@ impl Guard<'_> {
             }
             (low, high) = (low + first * &stride, high + last * &stride);
         }
-        Ok(Some(Extent { low, high, context: context & &self.known }))
+        Ok(Some(Extent { low, high, context: context & &self.known, parts: vec![(value, domain & &self.known)] }))
     }
 
     /// The closest of some bounds, which is their maximum or minimum as `op` says.
@@ -107,25 +112,37 @@ fn reached(bound: &Affine, value: &Affine, domain: &Condition) -> Affine {
 }
 
 impl Extent {
-    /// Adds this extent to the list, merged with one whose ends compare with its own.
+    /// Adds this extent to the list, merged with those whose ends compare with its own.
     pub fn add_to(self, extents: &mut Vec<Self>) {
-        for other in extents.iter_mut() {
-            // An end may replace another that it encloses whenever the other means something.
-            let outer = |own: &Poly, theirs: &Poly, sign: i128| {
-                let margin = (theirs.clone() - own.clone()) * &sign.into();
-                if is_natural(&margin, &self.context) {
-                    Some(theirs.clone())
-                } else {
-                    is_natural(&-margin, &other.context).then(|| own.clone())
-                }
+        let ends = |other: &Self| {
+            let outer = |own: &Poly, theirs: &Poly, sign: i128| match () {
+                () if self.stays_within(own, theirs, sign) => Some(theirs.clone()),
+                () => other.stays_within(theirs, own, sign).then(|| own.clone()),
             };
-            if let Some((low, high)) = outer(&self.low, &other.low, -1).zip(outer(&self.high, &other.high, 1)) {
-                let either = (self.context | &other.context).hull().map_or(Condition::TRUE, Condition::all);
-                *other = Self { low, high, context: either };
-                return;
-            }
-        }
-        extents.push(self);
+            Some((outer(&self.low, &other.low, -1)?, outer(&self.high, &other.high, 1)?))
+        };
+        let Some((position, (low, high))) = extents.iter().enumerate().find_map(|(at, other)| Some((at, ends(other)?)))
+        else {
+            return extents.push(self);
+        };
+        let mut later = extents.split_off(position);
+        let other = later.remove(0);
+        let context = (self.context | &other.context).hull().map_or(Condition::TRUE, Condition::all);
+        let mut parts = other.parts;
+        parts.extend(Vec::from_iter(self.parts.into_iter().filter(|part| !parts.contains(part))));
+        let is_wider = (&low, &high) != (&other.low, &other.high);
+        extents.push(Self { low, high, context, parts });
+        later.into_iter().for_each(|next| if is_wider { next.add_to(extents) } else { extents.push(next) });
+    }
+
+    /// Whether `limit` may replace the extent's own `end`, which is its high one if `sign` is 1.
+    fn stays_within(&self, end: &Poly, limit: &Poly, sign: i128) -> bool {
+        let margin = |value: &Poly| (limit.clone() - value.clone()) * &sign.into();
+        let is_inside = |(value, domain): &(Poly, Condition)| {
+            margin(value).degree() <= 1 && domain.implies(&margin(value).affine().at_least(0))
+        };
+        is_natural(&margin(end), &self.context)
+            || margin(end).as_constant().is_none() && self.parts.len() <= MAX_PARTS && self.parts.iter().all(is_inside)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The values that a guard can compute. In formulas, each is a variable: the program's own, or a stand-in.
 
 use super::{Guard, untestable};
-use optitrust_analysis::{Affine, Base, Condition, Footprint, Location, Meaning, Poly, Symbol};
-use optitrust_ast::{Result, Term, Var};
+use optitrust_analysis::{Affine, Base, Condition, Footprint, Location, Meaning, Poly, Symbol, defined};
+use optitrust_ast::{BinOp, Result, Term, Var};
 use std::collections::BTreeMap;
 
 /// What must come before a term in the guard.
@@ -48,12 +48,25 @@ impl Guard<'_> {
             Meaning::Product(factors) => {
                 return factors.iter().try_fold(Poly::from(1), |all, factor| Some(all * &self.translate(factor)?));
             }
+            Meaning::Op(BinOp::Div | BinOp::FloorDiv | BinOp::Rem, dividend, divisor) => {
+                let known = self.stand_ins.len();
+                let var = self.stand_in(&symbol.term(symbol.ty())?)?;
+                // The quotient of a variable cannot have wrapped round, so no test need confirm what it is.
+                let is_variable = dividend.as_symbol().is_some_and(|own| matches!(own.meaning(), Meaning::Var(_)));
+                if self.stand_ins.len() > known && is_variable && divisor.as_constant() > Some(0) {
+                    let fact = self.translated(&defined(Condition::TRUE, [symbol.clone()]));
+                    if fact.symbols().iter().all(|own| self.is_input(own)) {
+                        self.small = fact & &self.small;
+                    }
+                }
+                var
+            }
             _ => self.stand_in(&symbol.term(symbol.ty())?)?,
         };
         Some(Symbol::variable(&var, 0).into())
     }
 
-    fn stand_in(&mut self, source: &Term) -> Option<Var> {
+    pub(super) fn stand_in(&mut self, source: &Term) -> Option<Var> {
         if let Some(known) = self.stand_ins.iter().find(|known| known.source.same_as(source)) {
             return known.value.as_ref().map(|_| known.var.clone());
         }

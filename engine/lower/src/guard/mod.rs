@@ -7,13 +7,14 @@ mod arithmetic;
 mod extent;
 mod inputs;
 mod reads;
+mod rows;
 
 use crate::helpers::{Helper, Helpers};
 use extent::Extent;
 use inputs::StandIn;
 use optitrust_analysis::{
     Assumption, Base, Condition, Footprint, LARGEST_SIZE, Limit, Location, Meaning, Poly, Symbol, Variables, Writes,
-    defined,
+    defined, row_and_column,
 };
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Term, Var};
 use optitrust_isl::Constraint;
@@ -45,16 +46,22 @@ pub struct Guard<'a> {
     tests: Vec<Term>,
     /// What the tests so far establish.
     known: Condition,
-    /// The part of that which limits sizes.
+    /// What is known of the sizes alone: their limits, and how their quotients follow from them.
     small: Condition,
     /// Pairs of footprints that are still to be tested.
     pairs: Vec<(Footprint, Footprint)>,
+    /// The cells of tables whose rows are to be tested against each other.
+    distinct: Vec<Footprint>,
+    /// The least sizes that the tests for small calls ask for, if there are such tests. Nothing may rely on them.
+    paid: Option<Condition>,
 }
 
 /// The cells of one array that take part in a test.
 struct Array {
     address: Term,
+    /// For a table, those within each row.
     extents: Vec<Extent>,
+    table: Option<rows::Table>,
 }
 
 impl<'a> Guard<'a> {
@@ -86,6 +93,8 @@ impl<'a> Guard<'a> {
             known: Condition::TRUE,
             small: Condition::TRUE,
             pairs: vec![],
+            distinct: vec![],
+            paid: None,
         })
     }
 
@@ -104,8 +113,14 @@ impl<'a> Guard<'a> {
             Assumption::Test(test) => self.evaluated(&test.0).map(|test| self.require(test)),
             Assumption::Pays(test) => {
                 let parts = optitrust_kernel::bounds::operands(&test.0, BinOp::And);
+                let sizes = Vec::from_iter(parts.iter().filter_map(|part| self.least_size(part)));
+                self.paid = Some(Condition::all(sizes.into_iter().chain(self.paid.take())));
                 let parts = Vec::from_iter(parts.into_iter().filter_map(|part| self.with_sizes_evaluated(part)));
                 self.tests.extend(Term::fold(BinOp::And, parts).map(|test| helpers.call(Helper::Pays, vec![test])));
+                Ok(())
+            }
+            Assumption::DistinctRows(cells) => {
+                self.distinct.extend(cells.iter().cloned());
                 Ok(())
             }
             Assumption::Disjoint(a, b) => {
@@ -117,6 +132,15 @@ impl<'a> Guard<'a> {
             Some(span) => error.label(&span.first_line(), "a step on this code needs the test"),
             None => error,
         })
+    }
+
+    /// A test such as `n >= 8` as a condition.
+    fn least_size(&mut self, test: &Term) -> Option<Condition> {
+        let Kind::Binary(BinOp::Ge, size, least) = test.kind() else { return None };
+        size.ty().as_int()?;
+        let var =
+            size.as_read().filter(|var| self.variables.is_register(var)).cloned().or_else(|| self.stand_in(size))?;
+        Some(optitrust_analysis::Affine::symbol(Symbol::variable(&var, 0)).at_least(least.constant_value()?))
     }
 
     /// The test as the guard computes it. Its integers are taken one by one, so that those which the source is about to
@@ -141,11 +165,15 @@ impl<'a> Guard<'a> {
     pub fn tests(mut self, helpers: &Helpers) -> Result<Vec<Term>> {
         let (mut arrays, mut pairs) = (Vec::<Array>::new(), BTreeSet::new());
         let mut placed: Vec<(Footprint, usize)> = vec![];
+        let distinct = std::mem::take(&mut self.distinct).into_iter();
+        let distinct: BTreeSet<usize> =
+            distinct.map(|cells| self.place(cells, &mut arrays, &mut placed)).collect::<Result<_>>()?;
+        let mut admitted = vec![];
         // Computing an extent may read a cell, which must then be apart from the writes as well.
-        while !self.pairs.is_empty() {
+        loop {
             for (a, b) in std::mem::take(&mut self.pairs) {
-                if self.is_made_here(&a.base) && self.address(&b.base).is_ok()
-                    || self.is_made_here(&b.base) && self.address(&a.base).is_ok()
+                if self.is_made_here(&a.base) && self.address(Self::holder(&b.base)).is_ok()
+                    || self.is_made_here(&b.base) && self.address(Self::holder(&a.base)).is_ok()
                 {
                     continue;
                 }
@@ -156,12 +184,34 @@ impl<'a> Guard<'a> {
                 }
                 pairs.insert((a.min(b), a.max(b)));
             }
+            for table in arrays.iter().filter_map(|array| array.table.as_ref()) {
+                for rows in &table.rows {
+                    let range = (table.first.clone(), rows.low.clone(), rows.high.clone());
+                    if !admitted.contains(&range) {
+                        self.admit(&table.first, rows)?;
+                        admitted.push(range);
+                    }
+                }
+            }
+            if self.pairs.is_empty() {
+                break;
+            }
         }
-        for (a, b) in pairs {
-            for (x, y) in arrays[a].extents.iter().flat_map(|x| arrays[b].extents.iter().map(move |y| (x, y))) {
-                let arguments = [self.cells(&arrays[a].address, x)?, self.cells(&arrays[b].address, y)?];
+        let (flat, of_rows): (Vec<_>, Vec<_>) = pairs
+            .into_iter()
+            .map(|(a, b)| (&arrays[a], &arrays[b]))
+            .partition(|(a, b)| a.table.is_none() && b.table.is_none());
+        for (a, b) in flat {
+            for (x, y) in a.extents.iter().flat_map(|x| b.extents.iter().map(move |y| (x, y))) {
+                let arguments = [self.cells(&a.address, &x.low, &x.high)?, self.cells(&b.address, &y.low, &y.high)?];
                 self.require(helpers.call(Helper::Apart, arguments.concat()));
             }
+        }
+        self.spare_short_rows(&arrays, helpers)?;
+        distinct.into_iter().try_for_each(|own| self.keep_rows_apart(&arrays[own], None, helpers))?;
+        for (a, b) in of_rows {
+            let (table, other) = if a.table.is_some() { (a, b) } else { (b, a) };
+            self.keep_rows_apart(table, Some(other), helpers)?;
         }
         Ok(self.tests)
     }
@@ -184,20 +234,30 @@ impl<'a> Guard<'a> {
         arrays: &mut Vec<Array>,
         placed: &mut Vec<(Footprint, usize)>,
     ) -> Result<usize> {
-        let address = self.address(&new.base)?;
-        let position = arrays.iter().position(|array| array.address.same_as(&address)).unwrap_or(arrays.len());
+        let (address, table) = (self.address(Self::holder(&new.base))?, new.base.table());
+        let is_same =
+            |array: &Array| array.address.same_as(&address) && array.table.as_ref().map(|it| &it.first) == table;
+        let position = arrays.iter().position(is_same).unwrap_or(arrays.len());
         if position == arrays.len() {
-            arrays.push(Array { address, extents: vec![] });
+            let table = table.map(|first| rows::Table { first: first.clone(), rows: vec![] });
+            arrays.push(Array { address, extents: vec![], table });
         }
         // Equal footprints from different steps may mean different unknown values.
         let is_plain = !Symbol::sources(new.domain.symbols()).iter().any(inputs::is_unknown_with_term);
         if !(is_plain && placed.contains(&(new.clone(), position))) {
             let name = Location::whole(new.base.clone());
-            let extent = self.extent(&new.offset, &new.domain).map_err(|reason| {
-                untestable(format!("the part of `{name}` that the code touches {reason}"))
-                    .help("if the arrays never overlap, declare the pointers `restrict` or pass `--assume-no-alias`")
-            })?;
-            extent.into_iter().for_each(|extent| extent.add_to(&mut arrays[position].extents));
+            let mut extent = |offset: &Poly| {
+                self.extent(offset, &new.domain).map_err(|reason| {
+                    untestable(format!("the part of `{name}` that the code touches {reason}")).help(
+                        "if the arrays never overlap, declare the pointers `restrict` or pass `--assume-no-alias`",
+                    )
+                })
+            };
+            let [row, column] = row_and_column(&new.offset);
+            if let Some(table) = &mut arrays[position].table {
+                extent(&row)?.into_iter().for_each(|rows| rows.add_to(&mut table.rows));
+            }
+            extent(&column)?.into_iter().for_each(|extent| extent.add_to(&mut arrays[position].extents));
             if arrays[position].extents.len() > MAX_RANGES {
                 return Err(untestable(format!("it would test more than {MAX_RANGES} ranges of `{name}`"))
                     .help("if the arrays never overlap, declare the pointers `restrict` or pass `--assume-no-alias`"));
@@ -208,10 +268,10 @@ impl<'a> Guard<'a> {
     }
 
     /// The arguments of `apart` for one array.
-    fn cells(&mut self, address: &Term, extent: &Extent) -> Result<Vec<Term>> {
+    fn cells(&mut self, address: &Term, low: &Poly, high: &Poly) -> Result<Vec<Term>> {
         let cell = address.ty().element().map_or(address.ty(), |element| element.cell()).unqualified();
         let size = Term::new(Kind::SizeOf(cell), optitrust_ast::IntType::UNSIGNED_LONG.into());
-        Ok(vec![address.duplicate(), self.number(&extent.low)?, self.number(&(extent.high.clone() + 1.into()))?, size])
+        Ok(vec![address.duplicate(), self.number(low)?, self.number(&(high.clone() + 1.into()))?, size])
     }
 
     fn require(&mut self, test: Term) {
@@ -288,10 +348,20 @@ impl<'a> Guard<'a> {
         Ok(())
     }
 
+    /// [`Self::most`] for the value of `length`. Stores of vectors may hide from the analysis that a field in it is fixed.
+    pub fn most_of(&mut self, length: &Term, value: &Poly, domain: &Condition) -> std::result::Result<Term, String> {
+        let most = self.most(value, domain);
+        match most.as_ref().is_ok_and(is_close) {
+            false if let Ok(own) = self.evaluated(length) => {
+                Ok(Term::binary(BinOp::Max, optitrust_kernel::motion::signed(&own), Term::int(1)))
+            }
+            _ => most,
+        }
+    }
+
     /// C for a `long` that is at least 1, and at least `value` throughout `domain`; it is constant if it can be.
-    pub fn most(&mut self, value: &Poly, domain: &Condition) -> std::result::Result<Term, String> {
+    fn most(&mut self, value: &Poly, domain: &Condition) -> std::result::Result<Term, String> {
         let whole = self.hull_of_length(value, domain);
-        let is_close = |most: &Term| most.constant_value().is_none_or(|most| most < SUSPECT_LENGTH);
         if whole.as_ref().is_ok_and(is_close) {
             return whole;
         }
@@ -323,15 +393,20 @@ impl<'a> Guard<'a> {
     }
 }
 
+fn is_close(most: &Term) -> bool {
+    most.constant_value().is_none_or(|most| most < SUSPECT_LENGTH)
+}
+
 fn symbols_of(assumption: &Assumption) -> BTreeSet<Symbol> {
     let of_footprint = |footprint: &Footprint| {
         &(&footprint.domain.symbols() | &footprint.offset.symbols())
-            | &Location::whole(footprint.base.clone()).symbols()
+            | &Location::whole(Guard::holder(&footprint.base).clone()).symbols()
     };
     match assumption {
         Assumption::Never(violation) => violation.symbols(),
         Assumption::Fits { value, domain, .. } => &value.symbols() | &domain.symbols(),
         Assumption::Disjoint(a, b) => &of_footprint(a) | &of_footprint(b),
+        Assumption::DistinctRows(cells) => cells.iter().flat_map(of_footprint).collect(),
         Assumption::Size(size, limit) => limit.of(size).symbols(),
         Assumption::Test(_) | Assumption::Pays(_) => BTreeSet::new(),
     }

@@ -94,7 +94,7 @@ impl Guard<'_> {
     }
 
     /// A condition that the guard can test, under which the access happens.
-    fn when_made(&mut self, access: &Access, context: &Condition) -> Option<Condition> {
+    pub(super) fn when_made(&mut self, access: &Access, context: &Condition) -> Option<Condition> {
         let is_loose = |symbol: &Symbol| {
             symbol.depth() > 0
                 && !symbol.is_index()

@@ -72,6 +72,7 @@ impl Prints {
             _ if (node.ty.is_real() || takes_reals) && graph.is_relaxed => {
                 [self.relaxed(graph, id, [a[3], b[3], c[3]]); 4]
             }
+            Op::Min | Op::Max if graph.is_ordered(id) => [self.of_set(graph, id); 4],
             _ if node.ty.is_real() || takes_reals => [strict(graph, id, [a[3], b[3], c[3]]); 4],
             _ => self.integer(graph, id, a, b),
         };
@@ -205,9 +206,12 @@ impl Prints {
             (Op::Max, _) => graph.number(*member) == Some(least),
             _ => false,
         };
-        let is_uniform = seen
-            .iter()
-            .all(|&inner| root.ty.is_real() || graph[inner].op == Op::Constant || root.ty.contains(graph[inner].ty));
+        // Beside NaNs alone, an infinity is the result.
+        let has_number = members.iter().any(|member| graph.is_ordered(*member) && !changes_nothing(member));
+        let is_uniform = (graph.is_relaxed || !root.ty.is_real() || has_number)
+            && seen.iter().all(|&inner| {
+                root.ty.is_real() || graph[inner].op == Op::Constant || root.ty.contains(graph[inner].ty)
+            });
         let members = members.iter().filter(|member| !(is_uniform && changes_nothing(member)));
         let mut prints: Vec<Element> = members.map(|&member| self.of[member as usize][3]).collect();
         prints.sort_unstable();

@@ -9,6 +9,7 @@ use crate::{
     scalar::Scalar,
     world::{Call, Origin, Overlap},
 };
+use std::collections::BTreeMap;
 
 /// The bytes at the start of a structure or a global in which cells are looked for.
 const NEAR_BYTES: i64 = 64;
@@ -49,9 +50,13 @@ impl Search<'_, '_> {
         }
     }
 
+    fn can_move(&self, object: usize) -> bool {
+        self.pair.world.is_near(object) || self.pair.world.table_of(object).is_some()
+    }
+
     fn have_same_cells(&self, object: usize, other: usize) -> bool {
         let cells = |object: usize| {
-            let layout = self.pair.world[object].layout.as_ref().filter(|_| self.pair.world.is_near(object))?;
+            let layout = self.pair.world[object].layout.as_ref().filter(|_| self.can_move(object))?;
             let leaves = (0..NEAR_BYTES.min(layout.size as i64)).filter_map(|offset| layout.leaf(offset));
             Some((layout.size, layout.path(0).1, leaves.map(|leaf| leaf.scalar).collect::<Vec<Scalar>>()))
         };
@@ -62,15 +67,21 @@ impl Search<'_, '_> {
     /// single number a field, and a buffer of bytes part of any other.
     fn possible_overlaps(&self, trial: &Trial) -> Vec<Overlap> {
         let (world, reference, mut overlaps) = (&self.pair.world, &self.pair.programs[A], vec![]);
-        let open = || {
-            trial.extents.iter().filter(|(object, _)| {
-                !world[**object].is_apart && !reference.has_contract && !reference.restricts_inside
-            })
-        };
+        // The first and the last row of a table stand for all.
+        let mut ends = BTreeMap::<usize, [usize; 2]>::new();
+        for (&row, table) in trial.extents.keys().filter_map(|row| Some((row, world.table_of(*row)?))) {
+            let [first, last] = ends.entry(table).or_insert([row; 2]);
+            (*first, *last) = (row.min(*first), row.max(*last));
+        }
+        let is_tried = |object: usize| world.table_of(object).is_none_or(|table| ends[&table].contains(&object));
+        let open = Vec::from_iter(trial.extents.iter().filter(|(object, _)| {
+            !world[**object].is_apart && is_tried(**object) && !reference.has_contract && !reference.restricts_inside
+        }));
+        let open = || open.iter().copied();
         for ((&object, ours), (&other, theirs)) in open().flat_map(|ours| open().map(move |theirs| (ours, theirs))) {
             let (size, is_written) =
                 (world.element_size(object), trial.written.contains(&object) || trial.written.contains(&other));
-            if !is_written || !world.is_near(object) {
+            if !is_written || !self.can_move(object) {
                 continue;
             }
             let distances = match (world[object].layout.as_ref().map(|layout| &layout.parts), &world[other].layout) {

@@ -13,7 +13,8 @@ use crate::{
     schedule::{Body, Candidate, extract, holding, pattern_of},
     sketch::{For, Form, Guide, Item, Sketch, Words},
 };
-use optitrust_ast::{Kind, Name, NodeId, Term};
+use optitrust_ast::{Kind, Loop, Name, NodeId, Term};
+use optitrust_legality::swaps::{exchange, statements_of};
 use optitrust_rules::loops::{Oracle, Rule};
 use optitrust_steps::{Growth, SearchReport};
 use std::sync::Arc;
@@ -76,13 +77,26 @@ fn open_nest(progress: &Progress, statement: NodeId) -> Option<(NodeId, bool)> {
     let around = progress.session.program().ancestors(statement).ok()?;
     let is_open = |term: &&Term| {
         let is_users = |part: &Term| !part.directives().is_empty() && !part.starts_threads() && !part.has_lanes();
+        // Buffers that change places are fixed only inside an iteration.
+        let swaps = |header: &Loop| {
+            let is_outer = |own: &Term| exchange(own).is_some_and(|(to, _)| term.free_vars().contains(to));
+            statements_of(&header.body).iter().any(is_outer)
+        };
         matches!(term.kind(), Kind::For(_) | Kind::Seq(_))
-            && !term.descendants().any(|it| is_shaped(it) || is_users(it))
+            && !term.as_loop().is_some_and(swaps)
+            && !term.descendants().any(|it| is_shaped(it) && !is_adopted(it) || is_users(it))
     };
     let place = around.iter().rev().take_while(is_open).filter(|term| term.as_loop().is_some()).last()?;
     let mut outside = around.iter().take_while(|term| !term.is(place));
     let has_team = outside.any(|term| term.starts_threads() || term.has_lanes() || !term.directives().is_empty());
     Some((place.id(), !has_team))
+}
+
+/// Whether the loop has the user's threads, and nothing of the search's.
+fn is_adopted(term: &Term) -> bool {
+    term.as_loop().is_some_and(|Loop { by, mode, .. }| {
+        *by == 1 && !mode.simd && !mode.unroll && mode.parallel.as_ref().is_some_and(|own| own.is_users)
+    })
 }
 
 /// If the body's two loops cannot change places as they are, or both carry a value, the nest with the inner one skewed, and its depth.

@@ -2,9 +2,11 @@
 
 mod bodies;
 mod choice;
+mod extrema;
 mod fusion;
 mod growth;
 mod lanes;
+mod lengths;
 mod progress;
 mod time;
 mod values;
@@ -22,6 +24,7 @@ use optitrust_lower::finish;
 use optitrust_steps::{
     Call, SearchReport, Session,
     basic::scalars::{arith_reciprocal::real_divisor, specialize_assume::assume},
+    combined::loop_normalize::sweeps_between_buffers,
 };
 use progress::Progress;
 use rayon::prelude::*;
@@ -112,6 +115,7 @@ fn improve(
 ) -> Alternative {
     let term = start.session.program().term(function).ok().filter(|_| sketch.is_none());
     let values = term.map(|term| values::worth_assuming(&term, settings)).unwrap_or_default();
+    let settings = &lengths::within_arrays(&start.session, function, settings);
     let with = |finishes_each, is_prepared: bool| {
         let (mut session, mut shape) = (start.session.clone(), start.shape.clone());
         for (name, value) in values.iter().filter(|_| is_prepared) {
@@ -152,15 +156,20 @@ fn improve(
     with(false, true).or_else(|| with(true, true)).or_else(|| with(true, false)).unwrap_or_else(|| start.clone())
 }
 
-/// Whether calls or divisions have left the nest, or the search has changed it after its normal form.
+/// Whether calls or divisions have left the nest, it has got vectors, or the search has changed it after its normal form.
 fn has_gained(nest: &Term, normal: &Session, searched: &Session) -> bool {
     let calls = |term: &Term| {
         term.descendants().filter(|part| matches!(part.kind(), Kind::Call(..)) || real_divisor(part).is_some()).count()
     };
+    let lanes = |term: &Term| term.descendants().filter(|part| part.has_lanes()).count();
+    let around = searched.program().loops_around(nest.id()).unwrap_or_default();
+    let is_in_tiles = around.iter().filter_map(Term::as_loop).any(|header| header.by > 1);
     let [normal, searched] = [normal, searched].map(|session| session.program().term(nest.id()).ok());
-    normal
-        .zip(searched)
-        .is_none_or(|(normal, searched)| calls(&normal) < calls(nest) || !is_unchanged(&normal, &searched))
+    normal.zip(searched).is_none_or(|(normal, searched)| match sweeps_between_buffers(nest) {
+        // Only tiles in time are worth the copies of the sweeps.
+        true => is_in_tiles,
+        false => calls(&normal) < calls(nest) || lanes(&normal) > lanes(nest) || !is_unchanged(&normal, &searched),
+    })
 }
 
 fn improve_nests(progress: &mut Progress, source: &Prepared, is_open: &dyn Fn(&Term) -> bool) {
@@ -209,6 +218,7 @@ fn improve_nests(progress: &mut Progress, source: &Prepared, is_open: &dyn Fn(&T
                 progress.clone_from(rival);
             }
         }
+        extrema::add(progress, nest.id());
         lanes::add_threads(progress, nest.id());
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Body, Schedule, judge::Judge};
 use crate::{
-    cost::Workload,
+    cost::{Stream, Workload},
     sketch::{Fit, For, Form, Item, Pattern, Words},
 };
 use optitrust_ast::{Kind, Name, Term};
@@ -90,7 +90,13 @@ pub(super) fn stage_of(number: usize, streams: &[usize], body: &Body, workload: 
     let indices = around.iter().filter_map(Term::as_loop).map(|header| header.index.source_name().clone());
     let mut own = Vec::<Name>::from_iter(indices.filter(|index| location.moves_with(index)));
     own.dedup();
-    let others = Vec::from_iter(streams.iter().filter(|&&other| other != number && all[other].array == stream.array));
+    // The arrays of one structure go by its name.
+    let is_namesake = |other: &Stream| {
+        let is_behind = |own: &Stream| own.first.location.base.var().is_none() && !own.is_scalar();
+        other.array == stream.array
+            || is_behind(other) && is_behind(stream) && other.first.vars.first() == stream.first.vars.first()
+    };
+    let others = Vec::from_iter(streams.iter().filter(|&&other| other != number && is_namesake(&all[other])));
     let tells_apart = |along: &Vec<Name>| {
         others.iter().all(|&&other| along.iter().any(|index| !all[other].first.location.moves_with(index)))
     };

@@ -117,7 +117,20 @@ impl<'a> Judge<'a> {
                 && tile.iter().any(|it| it.words.simd)
                 && tile.iter().any(|it| it.span != WHOLE && self.sums_along(it.axis))
         };
-        rolled.is_none_or(|at| levels[at].stride == 1 && !spills_sums(at))
+        // Short pieces of rows defeat the prefetcher, and only a cell that waits in a register makes up for that.
+        let cuts_rows = |at: usize| {
+            let (streams, tile) = (|| self.streams.iter().map(|own| self.stream(own.0)), &levels[at + 1..]);
+            let is_piece = |level: &Level| {
+                level.words.simd
+                    && level.span != WHOLE
+                    && level.axis != levels[at].axis
+                    && streams().all(|own| own.is_scalar() || own.stride(level.axis) <= 1.0)
+            };
+            let waits =
+                |own: &Stream| own.stride(levels[at].axis) == 0.0 && tile.iter().any(|it| own.stride(it.axis) > 0.0);
+            tile.iter().any(is_piece) && !streams().any(waits)
+        };
+        rolled.is_none_or(|at| levels[at].stride == 1 && !spills_sums(at) && !cuts_rows(at))
             && !levels.windows(2).any(is_idle)
             && schedule.stages.iter().all(|stage| stage.0 > 0)
             && self.body.skewed.is_none_or(jams_rows)

@@ -86,6 +86,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &loops::loop_change_iter::STEP,
     &loops::loop_collapse::STEP,
     &loops::loop_elim_counters::STEP,
+    &loops::loop_elim_swap::STEP,
     &loops::loop_to_counted::STEP,
     &loops::loop_last_values::STEP,
     &loops::loop_extend_range::STEP,
@@ -102,6 +103,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     // Matrix
     &data::matrix_elim::STEP,
     &data::matrix_inline_constant::STEP,
+    &data::matrix_localize::STEP,
     &data::matrix_recover_dims::STEP,
     &data::matrix_shrink::STEP,
     &data::matrix_storage_folding::STEP,
@@ -123,6 +125,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &omp::omp_adopt::STEP,
 
     // Reduce, Stencil
+    &loops::reduce_by_blocks::STEP,
     &loops::reduce_slide::STEP,
     &loops::reduce_split::STEP,
     &loops::stencil_compute_at::STEP,
@@ -139,4 +142,5 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &scalars::variable_localize::STEP,
     &scalars::variable_intro_pattern_array::STEP,
     &scalars::variable_rename::STEP,
+    &scalars::variable_to_local::STEP,
 ];

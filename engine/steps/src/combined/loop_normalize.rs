@@ -1,30 +1,43 @@
 use crate::{
     Call, Example, Param, Session, Step,
     basic::{
+        data::matrix_localize::{localize, scratch_arrays},
         loops::{
             loop_elim_counters::{counters, elim_counters},
+            loop_elim_swap::elim_swap,
             loop_last_values::{last_values, read_later},
             loop_move_out::move_out,
             loop_to_counted::to_counted,
+            reduce_by_blocks::{SHORTEST, Search, by_blocks},
         },
+        omp::omp_adopt::{adopt_region, is_region},
         scalars::{
             arith_reciprocal::{real_divisor, reciprocal},
-            flow_to_select::{only_assignment, to_select},
+            flow_to_select::{called_extremum, only_assignment, to_select},
             variable_bind::bind,
+            variable_inline::inline,
             variable_localize::localize_all,
+            variable_to_local::to_local,
         },
     },
 };
-use optitrust_analysis::Variables;
+use optitrust_analysis::{Variables, is_exact_extremum};
 use optitrust_ast::{BinOp, Kind, NodeId, Result, Term};
-use optitrust_legality::steady::Steady;
+use optitrust_kernel::{Program, copying::mentions};
+use optitrust_legality::{
+    projection::offsets,
+    steady::Steady,
+    swaps::{exchange, is_spare, statements_of},
+};
 
 pub const STEP: Step = Step {
     name: "Loop.normalize",
     params: &[Param::TARGET],
     summary: "Brings the loops in the target to the form that other steps and the search expect. It applies \
-        `Loop.to_counted`, `Loop.elim_counters`, `Loop.last_values` and, to a running minimum or maximum, \
-        `Flow.to_select`. Invariant calls leave their loops. Under `--fp relaxed`, so do the reciprocals of invariant divisors.",
+        `Omp.adopt` to a region of `omp for` loops, `Loop.to_counted`, `Loop.elim_counters`, `Loop.last_values` and `Matrix.localize`, `Flow.to_select` to a running \
+        minimum or maximum, and `Variable.inline` to pointers to rows. Invariant calls leave their loops. Under \
+        `--fp relaxed`, so do the reciprocals of invariant divisors. A target that only repeats sweeps between buffers \
+        gets `Loop.elim_swap`, and one that looks for an extreme in a fixed order gets `Reduce.by_blocks`, in vectors.",
     condition: "None: what a step refuses stays as it is.",
     example: Example {
         c: "\
@@ -40,14 +53,32 @@ void kernel(int n, float rate, float *a) {
 
 pub fn normalize(session: &mut Session, id: NodeId) -> Result<()> {
     session.combined(Call::new(STEP.name).arg(id), |session| {
+        for region in session.program().term(id)?.descendants().filter(|part| is_region(part)) {
+            _ = session.attempt(|session| adopt_region(session, region.id()));
+        }
         let term = session.program().term(id)?;
         let loops = Vec::from_iter(term.descendants().filter(|part| part.loop_body().is_some()));
         count_loops(session, id)?;
-        for branch in term.descendants().filter(|part| !loops.is_empty() && is_extremum(part)) {
+        for branch in term
+            .descendants()
+            .filter(|part| !loops.is_empty() && (is_extremum(part) || called_extremum(part).is_some()))
+        {
             _ = session.attempt(|session| to_select(session, branch.id()));
         }
         loops.iter().rev().try_for_each(|own| free_last_values(session, own.id()))?;
-        loops.iter().try_for_each(|own| hoist_invariants(session, own.id()))
+        loops.iter().rev().try_for_each(|own| localize_scratch(session, own.id()))?;
+        loops.iter().try_for_each(|own| inline_rows(session, own.id()))?;
+        loops.iter().try_for_each(|own| hoist_invariants(session, own.id()))?;
+        let term = session.program().term(id)?;
+        if sweeps_between_buffers(&term) {
+            _ = session.attempt(|session| elim_swap(session, id));
+        } else if searches_in_order(session.program(), &term) {
+            _ = session.attempt(|session| {
+                let scan = by_blocks(session, id)?;
+                session.call(Call::new("Omp.simd").arg(scan))
+            });
+        }
+        Ok(())
     })
 }
 
@@ -78,6 +109,58 @@ fn free_last_values(session: &mut Session, id: NodeId) -> Result<()> {
         _ = session.attempt(|session| last_values(session, id));
     }
     Ok(())
+}
+
+fn localize_scratch(session: &mut Session, id: NodeId) -> Result<()> {
+    for var in scratch_arrays(session.program(), &session.program().term(id)?) {
+        let global =
+            session.program().root().statements().iter().find(|item| item.declared() == [var.clone()]).map(Term::id);
+        _ = session.attempt(|session| {
+            global.map_or(Ok(()), |global| to_local(session, global))?;
+            localize(session, id, var.name())
+        });
+    }
+    Ok(())
+}
+
+/// A pointer that an inner loop subscripts would need a copy for each iteration once the loops change places.
+fn inline_rows(session: &mut Session, id: NodeId) -> Result<()> {
+    let term = session.program().term(id)?;
+    let Some(body) = term.as_loop().map(|header| &header.body) else { return Ok(()) };
+    let is_row = |statement: &&Term| {
+        let Kind::Let(var, Some(value)) = statement.kind() else { return false };
+        let is_cell =
+            |part: &&Term| matches!(part.kind(), Kind::Index(own, _) | Kind::Deref(own) if own.as_read() == Some(var));
+        let is_in_loop = |part: &Term| part.as_loop().is_some() && part.mentions(var);
+        var.ty().is_pointer()
+            && !var.ty().qualifiers.restrict
+            && offsets(value).is_some()
+            && body.descendants().filter(is_cell).count() == mentions(body, var)
+            && body.descendants().any(is_in_loop)
+    };
+    for declaration in body.statements().iter().rev().filter(is_row) {
+        _ = session.attempt(|session| inline(session, declaration.id()));
+    }
+    Ok(())
+}
+
+/// Whether the loop only runs nests over a grid and exchanges its buffers, so that it could be tiled in time.
+pub fn sweeps_between_buffers(term: &Term) -> bool {
+    let Some(header) = term.as_loop() else { return false };
+    let statements = statements_of(&header.body);
+    let (sweeps, others): (Vec<_>, Vec<_>) = statements.iter().partition(|own| own.as_loop().is_some());
+    let is_set = |own: &&Term| matches!(own.kind(), Kind::Set { .. });
+    !sweeps.is_empty() && others.iter().any(is_set) && others.iter().all(|own| exchange(own).is_some() || is_spare(own))
+}
+
+/// Whether the loop looks for an extreme whose position, or whose order, keeps it from being a reduction.
+pub fn searches_in_order(program: &Program, term: &Term) -> bool {
+    let (Some(search), Ok(function)) = (Search::of(term), program.function_around(term.id())) else { return false };
+    let is_reduction = search.best.ty().as_int().is_some()
+        || program.options().relaxed
+        || is_exact_extremum(&function, &Variables::of(&function), search.best, search.extremum.op);
+    let count = term.child(1).constant_value().zip(term.child(0).constant_value()).map(|(stop, start)| stop - start);
+    (search.results.len() > 1 || !is_reduction) && count.is_none_or(|count| count >= SHORTEST)
 }
 
 /// `if (x > m) m = x;` and its kin.

@@ -10,6 +10,7 @@ pub use parts::Part;
 use optitrust_analysis::{Affine, Condition, Known, Meaning, Region, Symbol, affine_term, defined, hazard};
 use optitrust_ast::{BinOp, Kind, Term, Type};
 use optitrust_isl::Atom;
+use optitrust_legality::steady::Steady;
 
 /// The statements that work on the copy, and what is known just before them.
 pub struct Stage<'a> {
@@ -21,11 +22,24 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(region: &'a Region, statements: &'a [Term], loops_around: &[Term]) -> Self {
-        let headers = loops_around.iter().chain(&statements[..1]).filter_map(Term::as_loop);
+    /// `around` are the terms that hold the statements.
+    pub fn new(region: &'a Region, statements: &'a [Term], around: &[Term]) -> Self {
+        let headers = around.iter().chain(&statements[..1]).filter_map(Term::as_loop);
         let bounds = headers.flat_map(|header| [&header.start, &header.stop]);
-        let is_plain = |bound: &&Term| !bound.descendants().any(|part| matches!(part.kind(), Kind::Conditional(..)));
-        let evaluated = bounds.filter(is_plain).flat_map(Term::descendants).cloned().collect();
+        let variables = region.variables();
+        // The declarations on the way have been computed, from the same values if nothing assigns those.
+        let blocks = around.iter().filter(|term| matches!(term.kind(), Kind::Seq(_)) && !variables.writes.has_labels);
+        let earlier = blocks
+            .flat_map(|block| block.statements().iter().take_while(|own| own.path_to(statements[0].id()).is_none()));
+        let values = earlier.filter_map(|own| match own.kind() {
+            Kind::Let(var, Some(value)) if var.is_automatic() && var.ty().as_int().is_some() => Some(value),
+            _ => None,
+        });
+        let values = values.filter(|value| Steady::is_fixed(value, variables));
+        let has_choice =
+            |part: &Term| matches!(part.kind(), Kind::Conditional(..) | Kind::Binary(BinOp::And | BinOp::Or, ..));
+        let is_plain = |value: &&Term| !value.descendants().any(has_choice);
+        let evaluated = bounds.chain(values).filter(is_plain).flat_map(Term::descendants).cloned().collect();
         Self { region, statements, context: (*region.point(&statements[0]).context).clone(), evaluated }
     }
 
@@ -40,7 +54,10 @@ impl<'a> Stage<'a> {
     }
 
     fn is_safe(&self, term: &Term) -> bool {
-        let is_evaluated = |part: &Term| self.evaluated.iter().any(|known| known.same_as(part));
+        // Where one field of a structure has been read, the others are there too.
+        let are_neighbours = |a: &Term, b: &Term| record_read(a).zip(record_read(b)).is_some_and(|(a, b)| a.same_as(b));
+        let is_evaluated =
+            |part: &Term| self.evaluated.iter().any(|known| known.same_as(part) || are_neighbours(known, part));
         hazard(term, &mut |part| if is_evaluated(part) { Known::Whole } else { Known::Nothing }).is_none()
     }
 
@@ -53,6 +70,14 @@ impl<'a> Stage<'a> {
     fn is_parallel(statement: &Term) -> bool {
         statement.as_loop().is_some_and(|header| header.mode.parallel.is_some())
     }
+}
+
+/// The structure of which the term reads a number or a pointer.
+fn record_read(term: &Term) -> Option<&Term> {
+    let Kind::Get(place) = term.kind() else { return None };
+    let Kind::Field(record, _) = place.kind() else { return None };
+    let is_plain = !place.ty().is_watched() && (term.ty().is_arithmetic() || term.ty().is_pointer());
+    record.ty().as_record().filter(|own| is_plain && !own.is_union).map(|_| record)
 }
 
 /// C for an index or a bound, as a signed number.

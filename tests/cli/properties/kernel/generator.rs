@@ -1,7 +1,7 @@
 //! Random blocks and statements.
 
 use super::{
-    Statement,
+    Start, Statement,
     cells::{self, Cells, DOUBLE, FLOAT, Number, Range, UNUSUAL},
     loops::Header,
     pick,
@@ -85,10 +85,11 @@ impl<'a> Generator<'a> {
         }
     }
 
-    pub fn body(&mut self, is_classic: bool) -> Vec<Statement> {
+    pub fn body(&mut self, start: Start) -> Vec<Statement> {
         let nests = 1 + self.random.usize(..3) / 2;
         let mut body = match self.one_in(5) {
-            _ if is_classic => self.classic(),
+            _ if start == Start::Classic => self.classic(),
+            _ if start == Start::Idiom => vec![self.idiom()],
             true => self.stencil(),
             false if self.one_in(6) => vec![if self.random.bool() { self.walk() } else { self.branches() }],
             false => vec![],

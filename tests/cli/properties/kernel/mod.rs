@@ -5,6 +5,7 @@
 
 mod cells;
 mod generator;
+mod idioms;
 mod loops;
 mod pragmas;
 mod shapes;
@@ -20,8 +21,10 @@ use generator::Generator;
 use std::collections::BTreeSet;
 
 /// What a kernel that holds the first text needs before it, and the feature that it then has.
-const DECLARATIONS: [(&str, &str, &str); 17] = [
+const DECLARATIONS: [(&str, &str, &str); 21] = [
     ("sqrt", "#include <math.h>", "math.h"),
+    ("fabsf", "#include <math.h>", "math.h"),
+    ("fmaxf", "#include <math.h>", "math.h"),
     ("bool", "#include <stdbool.h>", "bool"),
     ("malloc", "#include <stdlib.h>", "malloc"),
     ("AT$", "#define AT$(row, column) ((row) * ld + (column))", "macros"),
@@ -36,9 +39,28 @@ const DECLARATIONS: [(&str, &str, &str); 17] = [
     ("own_cells", "extern __thread float own_cells[40];", "thread-locals"),
     ("own_columns", "extern int own_columns;\n#pragma omp threadprivate(own_columns)", "threadprivate"),
     ("port", "extern volatile unsigned port;", "volatile"),
+    (
+        "rows$",
+        "static void rows$(void *table, const volatile void *cells, long pitch, int last, int period) {\n  \
+         for (int row = 0; row <= last || row <= 8; row++) {\n    \
+         const volatile char *start = (const volatile char *)cells + (row ^ (row < 8)) % period * pitch;\n    \
+         __builtin_memcpy((char *)table + row * sizeof start, &start, sizeof start);\n  }\n}",
+        "tables of rows",
+    ),
+    ("spare$", "static double spare$[40];", "static scratch"),
     ("half$", "static double half$(double x) { return x * 0.5; }", "calls"),
     ("bump$", "static void bump$(unsigned *cell, int by) { *cell = *cell * 3 + by; }", "calls"),
 ];
+
+/// What a kernel starts with.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    Any,
+    /// A nest for which `optimize` has a shape.
+    Classic,
+    /// A nest that needs a normal form.
+    Idiom,
+}
 
 #[derive(Clone)]
 pub struct Kernel {
@@ -53,10 +75,9 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    /// With `is_classic`, it starts with a nest for which `optimize` has a shape.
-    pub fn random(seed: u64, build: &Build, is_classic: bool, random: &mut Rng) -> Self {
+    pub fn random(seed: u64, build: &Build, start: Start, random: &mut Rng) -> Self {
         let mut generator = Generator::new(random, build);
-        let body = generator.body(is_classic);
+        let body = generator.body(start);
         let Generator { cells, features, .. } = generator;
         let has_pragma = features.contains(pragmas::OPENMP);
         let (is_restrict, hides_pragma_words) = (random.u8(..4) == 0, !has_pragma && random.u8(..25) == 0);

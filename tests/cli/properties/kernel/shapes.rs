@@ -31,23 +31,23 @@ impl Generator<'_> {
         }
     }
 
-    fn counted(&mut self, size: &str, body: impl FnOnce(&mut Self) -> Vec<Statement>) -> Statement {
+    pub fn counted(&mut self, size: &str, body: impl FnOnce(&mut Self) -> Vec<Statement>) -> Statement {
         let header = self.header_of(&format!("for (int @ = 0; @ < {size}; @++)"), "@");
         self.repeat(header, body)
     }
 
-    fn over(&mut self, usual: &'static str, body: impl FnOnce(&mut Self, &str) -> Vec<Statement>) -> Statement {
+    pub fn over(&mut self, usual: &'static str, body: impl FnOnce(&mut Self, &str) -> Vec<Statement>) -> Statement {
         let size = if self.one_in(4) { self.size() } else { usual };
         let header = self.header_up_to(size, false);
         self.repeat(header.clone(), |this| body(this, &header.value))
     }
 
-    fn sweep(&mut self, body: impl FnOnce(&mut Self, &str, &str) -> Vec<Statement>) -> Statement {
+    pub fn sweep(&mut self, body: impl FnOnce(&mut Self, &str, &str) -> Vec<Statement>) -> Statement {
         self.over("n", |this, i| vec![this.over("m", |this, j| body(this, i, j))])
     }
 
     /// A cell of one of the two matrices that are written, or of those that are read.
-    fn matrix(&mut self, is_written: bool, row: &str, column: &str) -> Value {
+    pub fn matrix(&mut self, is_written: bool, row: &str, column: &str) -> Value {
         let (row, column) = if self.one_in(4) { (column, row) } else { (row, column) };
         let [flat, grid] = if is_written { ["p", "g"] } else { ["q", "h"] };
         if self.random.bool() { self.flat(flat, row, column) } else { self.grid(grid, row, column) }
@@ -89,10 +89,14 @@ impl Generator<'_> {
             "while (left-- > 0)",
             "for (int e = 0; e < n; e++, left--)",
             "for (; left > 0; left--)",
+            "for (; left >= 2; left -= 2)",
+            "while ((left -= 3) >= 0)",
+            "do",
         ]);
         let (written, read) = (self.pick(&["*to++", "to[at++]"]), self.pick(&["*from++", "from[left > 0]"]));
         let body = vec![Statement::simple(format!("{written} = {read};"))];
-        let last = Statement::simple(self.pick(&["c += left + at;", "(void)at;"]));
+        let end = if header == "do" { "while (--left); " } else { "" };
+        let last = Statement::simple(format!("{end}{}", self.pick(&["c += left + at;", "(void)at;"])));
         Statement::block("if (n > 0)", vec![Statement::simple(start), Statement::block(header, body), last])
     }
 

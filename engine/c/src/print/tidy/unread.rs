@@ -1,6 +1,6 @@
 //! Locals that rewriting has left unread, such as the buffer of a loop that turned out empty.
 
-use optitrust_ast::{Kind, Outcome, PrivateCopy, Term, Type, Var};
+use optitrust_ast::{Kind, Outcome, PrivateCopy, Storage, Term, Type, Var};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Follows the declaration of each with `(void)name;`, unless the source gets the same warning for it.
@@ -15,7 +15,9 @@ fn unread_locals(function: &Term) -> BTreeMap<Var, bool> {
     let (mut unread, mut stores) = (BTreeMap::new(), BTreeSet::new());
     for term in function.descendants() {
         match term.kind() {
-            Kind::Let(var, _) if var.is_automatic() => unread.extend([(var.clone(), false)]),
+            Kind::Let(var, _) if var.is_automatic() || var.storage() == Storage::Static => {
+                unread.extend([(var.clone(), false)])
+            }
             Kind::Set { place, .. } | Kind::Increment { place, .. } => stores.extend([whole(place).id()]),
             _ => {}
         }

@@ -2,7 +2,7 @@ use crate::{
     Args, Call, Example, Param, ParamType, Session, Step,
     staging::{Layout, Part, Stage, Use, spelled},
 };
-use optitrust_analysis::{Access, Base, Condition, Mode, Pair, Proof, Region, Selector};
+use optitrust_analysis::{Access, Base, Condition, Meaning, Mode, Pair, Proof, Region, Selector};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Storage, Term, Type, Var};
 use optitrust_kernel::Position;
 use optitrust_legality::bounds;
@@ -152,7 +152,7 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
         })?;
         proof.assume(region.premises().iter().cloned());
 
-        let stage = Stage::new(&region, statements, &edit.loops_around(start)?);
+        let stage = Stage::new(&region, statements, &edit.ancestors(start)?);
         let uses = uses_of(&cells);
         let packed = std::iter::once_with(|| Layout::packed(&stage, &uses)).filter(|_| is_packed);
         let boxes = [true, false].into_iter().map(|splits| Layout::boxed(&stage, &uses, splits));
@@ -246,13 +246,26 @@ fn cells_of<'a>(region: &'a Region, statements: &[Term], var: &Var, along: &[Str
         |why: &str, term: &Term| Diagnostic::refused(format!("`{var}` cannot be staged: {why}")).at(term, "used here");
     let is_pointer_itself =
         |access: &Access| var.ty().is_pointer() && access.location.base == Base::Object { var: var.clone(), depth: 0 };
-    let is_direct =
-        |access: &&Access| access.term.is_place() && access.term.root_var() == Some(var) && !is_pointer_itself(access);
+    let table_of = |access: &Access| access.location.base.table().and_then(|table| table.base.var()).cloned();
+    let is_wanted = |access: &Access| along.iter().all(|index| access.location.moves_with(index));
+    // Of a table or a structure of pointers, the cells behind those pointers are staged.
+    let depth_of = |access: &Access| match &access.location.base {
+        base if base.table().is_some() => 2,
+        Base::Pointer { value, .. } if matches!(value.meaning(), Meaning::Load(_)) => 1,
+        _ => 0,
+    };
+    let is_rooted = |access: &&Access| access.term.root_var() == Some(var) || table_of(access).as_ref() == Some(var);
+    let deepest = region.accesses().iter().filter(is_rooted).filter(|access| is_wanted(access)).map(depth_of).max();
+    let is_cell = |access: &Access| {
+        access.term.is_place()
+            && !is_pointer_itself(access)
+            && deepest.is_none_or(|deepest| deepest == 0 || depth_of(access) == deepest && is_wanted(access))
+    };
+    let is_direct = |access: &&Access| is_cell(access) && access.term.root_var() == Some(var);
     let is_inner =
         |pointer: &Var| statements.iter().flat_map(Term::descendants).any(|term| term.declared().contains(pointer));
-    let is_derived = |access: &&Access| {
-        access.term.is_place() && access.location.base.var() == Some(var) && !is_pointer_itself(access)
-    };
+    let is_derived =
+        |access: &&Access| is_cell(access) && access.location.base.var().or(table_of(access).as_ref()) == Some(var);
     let first =
         region.accesses().iter().find(is_direct).or_else(|| region.accesses().iter().find(is_derived)).ok_or_else(
             || {
@@ -265,7 +278,7 @@ fn cells_of<'a>(region: &'a Region, statements: &[Term], var: &Var, along: &[Str
         let is_through_inner = access.term.is_place()
             && access.location.base == first.location.base
             && access.term.root_var().is_some_and(is_inner);
-        if !is_direct(&access) && !is_through_inner || !along.iter().all(|index| access.location.moves_with(index)) {
+        if !is_direct(&access) && !is_through_inner || !is_wanted(access) {
             others.push(access);
             continue;
         }
@@ -426,6 +439,11 @@ pub(crate) fn original_cell(cell: &Access, layout: &Layout) -> Option<Term> {
     let base = &cell.location.base;
     if layout.subscripts.is_empty() {
         return base.var().map(Term::var);
+    }
+    if let Some(table) = base.table() {
+        let [row, column] = &layout.subscripts[..] else { return None };
+        let (pointer, _) = table.row_pointer(table.base.address()?, spelled(&row.affine())?)?;
+        return Some(pointer.index(spelled(&column.affine())?)).filter(|place| place.ty().same_as(cell.term.ty()));
     }
     let address = base.address()?;
     let rank = 1 + address.ty().element()?.dimensions().len();

@@ -6,6 +6,7 @@ pub mod matrix_biject;
 pub mod matrix_delocalize;
 pub mod matrix_elim;
 pub mod matrix_inline_constant;
+pub mod matrix_localize;
 pub mod matrix_mops;
 pub mod matrix_recover_dims;
 pub mod matrix_reorder_dims;

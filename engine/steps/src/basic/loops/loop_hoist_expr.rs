@@ -119,7 +119,7 @@ pub fn hoist_expr(
         })?;
         proof.assume(region.premises().iter().cloned());
 
-        let stage = Stage::new(&region, statements, &edit.loops_around(statements[0].id())?);
+        let stage = Stage::new(&region, statements, &edit.ancestors(statements[0].id())?);
         let used = |subscripts| Use { loops: point.loops.to_vec(), domain: domain.clone(), subscripts };
         // A read of one cell is spelled from its subscripts, which then need no casts.
         let cell = own.last().filter(|access| matches!(value.kind(), Kind::Get(place) if place.is(&access.term)));

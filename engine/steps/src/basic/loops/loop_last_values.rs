@@ -10,6 +10,7 @@ use optitrust_kernel::{
     reorder::with_index,
 };
 use optitrust_legality::{
+    concurrency::refuse_directives,
     count::Count,
     entry::{entry_test, under},
     motion::{in_long, refuse_skippable, tidied, writes},
@@ -130,11 +131,9 @@ impl Slice {
             return Err(Diagnostic::refused(format!("the last values depend on `{var}` of earlier iterations"))
                 .at(body, "in this loop"));
         }
-        let is_plain = |part: &Term| match part.kind() {
-            Kind::Call(..) | Kind::Opaque(_) => program.is_pure(part),
-            _ => part.directives().is_empty(),
-        };
+        let is_plain = |part: &Term| !matches!(part.kind(), Kind::Call(..) | Kind::Opaque(_)) || program.is_pure(part);
         for statement in &self.statements {
+            refuse_directives(statement)?;
             let stores = writes(region.accesses_in(statement)).any(|access| !is_register(region, access));
             if stores || !statement.descendants().all(is_plain) {
                 return Err(Diagnostic::refused("a statement that computes a last value has another effect")

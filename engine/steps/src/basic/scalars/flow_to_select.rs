@@ -1,6 +1,7 @@
 use crate::{Call, Example, Param, Session, Step};
-use optitrust_analysis::Variables;
-use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
+use optitrust_analysis::{Extremum, Variables, is_exact_extremum};
+use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Term, Var};
+use optitrust_kernel::Edit;
 use optitrust_legality::{
     evaluation::{assigned, is_bit_field},
     motion::refuse_unset,
@@ -10,9 +11,10 @@ pub const STEP: Step = Step {
     name: "Flow.to_select",
     params: &[Param::TARGET],
     summary: "Writes an `if` that only assigns one number as an assignment with `?:`. A running minimum or maximum then \
-        counts as a reduction.",
+        counts as a reduction. So does `m = fmax(m, x)`, which becomes `m = x > m ? x : m`.",
     condition: "Both branches assign the same cell. Without `else`, it is a local variable that has a value and that no \
-        pointer reaches, so that no store is added. The test and the cell's subscripts have no effect.",
+        pointer reaches, so that no store is added. The test and the cell's subscripts have no effect. For `fmin` and `fmax`, \
+        `m` never holds a NaN or -0.0, as when it starts at 0 and `x` is a `fabs`; or `--fp relaxed` is given.",
     example: Example {
         c: "\
 int kernel(int n, const int *a) {
@@ -35,9 +37,32 @@ pub fn only_assignment(block: &Term) -> Option<(&Term, &Term)> {
     Some((place, value))
 }
 
+/// `m = fmax(m, x)` and its kin.
+pub fn called_extremum(statement: &Term) -> Option<(&Var, Extremum<'_>)> {
+    let Kind::Set { place, op: None, value } = statement.kind() else { return None };
+    Some((place.as_var()?, Extremum::called(value, place.as_var()?)?))
+}
+
+fn compared(edit: &mut Edit, statement: &Term, var: &Var, &Extremum { op, candidate, .. }: &Extremum) -> Result<()> {
+    edit.prove(|edit| {
+        let function = edit.function_around(statement.id())?;
+        let is_exact = edit.options().relaxed || is_exact_extremum(&function, &Variables::of(&function), var, op);
+        edit.because("no NaN is kept, and no zero meets the other");
+        (is_exact && edit.is_pure(statement.child(1)) && !var.ty().is_watched()).then_some(()).ok_or_else(|| {
+            Diagnostic::refused(format!("`{var}` may hold a NaN or -0.0, for which a comparison gives another result"))
+                .at(statement, "here")
+        })
+    })?;
+    let test = Term::binary(if op == BinOp::Max { BinOp::Gt } else { BinOp::Lt }, candidate.clone(), Term::read(var));
+    edit.replace(statement.child(1).id(), Term::conditional(test, candidate.duplicate(), Term::read(var)))
+}
+
 pub fn to_select(session: &mut Session, id: NodeId) -> Result<()> {
     session.basic(Call::new(STEP.name).arg(id), |edit| {
         let term = edit.term(id)?;
+        if let Some((var, extremum)) = called_extremum(&term) {
+            return compared(edit, &term, var, &extremum);
+        }
         let Kind::If(test, yes, no) = term.kind() else {
             return Err(Diagnostic::unusable("the target is not an `if`").at(&term, "it matches this"));
         };

@@ -26,3 +26,4 @@ pub mod variable_local_name;
 pub mod variable_localize;
 pub mod variable_rename;
 pub mod variable_reuse;
+pub mod variable_to_local;

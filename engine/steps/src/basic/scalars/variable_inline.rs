@@ -6,14 +6,14 @@ use optitrust_legality::{
     evaluation::assigned,
     forwarding::{up_to_last_use, users, writes_before},
     motion::keep_apart,
-    projection::substitute,
+    projection::{substitute, with_subscripts},
 };
 
 pub const STEP: Step = Step {
     name: "Variable.inline",
     params: &[Param::TARGET],
     summary: "Replaces each use of a variable by its initialiser, and removes its declaration. For a structure, a field \
-        becomes its member of the initialiser.",
+        becomes its member of the initialiser. For a pointer such as `a + k`, `p[i]` becomes `a[k + i]`.",
     condition: "The variable is never assigned, and its address is not taken. The initialiser has no effect, and nothing \
         changes what it reads before a use. A global must be a constant.",
     example: Example {
@@ -88,7 +88,7 @@ pub fn inline(session: &mut Session, id: NodeId) -> Result<()> {
             return Err(refuse("points to a string, of which each copy may have another address"));
         }
 
-        let replaced = substitute(&block, &var, &assigned(&init, var.ty()));
+        let replaced = substitute(&with_subscripts(&block, &var, &init), &var, &assigned(&init, var.ty()));
         edit.replace(block.id(), replaced.clone())?;
         let is_shared = edit.function_around(id).is_err();
         let is_needed =

@@ -1,0 +1,12 @@
+// script: Loop.elim_swap([cFor("t")])
+// expect: refuse
+// says: may end early
+void kernel(int steps, int n, int *a, int *b) {
+  for (int t = 0; t < steps; t++) {
+    for (int i = 0; i < n; i++) b[i] = a[i + 1] / 2;
+    if (t == 1) continue;
+    int *spare = a;
+    a = b;
+    b = spare;
+  }
+}

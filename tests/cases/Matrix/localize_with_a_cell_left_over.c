@@ -1,0 +1,10 @@
+// script: Matrix.localize([cFor("i")], var="row")
+// expect: refuse
+// says: may hold a value from before the iteration
+void kernel(int n, double *a) {
+  double row[8] = {0};
+  for (int i = 0; i < n; i++) {
+    for (int j = 1; j < 8; j++) row[j] = a[8 * i + j];
+    for (int j = 0; j < 8; j++) a[8 * i + j] = row[7 - j];
+  }
+}

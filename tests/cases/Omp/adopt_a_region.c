@@ -1,0 +1,14 @@
+// script: Omp.adopt([cFunDef("kernel"), dBody, dChild(1)])
+// overlap: no
+// shows: omp parallel for schedule\(static, ?2\)
+// lacks: nowait
+void kernel(int n, double *a, double *b) {
+  double t = 1;
+#pragma omp parallel firstprivate(t)
+  {
+#pragma omp for nowait
+    for (int i = 0; i < n; i++) a[i] *= t;
+#pragma omp for schedule(static, 2)
+    for (int i = 0; i < n; i++) b[i] += t;
+  }
+}

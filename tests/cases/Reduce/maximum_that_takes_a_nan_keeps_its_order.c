@@ -1,0 +1,13 @@
+// script: Loop.swap([cFor("j")])
+// expect: refuse
+// says: `most`
+#include <math.h>
+double kernel(int n, int m, const double *a) {
+  double most = 0;
+  for (int j = 0; j < m; j++)
+    for (int i = 0; i < n; i++) {
+      double own = fabs(a[i * m + j]);
+      most = most > own ? most : own;
+    }
+  return most;
+}
