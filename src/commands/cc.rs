@@ -1,7 +1,7 @@
 //! `optitrust cc`.
 
-use crate::{commands::replay::Silent, conclude, input::Input, report::Report, safety_net};
-use optitrust_ast::{Diagnostic, Result, SourceFile};
+use crate::{account::is_rewritten, commands::replay::Silent, conclude, input::Input, report::Report, safety_net};
+use optitrust_ast::{Diagnostic, Result, SourceFile, Term};
 use optitrust_kernel::{Options, Program};
 use optitrust_project::{Invocation, Script, Scripts, launcher};
 use optitrust_steps::Session;
@@ -38,6 +38,9 @@ pub fn run(args: Args) -> Result<()> {
 
 fn rewrite(invocation: &Invocation, source: &Path, script: &Script) -> Result<Vec<u8>> {
     let replayed = Input::of_command(invocation, source, &script.with).and_then(|input| {
+        if is_patched(&input, script) {
+            return Ok(input.unit.source.bytes.clone());
+        }
         let (session, code) = replay(&input, &script.file)?;
         safety_net::check(&session, &code, &mut Report::silent())?;
         conclude::report_steps(&session, &mut Report::new(false));
@@ -47,6 +50,14 @@ fn rewrite(invocation: &Invocation, source: &Path, script: &Script) -> Result<Ve
         let path = script.path.display();
         error.help(format!("run `optitrust speedup` again, or delete {path} to compile the source as it is"))
     })
+}
+
+/// Whether the patch of the run that saved the script has been applied, so that the source has its steps already.
+fn is_patched(input: &Input, script: &Script) -> bool {
+    let program = Program::new(input.unit.clone(), Options::default());
+    let has_steps = |own: &&Term| own.as_function().is_some_and(|function| script.is_saved_for(function.var.name()));
+    script.has_made(&input.unit.source.bytes)
+        || program.functions().filter(has_steps).any(|own| is_rewritten(&program, own))
 }
 
 /// The script sets its own options.

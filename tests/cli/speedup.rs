@@ -71,6 +71,8 @@ fn a_gain_is_kept_explained_and_usable_and_a_second_run_resumes() {
         "{launched}{patched}"
     );
 
+    assert_eq!(sandbox.shell(&format!("CC='optitrust cc cc' make -sB; {code}")).exits(0).stdout, patched);
+
     assert!(["<img", "<b>\"", "://"].iter().all(|markup| !sandbox.read("fast.html").contains(markup)));
     let measure = "<script>document.title = [...document.querySelectorAll('.bar span, .point circle, .roof, .added')]
         .filter(part => part.getBoundingClientRect().width > 0).map(part => part.getAttribute('class') || part.tagName).join()</script>";

@@ -1,6 +1,9 @@
 //! A value that is held at a fixed place, such as `n`, `s.size`, `p->n` or `dims[0]`, and that code may be specialised on.
 
-use crate::motion::{keep_apart, writes};
+use crate::{
+    evaluation::{is_bit_field, sequencer},
+    motion::{keep_apart, writes},
+};
 use optitrust_analysis::{Proof, Variables};
 use optitrust_ast::{Kind, Result, Term, Var};
 use optitrust_kernel::{Position, Program};
@@ -12,7 +15,7 @@ pub struct Held {
 }
 
 impl Held {
-    /// `None` unless the term reads a variable, or goes from one through fields and constant subscripts.
+    /// `None` unless the term reads a variable, or goes from one through fields and constant subscripts to no bit-field.
     pub fn new(read: Term) -> Option<Self> {
         fn root(term: &Term) -> Option<&Var> {
             match term.kind() {
@@ -22,7 +25,7 @@ impl Held {
                 _ => None,
             }
         }
-        let root = root(&read).filter(|_| matches!(read.kind(), Kind::Get(_)))?.clone();
+        let root = root(&read).filter(|_| matches!(read.kind(), Kind::Get(_)) && !is_bit_field(&read))?.clone();
         Some(Self { read, root })
     }
 
@@ -32,6 +35,23 @@ impl Held {
 
     pub fn is_read_by(&self, code: &Term) -> bool {
         code.descendants().any(|part| part.same_as(&self.read))
+    }
+
+    /// Whether the statement surely reads it before it does anything.
+    pub fn is_read_first_by(&self, statement: &Term) -> bool {
+        let parts = match statement.kind() {
+            Kind::For(header) => vec![&header.start, &header.stop],
+            Kind::If(test, ..) | Kind::Let(_, Some(test)) => vec![test],
+            _ => vec![],
+        };
+        let surely_reads = |part: &&Term| {
+            let reads = part.descendants().filter(|own| own.same_as(&self.read));
+            let mut ways = reads.filter_map(|own| part.path_to(own.id())).map(|path| part.along(&path));
+            ways.any(|way| sequencer(&Vec::from_iter(way.into_iter().cloned())).is_none())
+        };
+        statement.directives().is_empty()
+            && !parts.iter().any(|part| part.has_effects())
+            && parts.iter().any(surely_reads)
     }
 
     pub fn replace_in(&self, code: &Term, value: &Term) -> Term {

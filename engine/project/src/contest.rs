@@ -4,7 +4,7 @@
 //! top of the earlier heats' winners, and probes that time them. The builds then take turns.
 
 use crate::{
-    Request,
+    Request, Script,
     builder::{Builder, Programs},
     expected::Expected,
     hot::Hot,
@@ -403,7 +403,7 @@ impl Replayer<'_> {
         for (hot, own) in choices {
             let (function, candidate) = (&self.sources.functions[hot.function], &hot.candidates[own]);
             let (steps, with) = scripts.entry(function.source).or_default();
-            *steps += &format!("\n# {}\n{}", function.name, candidate.script);
+            *steps += &Script::section(&function.name, &candidate.script);
             with.extend(candidate.with.iter().cloned());
         }
         let replay = |(source, (steps, with)): (usize, (String, BTreeSet<PathBuf>))| {

@@ -10,6 +10,7 @@ use std::{
 
 const DEFAULT: &str = "optitrust";
 const HEADING: &str = "# Written by `optitrust speedup`, which replaces it unless it is edited. ";
+const MAKES: &str = "# A source that is patched to this digest is compiled as it is: ";
 const WITH: &str = "# with: ";
 
 /// The folder. A relative one is looked for beside each folder above a source.
@@ -70,9 +71,25 @@ fn owner(path: &Path) -> Option<u32> {
 
 impl Script {
     /// The text of a script that `speedup` saves. `with` are paths in the project.
-    pub(crate) fn text(steps: &str, with: &[PathBuf]) -> String {
-        let body = String::from_iter(with.iter().map(|other| format!("{WITH}{}\n", other.display()))) + steps;
+    pub(crate) fn text(steps: &str, with: &[PathBuf], code: &[u8]) -> String {
+        let body = String::from_iter(with.iter().map(|other| format!("{WITH}{}\n", other.display())));
+        let body = format!("{MAKES}{}\n{body}{steps}", digest(code));
         format!("{HEADING}{}\n{body}", &digest(&body)[..8])
+    }
+
+    /// One function's part of those steps.
+    pub(crate) fn section(function: &str, steps: &str) -> String {
+        format!("\n# {function}\n{steps}")
+    }
+
+    /// Whether `speedup` has saved it with steps for this function.
+    pub fn is_saved_for(&self, function: &str) -> bool {
+        !self.is_users() && String::from_utf8_lossy(&self.file.bytes).contains(&Self::section(function, ""))
+    }
+
+    /// Whether `speedup` has got this code from it.
+    pub fn has_made(&self, code: &[u8]) -> bool {
+        String::from_utf8_lossy(&self.file.bytes).contains(&format!("{MAKES}{}", digest(code)))
     }
 
     /// Whether a person has written or edited it.

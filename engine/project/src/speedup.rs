@@ -159,8 +159,10 @@ fn run_phases<'a>(
     let changes = contest.replayer().changes(&contest.chosen, Deadline::default())?.map_err(Diagnostic::refused)?;
     let findings =
         Findings { contest: &contest, profile: &survey.profile, changes: &changes, whole: &whole, refuted: &refuted };
+    // From here Ctrl-C only cuts the explanations short.
+    let catch = CatchInterrupt::start();
     let mut account = report::account(&findings, if was_interrupted { Deadline(Some(start)) } else { deadline });
-    account.ending = ending(was_interrupted, is_cut_short);
+    account.ending = ending(catch.end() || was_interrupted, is_cut_short);
     Ok(outcome(request, sources, &changes, account))
 }
 
@@ -240,7 +242,7 @@ fn outcome(request: &Request, sources: &Sources, changes: &[Change], account: Ac
         match changes.iter().find(|change| change.source == number) {
             Some(Change { steps, with, rewritten, .. }) => {
                 outcome.patch.extend(patch::unified(&source.path, &source.unit.source.bytes, &rewritten.code));
-                outcome.scripts.push((path, Script::text(steps, with)));
+                outcome.scripts.push((path, Script::text(steps, with, &rewritten.code)));
             }
             None => outcome.stale_scripts.extend(path.is_file().then_some(path)),
         }

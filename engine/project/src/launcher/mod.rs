@@ -3,7 +3,7 @@
 mod dependencies;
 mod stand_in;
 
-use crate::{Invocation, Script, Scripts, cannot_use, exchange::Exchange};
+use crate::{Invocation, Script, Scripts, cannot_use, exchange::Exchange, profile::has_probes};
 use optitrust_ast::{Diagnostic, Result, Severity};
 use std::{
     env,
@@ -77,7 +77,9 @@ fn compile(invocation: &Invocation, replacements: &[Replacement], trial: Option<
         }
     }
     let folder = optitrust_process::temporary(tempfile::tempdir).map_err(cannot_use(&env::temp_dir()))?;
-    let (mut flags, mut files) = (vec!["-w".to_owned()], vec![]);
+    // A text on trial may become a patch, which must get past the build's `-Werror`.
+    let is_silenced = trial.is_none() || replacements.iter().any(|own| has_probes(&own.text));
+    let (mut flags, mut files) = (Vec::from_iter(is_silenced.then(|| "-w".to_owned())), vec![]);
     for (number, Replacement { source, text, .. }) in replacements.iter().enumerate() {
         let stand_in = stand_in::write(Path::new(source), text, &folder.path().join(number.to_string()))?;
         flags.extend(stand_in.flags);

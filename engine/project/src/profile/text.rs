@@ -56,6 +56,10 @@ pub fn nests_of(function: &Term) -> Vec<(usize, usize)> {
     nests
 }
 
+pub fn has_probes(text: &[u8]) -> bool {
+    text.starts_with(RUNTIME.as_bytes())
+}
+
 pub fn with_probes(text: &[u8], probes: &[Probe]) -> Vec<u8> {
     let mut insertions: Vec<(usize, String)> = vec![];
     let bodies = bodies(text);

@@ -1,13 +1,11 @@
 use crate::{Call, Example, Param, ParamType, Session, Step};
-use optitrust_analysis::{Variables, Writes};
+use optitrust_analysis::{Variables, Writes, is_speculable};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Notes, Result, Term};
-use optitrust_kernel::{
-    Position,
-    copying::{check_copyable, copy},
-};
+use optitrust_kernel::copying::{check_copyable, copy};
 use optitrust_legality::{
     evaluation::assigned,
-    motion::{keep_apart, tidied, writes},
+    held::{Held, check_kept},
+    motion::tidied,
 };
 
 pub const STEP: Step = Step {
@@ -20,9 +18,10 @@ pub const STEP: Step = Step {
         Param::optional("mark_else", ParamType::Text, "None"),
     ],
     summary: "Puts `if (var == value)` round a statement, or round the body of a function, with a copy that has the \
-        constant for the variable in the first branch. The marks go on the two blocks.",
+        constant for the variable in the first branch. The marks go on the two blocks. `var` may be a field or a cell, \
+        such as `p->n`.",
     condition: "The variable is an integer that the code does not change, and the value a constant of its type. The code \
-        has no label and no changing `static` variable.",
+        has no label and no changing `static` variable. What is read through a pointer, it must read first thing.",
     example: Example {
         c: "\
 void kernel(int n, int stride, float *a) {
@@ -54,41 +53,40 @@ pub fn specialize(
         let (block, range) = edit.statements_at(id)?;
         let general = Term::seq(block.statements()[range.clone()].to_vec());
         let first = general.child(0).id();
-        let (var, constant) = (edit.variable_at(name, first)?, edit.parse_at(value, first)?);
-        let is_plain = !var.ty().is_watched();
-        if !var.ty().as_int().zip(constant.constant_value()).is_some_and(|(int, value)| is_plain && int.holds(value)) {
+        let is_part = name.contains(['.', '>', '[', '*']);
+        let read = if is_part { edit.parse_at(name, first)? } else { Term::read(&edit.variable_at(name, first)?) };
+        let (ty, constant) = (read.ty().clone(), edit.parse_at(value, first)?);
+        let fits = ty.as_int().zip(constant.constant_value()).is_some_and(|(int, value)| int.holds(value));
+        let Some(held) = Held::new(read).filter(|held| fits && !held.is_watched()) else {
             return Err(Diagnostic::refused(format!(
-                "`{var}` must be a plain integer variable, and `{value}` a constant that it can hold"
+                "`{name}` must be a plain integer variable, field or cell, and `{value}` a constant that it can hold"
             ))
             .at(&target, "the target"));
-        }
+        };
+        let var = &held.root;
         if range.len() < block.statements().len() && matches!(general.child(0).kind(), Kind::Let(..)) {
             return Err(Diagnostic::refused("a declaration cannot go under an `if`").at(&target, "this one"));
         }
-        if !general.free_vars().contains(&var) {
-            return Err(Diagnostic::unusable(format!("the target does not use a variable `{var}` from outside"))
+        if !general.free_vars().contains(var) || is_part && !held.is_read_by(&general) {
+            return Err(Diagnostic::unusable(format!("the target does not use a variable `{name}` from outside"))
                 .at(&target, "the target"));
         }
         check_copyable(&general)?;
-        let test = Term::binary(BinOp::Eq, Term::read(&var), assigned(&constant, &var.ty().promoted()));
+        let test = Term::binary(BinOp::Eq, held.read.duplicate(), assigned(&constant, &ty.promoted()));
         edit.prove(|edit| {
             let mut proof = edit.proof(first)?;
-            if Writes::of([&general]).vars.contains(&var) {
+            if Writes::of([&general]).vars.contains(var) {
                 return Err(Diagnostic::refused(format!("the code assigns `{var}`")).at(&target, "the target"));
             }
-            if !Variables::of(&edit.function_around(first)?).is_private(&var) {
-                let mut trial = edit.trial();
-                trial.insert(Position::Before(first), vec![test.clone()])?;
-                let region = trial.region_from(test.id(), 1 + range.len())?;
-                keep_apart(
-                    &region,
-                    region.accesses_in(&test),
-                    writes(region.accesses()),
-                    "take it for a constant",
-                    &mut proof,
-                )?;
+            if !is_speculable(&held.read) && !held.is_read_first_by(general.child(0)) {
+                return Err(Diagnostic::refused(format!("the test would read `{name}` where the code may not"))
+                    .at(&target, "the target")
+                    .help("`Specialize.assume` has a guard read it only where the code does"));
             }
-            edit.because(format!("`{var}` keeps the tested value throughout the copy"));
+            if is_part || !Variables::of(&edit.function_around(first)?).is_private(var) {
+                check_kept(&edit.trial(), &held, general.statements(), &mut proof)?;
+            }
+            edit.because(format!("`{name}` keeps the tested value throughout the copy"));
             Ok(())
         })?;
 
@@ -100,7 +98,8 @@ pub fn specialize(
         } else {
             general
         };
-        let special = copy(&general).substitute(&var, &assigned(&constant, var.ty()));
+        let (copied, constant) = (copy(&general), assigned(&constant, &ty));
+        let special = if is_part { held.replace_in(&copied, &constant) } else { copied.substitute(var, &constant) };
         let special = Term::seq(tidied(edit, first, special.statements().to_vec())?);
         let [yes, no] = [(special, marks[0]), (general, marks[1])]
             .map(|(block, mark)| block.with_notes(|notes| notes.marks.extend(mark.map(Into::into))));
