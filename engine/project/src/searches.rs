@@ -8,10 +8,11 @@ use crate::{
 };
 use optitrust_measure::process::Deadline;
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
-/// Of the time that is left after the profile, for each function's first search and for the others.
-const SHARES_OF_TIME: [f64; 2] = [0.6, 0.3];
+/// Of the time that is left after the profile. Each function's first search may take the larger, and a minor one the smaller.
+const LEAST_SHARE_OF_TIME: f64 = 0.25;
+const MOST_SHARE_OF_TIME: f64 = 0.6;
 /// A function with this share of the run gets several schedules, and one with less gets two.
 const LARGE_SHARE: f64 = 0.1;
 const SCHEDULES: usize = 4;
@@ -35,7 +36,15 @@ struct Search {
     wanted: usize,
 }
 
-pub fn search(request: &Request, sources: &Sources, jobs: &Jobs, hots: &mut [Hot], deadline: Deadline) {
+/// `timing` is the time to leave for the timings, if it can.
+pub fn search(
+    request: &Request,
+    sources: &Sources,
+    jobs: &Jobs,
+    hots: &mut [Hot],
+    timing: Duration,
+    deadline: Deadline,
+) {
     let mut searches = Vec::from_iter((0..hots.len()).flat_map(|hot| searches_of(hot, hots, sources)));
     searches.sort_by_key(|search| search.turn);
     let name = |hot: &Hot| format!("`{}` ({:.0}%)", hot.typical[0].function, 100.0 * hot.work.max(hot.share));
@@ -44,9 +53,15 @@ pub fn search(request: &Request, sources: &Sources, jobs: &Jobs, hots: &mut [Hot
         (request.progress)(&format!("searching {}", names.join(", ")));
     }
 
-    let [first_end, end] = SHARES_OF_TIME.map(|share| deadline.share(share));
+    let spare = (1.0 - timing.div_duration_f64(deadline.remaining())).clamp(LEAST_SHARE_OF_TIME, MOST_SHARE_OF_TIME);
+    let [first_end, end, minor_end] =
+        [MOST_SHARE_OF_TIME, spare, LEAST_SHARE_OF_TIME].map(|share| deadline.share(share));
     let run = |(position, Search { turn, hot, call, wanted }): (usize, &Search)| {
-        let deadline = if *turn == Turn::First { first_end } else { end };
+        let deadline = match turn {
+            Turn::First => first_end,
+            Turn::Minor => minor_end,
+            _ => end,
+        };
         let job = job_for(request, sources, &hots[*hot], Task::Search { call: call.clone(), wanted: *wanted });
         let found = match jobs.run::<Vec<Candidate>>(&job, deadline) {
             Ok(Err(_)) if !job.with.is_empty() => jobs.run(&Job { with: vec![], ..job }, deadline),

@@ -29,6 +29,10 @@ use std::{
 /// With no budget, a run takes this long at most, or as long as so many builds and runs.
 const USUAL_BUDGET: Duration = Duration::from_secs(170);
 const USUAL_TURNS: u32 = 25;
+/// What the timings of a typical run take.
+const BUILDS_TO_TIME: u32 = 14;
+const RUNS_TO_TIME: u32 = 50;
+const USUAL_REPLAY: Duration = Duration::from_secs(2);
 /// Of a budget, for ending processes and writing the results.
 const MARGIN: f64 = 0.04;
 /// Of a function's time, the share from which the rest does not count.
@@ -66,7 +70,7 @@ pub struct Outcome {
 #[derive(Serialize, Deserialize)]
 struct Survey {
     profile: Profile,
-    /// Of the profiled run, less the probes' own time.
+    /// Those for which the profiled run computed.
     seconds: f64,
     unsteady: BTreeMap<String, Unsteady>,
     digest: String,
@@ -139,10 +143,9 @@ fn run_phases<'a>(
             survey.inspect(|survey| jobs.memory.put(&"survey", survey))?
         }
     };
-    // Threads may together take longer than the run.
-    let probed_seconds: f64 = survey.profile.nodes.iter().map(|node| node.seconds).sum();
-    let mut hots = hot::find(&survey.profile, probed_seconds.max(survey.seconds.min(median(&seconds))), &sources);
-    search(request, &sources, &jobs, &mut hots, deadline);
+    let mut hots = hot::find(&survey.profile, survey.seconds, &sources);
+    let timing = BUILDS_TO_TIME * (builder.duration + USUAL_REPLAY) + RUNS_TO_TIME * first.finished.elapsed;
+    search(request, &sources, &jobs, &mut hots, timing, deadline);
 
     let (chosen, trials, run_seconds) = (BTreeMap::new(), BTreeMap::new(), median(&seconds));
     let (sources, hots, jobs, expected) = (&sources, &hots[..], &jobs, &expected);
@@ -195,7 +198,7 @@ fn survey(
     if let Some(slowdown) = [3, 2].into_iter().find(affordable) {
         expected.learn([&run.outputs, &runner.run_original(builder, &probed, slowdown, deadline)?.outputs]);
     }
-    let seconds = run.seconds() - run.profile.overhead;
+    let seconds = run.profile.busy_seconds(run.seconds());
     Ok(Survey { profile: run.profile, seconds, unsteady: expected.unsteady.clone(), digest: expected.digest() })
 }
 

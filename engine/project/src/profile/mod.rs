@@ -56,7 +56,7 @@ pub struct Profile {
     pub nodes: Vec<Node>,
     pub samples: Vec<Sample>,
     /// The seconds that the probes themselves took, which the nodes do not count.
-    pub overhead: f64,
+    overhead: f64,
 }
 
 impl Profile {
@@ -98,6 +98,12 @@ impl Profile {
             }
         }
         profile
+    }
+
+    /// Of a run that took `elapsed`, without the probes and the waiting. Threads may together take longer than the run.
+    pub fn busy_seconds(&self, elapsed: f64) -> f64 {
+        let idle: f64 = self.nodes.iter().map(|node| node.idle_seconds).sum();
+        (elapsed - self.overhead - idle).max(self.nodes.iter().map(|node| node.seconds).sum())
     }
 
     /// The node's function, and then those that it is called from.

@@ -40,8 +40,7 @@ pub fn account(findings: &Findings, deadline: Deadline) -> Account {
     if listed.iter().any(|own| !contest.chosen.contains_key(own)) && !deadline.has_passed() {
         (request.progress)("looking at what stays");
     }
-    let mut functions: Vec<Entry> = listed.par_iter().map(|&own| findings.entry(own, deadline)).collect();
-    functions.sort_by(|a, b| b.share.total_cmp(&a.share));
+    let functions = listed.par_iter().map(|&own| findings.entry(own, deadline)).collect();
     let file = |change: &Change| {
         let source = &sources.files[change.source];
         let diff = patch::unified(&source.path, &source.unit.source.bytes, &change.rewritten.code);

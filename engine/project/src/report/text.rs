@@ -104,7 +104,9 @@ impl Account {
         remarks.extend(self.passed_over.iter().map(|why| format!("{why}.")));
         match self.ending {
             Ending::Finished => {}
-            Ending::OutOfTime => remarks.push("The budget ran out. The same command resumes from here.".into()),
+            Ending::OutOfTime => {
+                remarks.push("The budget was too short for all the work. The same command resumes from here.".into())
+            }
             Ending::Interrupted => remarks.push("The run was interrupted. The same command resumes from here.".into()),
         }
         remarks
