@@ -12,6 +12,10 @@ const TOP: f64 = 10.0;
 const WIDTH: f64 = 580.0;
 const HEIGHT: f64 = 280.0;
 
+/// The room that a label takes.
+const LABEL_WIDTH: f64 = 80.0;
+const LABEL_HEIGHT: f64 = 14.0;
+
 /// For each second.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Machine {
@@ -64,19 +68,20 @@ struct Point {
     /// Of its function in the account.
     number: usize,
     label: Label,
+    x: f64,
     before: f64,
+    after: f64,
 }
 
 /// Both axes are logarithmic, and hold the roof's corners and every point.
 pub fn plot(machine: &Machine, entries: &[Entry]) -> Plot {
-    let placed =
-        entries.iter().enumerate().filter(|(_, entry)| entry.inlined_into.is_empty()).filter_map(|(number, entry)| {
-            let demand = entry.demand.filter(|it| it.operations > 0.0 && it.bytes > 0.0 && entry.call_seconds > 0.0)?;
-            let before = demand.operations / entry.call_seconds;
-            let own_gain = entry.change.as_ref().filter(|kept| kept.timed_in.is_empty()).map(|kept| kept.gain);
-            let gain = own_gain.unwrap_or(entry.share / entry.share_after.max(1e-12));
-            Some((number, demand.operations / demand.bytes, before, before * gain))
-        });
+    let placed = entries.iter().enumerate().filter(|(_, entry)| has_point(entry)).filter_map(|(number, entry)| {
+        let demand = entry.demand.filter(|it| it.operations > 0.0 && it.bytes > 0.0 && entry.call_seconds > 0.0)?;
+        let before = demand.operations / entry.call_seconds;
+        let own_gain = entry.change.as_ref().filter(|kept| kept.timed_in.is_empty()).map(|kept| kept.gain);
+        let gain = own_gain.unwrap_or(entry.share / entry.share_after.max(1e-12));
+        Some((number, demand.operations / demand.bytes, before, before * gain))
+    });
     let (placed, peak) = (Vec::from_iter(placed), machine.float_operations);
     let decades = |values: Vec<f64>| {
         let [low, high] =
@@ -107,7 +112,7 @@ pub fn plot(machine: &Machine, entries: &[Entry]) -> Plot {
     let power = |exponent: i32| format!("{:.*}", (-exponent).max(0) as usize, 10f64.powi(exponent));
     let point = |&(number, intensity, before, after): &(usize, f64, f64, f64)| {
         let label = Label { x: x(intensity), y: y(after), text: entries[number].function.clone() };
-        Point { number, label, before: y(before) }
+        Point { number, x: label.x, before: y(before), after: label.y, label }
     };
     Plot {
         across: (across.0..=across.1)
@@ -115,6 +120,25 @@ pub fn plot(machine: &Machine, entries: &[Entry]) -> Plot {
             .collect(),
         up: (up.0..=up.1).map(|it| Label { x: LEFT, y: y(10f64.powi(it)), text: power(it - 9) }).collect(),
         roofs: vec![slope("cache", machine.cache_bytes), slope("memory", machine.memory_bytes), top],
-        points: placed.iter().map(point).collect(),
+        points: with_labels_apart(placed.iter().map(point).collect()),
     }
+}
+
+/// Not a function that another's point stands for, nor one that stays and leaves most of its work to others.
+fn has_point(entry: &Entry) -> bool {
+    entry.inlined_into.is_empty() && (entry.change.is_some() || entry.share_with_callees < 2.0 * entry.share)
+}
+
+/// Puts each label to the right of the points near it, and below the labels that are there.
+fn with_labels_apart(mut points: Vec<Point>) -> Vec<Point> {
+    points.sort_by(|a, b| a.after.total_cmp(&b.after));
+    for at in 0..points.len() {
+        let own = &points[at];
+        let is_near = |other: &&Point| (other.x - own.x).abs() < LABEL_WIDTH;
+        let beside = points.iter().filter(is_near).filter(|other| (other.after - own.after).abs() < 2.0 * LABEL_HEIGHT);
+        let x = beside.map(|other| other.x).fold(own.x, f64::max);
+        let y = points[..at].iter().filter(is_near).map(|other| other.label.y + LABEL_HEIGHT).fold(own.after, f64::max);
+        (points[at].label.x, points[at].label.y) = (x, y);
+    }
+    points
 }
