@@ -148,3 +148,14 @@ fn each_source_of_one_command_has_its_own_script_and_headers() {
     sandbox.shell("./a.out").exits(111);
     assert!(["block_of_f", "block_of_g"].iter().all(|index| sandbox.read("a.out").contains(index)));
 }
+
+#[test]
+fn a_script_reads_another_file_on_which_the_object_then_depends() {
+    let sandbox = Sandbox::with(&[
+        ("main.c", "int twice(int);\nint main(void) { return twice(3); }\n"),
+        ("lib/twice.c", "int twice(int x) { return 2 * x; }\n"),
+        ("optitrust/main.star", "# with: lib/twice.c\nFunction.inline([cCall('twice')])\n"),
+    ]);
+    sandbox.shell("mkdir build; cd build; optitrust cc gcc -MMD -c ../main.c && gcc main.o && ./a.out").exits(6);
+    assert!(sandbox.read("build/main.d").contains("lib/twice.c"));
+}

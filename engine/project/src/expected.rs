@@ -207,6 +207,15 @@ mod tests {
     }
 
     #[test]
+    fn a_tolerance_covers_real_numbers_alone() {
+        let expected = Expected::new(printed("100000 steps, loss 2.50000\n"), Some(1e-4));
+        assert_eq!(expected.difference(&printed("100000 steps, loss 2.50010\n")), None);
+        for other in ["100000 steps, loss 2.50100\n", "100001 steps, loss 2.50000\n"] {
+            assert!(expected.difference(&printed(other)).is_some());
+        }
+    }
+
+    #[test]
     fn lines_that_come_with_time_may_be_fewer() {
         let expected = expecting("a\ntick 1\nb\n", "a\ntick 2\ntick 3\nb\n");
         assert_eq!(expected.difference(&printed("a\nb\n")), None);
