@@ -3,7 +3,11 @@
 use crate::report::Report;
 use optitrust_ast::{Result, SourceFile, Span, Term, has_word};
 use optitrust_c::Unit;
-use optitrust_kernel::{Program, helpers::ANY_SIZE, site::items_by_id};
+use optitrust_kernel::{
+    Program,
+    helpers::{ANY_SIZE, PORTABLE},
+    site::items_by_id,
+};
 use optitrust_prove::{Options, Overlaps, Remark};
 use optitrust_steps::{Session, StepRecord};
 use serde_json::json;
@@ -43,7 +47,7 @@ pub fn check(session: &Session, code: &[u8], report: &mut Report) -> Result<Doub
         Some(why) => Err(why),
         None => program
             .unit()
-            .reload(code, &[ANY_SIZE])
+            .reload(code, &[ANY_SIZE, PORTABLE])
             .map(|output| [program.unit().literal(), output.literal()])
             .map_err(|error| error.message),
     };

@@ -56,6 +56,15 @@ pub struct Prelude {
     pub declarations: Vec<String>,
     /// Pragmas that must also precede each function into which a rewritten one may be inlined.
     pub pragmas: Vec<String>,
+    /// Definitions that follow those of the vector types.
+    pub templates: Vec<Template>,
+}
+
+/// C in which `@0`, `@1` and so on stand for the names of some types.
+#[derive(Clone, Debug)]
+pub struct Template {
+    pub text: String,
+    pub types: Vec<optitrust_ast::Type>,
 }
 
 /// A C file as terms.

@@ -9,6 +9,9 @@ pub use optitrust_analysis::contracts::Helper;
 /// With this macro defined, an output runs its new code however little work a call has.
 pub const ANY_SIZE: &str = "OPTITRUST_ANY_SIZE";
 
+/// With this macro defined, an output uses portable C in place of the instructions that it names.
+pub const PORTABLE: &str = "OPTITRUST_PORTABLE";
+
 pub const HELPERS: [Helper; 10] = [
     Helper::Any,
     Helper::Pays,

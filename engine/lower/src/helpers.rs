@@ -1,20 +1,28 @@
 //! Names the helpers that the output calls, and gives their definitions.
 
 use optitrust_ast::{Signature, Storage, Term, Type, TypeKind, Var, fresh_name};
-use optitrust_c::Prelude;
+use optitrust_c::{Prelude, Template};
 use optitrust_kernel::{
     Program,
     helpers::{HELPERS, definition},
 };
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
+};
 
 pub use optitrust_kernel::helpers::Helper;
+
+const VECTORS_BY_VALUE: &str =
+    "#pragma GCC diagnostic ignored \"-Wpsabi\" /* Only functions of this file pass each other vectors. */";
 
 /// Gives the helpers names that the file does not use.
 pub struct Helpers<'a> {
     program: &'a Program,
     locals: BTreeSet<String>,
     vars: BTreeMap<Helper, Var>,
+    /// By the stems of their names.
+    supplied: RefCell<BTreeMap<String, (Var, Template)>>,
 }
 
 impl<'a> Helpers<'a> {
@@ -22,8 +30,12 @@ impl<'a> Helpers<'a> {
         let terms =
             changed(program, program.root()).flat_map(Term::descendants).chain(program.unit().root.descendants());
         let declared = terms.flat_map(|term| term.declared().iter().chain(term.as_function().map(|found| &found.var)));
-        let mut helpers =
-            Self { program, locals: declared.map(|var| var.name().to_owned()).collect(), vars: BTreeMap::new() };
+        let mut helpers = Self {
+            program,
+            locals: declared.map(|var| var.name().to_owned()).collect(),
+            vars: BTreeMap::new(),
+            supplied: RefCell::default(),
+        };
         for helper in &HELPERS {
             let (stem, result, _) = definition(*helper);
             helpers.vars.insert(*helper, function(&helpers.fresh_name(stem), result));
@@ -38,6 +50,25 @@ impl<'a> Helpers<'a> {
 
     pub fn call(&self, helper: Helper, arguments: Vec<Term>) -> Term {
         Term::call(Term::var(&self.vars[&helper]), arguments)
+    }
+
+    /// A function on vectors. In its text, `$` stands for its name.
+    pub fn supplied(&self, stem: &str, text: String, types: Vec<Type>) -> Term {
+        let define = || {
+            let var = function(&self.fresh_name(stem), Type::void());
+            (
+                var.clone(),
+                Template {
+                    text: text.replacen(" $(", &format!(" {var}("), 1).replace(" $ ", &format!(" {var} ")),
+                    types,
+                },
+            )
+        };
+        Term::var(&self.supplied.borrow_mut().entry(stem.into()).or_insert_with(define).0)
+    }
+
+    pub fn is_supplied(&self, function: &Term) -> bool {
+        self.supplied.borrow().values().any(|(var, _)| function.as_var() == Some(var))
     }
 
     /// The helper that prefetches must be inlined, which it cannot be into a function for fewer instructions.
@@ -71,6 +102,9 @@ impl<'a> Helpers<'a> {
         prelude.declarations.extend(crate::openmp::declarations(self.program, &functions));
         prelude.declarations.extend(crate::math::declarations(functions.iter().copied()));
         prelude.pragmas = crate::openmp::quieting(self.program, &functions);
+        prelude.templates =
+            self.supplied.borrow().values().filter(|own| named.contains(&own.0)).map(|own| own.1.clone()).collect();
+        prelude.pragmas.extend((!prelude.templates.is_empty()).then(|| VECTORS_BY_VALUE.into()));
         prelude
     }
 }

@@ -13,8 +13,9 @@ use crate::{
 };
 use optitrust_ast::{Diagnostic, NodeId, Result};
 use optitrust_steps::{
-    Call, Candidate, Growth, SearchReport, Session, StepRecord, basic::scalars::specialize_assume::assume,
-    combined::loop_normalize::normalize,
+    Call, Candidate, Growth, SearchReport, Session, StepRecord,
+    basic::scalars::specialize_assume::assume,
+    combined::{loop_normalize::normalize, loop_split_borders::split_all},
 };
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -227,13 +228,18 @@ impl Explorer<'_> {
 
     /// Realises the guide's alternatives from the cheapest, until enough have passed the steps.
     fn follow(&mut self, guide: &Guide, place: NodeId, state: &State) -> Result<Vec<State>> {
-        if let Some(item) = all_items(&guide.items).find(|item| matches!(item.form, Form::Normalize)) {
-            if guide.items.len() > 1 || !matches!(guide.items[0].form, Form::Normalize) {
-                let error = Diagnostic::unusable("`normalize` is a guide of its own").help("put `then` after it");
+        if let Some(item) = all_items(&guide.items).find(|item| matches!(item.form, Form::Normalize | Form::Borders)) {
+            if guide.items.len() > 1 || !matches!(guide.items[0].form, Form::Normalize | Form::Borders) {
+                let error =
+                    Diagnostic::unusable(format!("`{}` is a guide of its own", item.form)).help("put `then` after it");
                 return Err(crate::explain::blame(error, item, "here"));
             }
             let (mut session, scope) = (state.finished.clone(), Scope::of(state.finished.program(), place, &[])?);
-            normalize(&mut session, place)?;
+            if matches!(item.form, Form::Normalize) {
+                normalize(&mut session, place)
+            } else {
+                split_all(&mut session, place)
+            }?;
             return Ok(vec![state.directed(session, guide.clone(), &scope)]);
         }
         if crate::pipeline::is_directed(&guide.items) {

@@ -10,7 +10,7 @@ use crate::{
 };
 use optitrust_ast::{Diagnostic, Result, has_word};
 use optitrust_c::{Build, Unit};
-use optitrust_kernel::helpers::ANY_SIZE;
+use optitrust_kernel::helpers::{ANY_SIZE, PORTABLE};
 use optitrust_measure::{Checks, Difference, Extras, Fault, Rounding, Verdict};
 use optitrust_prove::{Options, Overlaps, Symptom};
 use serde_json::{Value, json};
@@ -112,11 +112,19 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
     };
     // An output's test for enough work would keep all affordable calls from its new code, so it is also switched off.
     let as_it_is = load(&[])?;
-    let has_switch =
-        as_it_is.1.as_ref().is_some_and(|unit| has_word(&String::from_utf8_lossy(&unit.source.bytes), ANY_SIZE));
-    let ((input, candidate), as_it_is) =
-        if has_switch { (load(&[ANY_SIZE])?, Some(as_it_is)) } else { (as_it_is, None) };
-    let setup = args.data.setup_among(&input, &Vec::from_iter(&candidate), args.function.as_deref())?;
+    let has = |switch| {
+        let mut units = as_it_is.1.iter().chain([&*as_it_is.0.unit]);
+        units.any(|unit| has_word(&String::from_utf8_lossy(&unit.source.bytes), switch))
+    };
+    // The prover reads no assembly, so it gets the portable C that stands beside it. The runs get the assembly.
+    let (any_size, portable) =
+        (Vec::from_iter(has(ANY_SIZE).then_some(ANY_SIZE)), Vec::from_iter(has(PORTABLE).then_some(PORTABLE)));
+    let other = |macros: &[&str], is_needed: bool| is_needed.then(|| load(macros)).transpose();
+    let for_runs = other(&any_size, !any_size.is_empty())?;
+    let for_proof = other(&[&any_size[..], &portable].concat(), !portable.is_empty())?;
+    let for_small_calls = other(&portable, !any_size.is_empty() && !portable.is_empty())?;
+    let (input, candidate) = for_runs.as_ref().unwrap_or(&as_it_is);
+    let setup = args.data.setup_among(input, &Vec::from_iter(candidate), args.function.as_deref())?;
     setup.check_arguments()?;
     let (function, checks) = (setup.kernel.name(), args.checks());
     let subject = format!("`{function}` of {}", args.candidate.display());
@@ -127,9 +135,11 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
     report.field("bit_for_bit", false);
     report.field("proved", false);
 
-    let mut proof = args.prove(&input.unit, candidate.as_ref(), function, 1.0)?;
-    if let Some((input, candidate)) = as_it_is.filter(|_| proof.finding.is_none()) {
-        proof::add_small_calls(&mut proof, args.prove(&input.unit, candidate.as_ref(), function, SMALL_CALLS)?);
+    let prove =
+        |(input, candidate): &(Input, Option<_>), share| args.prove(&input.unit, candidate.as_ref(), function, share);
+    let mut proof = prove(for_proof.as_ref().or(for_runs.as_ref()).unwrap_or(&as_it_is), 1.0)?;
+    if for_runs.is_some() && proof.finding.is_none() {
+        proof::add_small_calls(&mut proof, prove(for_small_calls.as_ref().unwrap_or(&as_it_is), SMALL_CALLS)?);
     }
     report.field("sizes", proof.sizes.clone());
     // A driver says that other data than its own may not be valid.

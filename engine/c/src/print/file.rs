@@ -156,6 +156,13 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
         let inserted = print(&slot.inserted, vec![]);
         let inner_pins = pins.iter().flat_map(|pins| pins.at(Place::Inside)).collect();
         let replacement = slot.is_replaced().then(|| print(&slot.new, inner_pins));
+        for template in prelude.templates.iter().filter(|_| position == 0) {
+            let types = template.types.iter().enumerate();
+            let text = types.fold(template.text.clone(), |text, (at, ty)| {
+                text.replace(&format!("@{at}"), &printer.declarator(ty, ""))
+            });
+            printer.support.pending.extend(unit.shielded(&Vec::from_iter(text.lines().map(str::to_owned))));
+        }
         let pending = std::mem::take(&mut printer.support.pending);
         if mode == Mode::Final {
             for pins in &pins {

@@ -1,8 +1,11 @@
 //! The state of one loop's vectors, and the operations on vectors and masks.
 
+use super::{functions::made_whole, positions::Certain};
 use crate::{helpers::Helpers, tiles::index};
-use optitrust_analysis::{Region, Symbol, Writes, is_speculable};
-use optitrust_ast::{BinOp, IntType, Kind, Loop, LoopMode, Signature, Storage, Term, Type, TypeKind, UnOp, Var};
+use optitrust_analysis::{Access, Base, Proof, Region, Symbol, Writes, is_speculable};
+use optitrust_ast::{
+    BinOp, IntType, Kind, Loop, LoopMode, NodeId, Signature, Storage, Term, Type, TypeKind, UnOp, Var,
+};
 use optitrust_kernel::Program;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,7 +27,14 @@ pub struct Exits {
 pub struct Lanes<'a> {
     pub program: &'a Program,
     pub region: &'a Region,
-    helpers: &'a Helpers<'a>,
+    pub helpers: &'a Helpers<'a>,
+    pub proof: Proof,
+    /// By the place that they are made through.
+    pub accesses: BTreeMap<NodeId, &'a Access>,
+    /// Other iterations of the function's loops may be running at the same time.
+    pub has_threads: bool,
+    /// The code under way will share its blocks with that of an earlier vector.
+    pub is_further_copy: bool,
     pub index: Var,
     pub symbol: Symbol,
     pub count: usize,
@@ -40,8 +50,14 @@ pub struct Lanes<'a> {
     pub scopes: BTreeMap<Var, Option<Var>>,
     /// The pointers and integers that are computed from the index again wherever they are used.
     pub formulas: BTreeMap<Var, Term>,
-    /// Cells that every iteration touches.
-    pub certain: Vec<Term>,
+    /// The indices of the inner loops that all lanes run alike.
+    pub uniform_indices: BTreeSet<Var>,
+    /// Of the bodies under way that all lanes run.
+    pub certain: Vec<Certain>,
+    /// The vectors that stand for places.
+    pub held: BTreeMap<NodeId, Var>,
+    /// Tests that structures have no padding, where the vectors rely on it.
+    pub layouts: Vec<Term>,
     pub mask: Mask,
     pub exits: Vec<Exits>,
     pub code: Vec<Term>,
@@ -72,7 +88,7 @@ pub fn lane_type(vector: &Term) -> Type {
     if let TypeKind::Vector(lane, _) = vector.ty().kind() { lane.clone() } else { vector.ty().clone() }
 }
 
-fn lane_bytes(vector: &Term) -> i128 {
+pub fn lane_bytes(vector: &Term) -> i128 {
     lane_type(vector).size().unwrap_or(8)
 }
 
@@ -86,26 +102,48 @@ pub fn lane_in(vector: Term, at: Term) -> Term {
     Term::new(Kind::Index(vector, at), ty)
 }
 
+/// Whether the integer is computed from variables alone.
+fn is_index(term: &Term) -> bool {
+    term.descendants().all(|part| !part.is_place() || part.as_var().is_some())
+}
+
 impl<'a> Lanes<'a> {
-    pub fn new(program: &'a Program, region: &'a Region, term: &Term, helpers: &'a Helpers) -> Option<Self> {
-        fn widest(term: &Term) -> i128 {
+    pub fn new(
+        program: &'a Program,
+        region: &'a Region,
+        term: &Term,
+        helpers: &'a Helpers,
+        proof: &Proof,
+    ) -> Option<Self> {
+        fn widest(program: &Program, term: &Term) -> i128 {
             let own =
                 Some(term).filter(|term| term.ty().is_arithmetic()).and_then(|term| term.ty().size()).unwrap_or(4);
             match term.kind() {
                 _ if term.constant_value().is_some() => 4,
+                _ if let Some((operand, _)) = made_whole(program, term) => widest(program, operand),
                 Kind::Index(..) | Kind::Deref(_) | Kind::Field(..) | Kind::AddressOf(_) => own,
                 Kind::Let(var, _) if var.ty().is_pointer() => 4,
-                Kind::For(header) => widest(&header.body),
-                _ => term.children().into_iter().map(widest).fold(own, i128::max),
+                Kind::For(header) => widest(program, &header.body),
+                // Steps give indices the type `long`, which a cast then narrows.
+                Kind::Cast(operand)
+                    if operand.ty().as_int().is_some() && operand.span().is_none() && is_index(operand) =>
+                {
+                    own
+                }
+                _ => term.children().into_iter().map(|part| widest(program, part)).fold(own, i128::max),
             }
         }
         let header = term.as_loop()?;
-        let size = widest(&header.body).clamp(4, 8);
+        let size = widest(program, &header.body).clamp(4, 8);
         let count = Some(program.options().vector_bytes / size as usize).filter(|count| *count >= 2)?;
         Some(Self {
             program,
             region,
             helpers,
+            proof: proof.share(),
+            accesses: region.accesses_in(term).iter().map(|access| (access.term.id(), access)).collect(),
+            has_threads: true,
+            is_further_copy: false,
             index: header.index.clone(),
             symbol: region.level(term)?.index.clone(),
             count,
@@ -115,12 +153,36 @@ impl<'a> Lanes<'a> {
             vectors: BTreeMap::new(),
             scopes: BTreeMap::new(),
             formulas: BTreeMap::new(),
+            uniform_indices: BTreeSet::new(),
             certain: vec![],
+            held: BTreeMap::new(),
+            layouts: vec![],
             mask: Mask { lanes: None, is_reached: true },
             exits: vec![],
             code: vec![],
             names: 0,
         })
+    }
+
+    /// As many lanes along an inner loop, from the index `first`.
+    pub fn along(&self, inner: &Term, first: Term) -> Option<Self> {
+        let own = Self::new(self.program, self.region, inner, self.helpers, &self.proof)?;
+        Some(Self { count: self.count, size: self.size, names: self.names, first, ..own })
+    }
+
+    /// Whether the variable keeps its first value, and no pointer reaches it.
+    pub fn is_fixed(&self, var: &Var) -> bool {
+        self.region.variables().is_register(var) && !self.assigned.contains(var)
+    }
+
+    /// Whether each iteration has a copy of its own of what is accessed.
+    pub fn is_local(&self, access: &Access) -> bool {
+        matches!(access.location.base, Base::Object { depth, .. } if depth >= self.symbol.depth())
+    }
+
+    pub fn fresh(&mut self, stem: &str) -> String {
+        self.names += 1;
+        self.helpers.fresh_name(&format!("{stem}{}", self.names))
     }
 
     pub fn vector_of(&self, lane: &Type) -> Type {
@@ -143,8 +205,7 @@ impl<'a> Lanes<'a> {
     }
 
     pub fn declared(&mut self, stem: &str, value: Term) -> Var {
-        self.names += 1;
-        let var = Var::local(&self.helpers.fresh_name(&format!("{stem}{}", self.names)), value.ty().unqualified());
+        let var = Var::local(&self.fresh(stem), value.ty().unqualified());
         self.code.push(Term::declare(&var, Some(value)));
         var
     }
@@ -169,7 +230,9 @@ impl<'a> Lanes<'a> {
     /// A value that is the same in all lanes, computed only if one of them does.
     pub fn uniform(&mut self, value: &Term) -> Term {
         match self.mask.lanes.clone().filter(|_| !self.mask.is_reached && !is_speculable(value)) {
-            Some(mask) => Term::conditional(self.any(&mask), value.duplicate(), Term::int(0)).converted(value.ty()),
+            Some(mask) => {
+                Term::conditional(self.any(Term::read(&mask)), value.duplicate(), Term::int(0)).converted(value.ty())
+            }
             None => value.duplicate(),
         }
     }
@@ -186,9 +249,8 @@ impl<'a> Lanes<'a> {
         match (from.as_int(), to.as_int()) {
             _ if from.same_as(to) => vector,
             (Some(_), Some(_)) if bytes == wanted => vector.cast(&self.vector_of(to)),
-            (Some(_), _) if bytes < 4 && (bytes * 2 < wanted || to.as_int().is_none()) => {
-                self.converted(step(vector, &integer(bytes * 2)), to)
-            }
+            (Some(_), Some(int)) if bytes < wanted => self.widened(vector, int),
+            (Some(_), None) if bytes < 4 => self.converted(self.widened(vector, IntType::INT), to),
             (Some(_), Some(_)) if bytes > wanted * 2 => self.converted(step(vector, &integer(bytes / 2)), to),
             (None, Some(_)) if wanted < 4 => self.converted(step(vector, &Type::int()), to),
             _ => step(vector, to),
@@ -224,13 +286,6 @@ impl<'a> Lanes<'a> {
             None => test,
         };
         self.mask = Mask { lanes: Some(self.declared("mask", lanes)), is_reached: false };
-    }
-
-    /// Whether some lane is on.
-    pub fn any(&mut self, mask: &Var) -> Term {
-        let any = self.declared("any", Term::int(0).converted(&self.mask_lane()));
-        self.for_each_lane(false, |_, at| Term::var(&any).update(Some(BinOp::BitOr), lane(mask, at)));
-        Term::read(&any)
     }
 
     /// A loop over the lanes. With `is_simd`, a compiler is asked to make one instruction of it.
@@ -281,12 +336,13 @@ impl<'a> Lanes<'a> {
             Some(0) => self.first.duplicate(),
             _ => Term::binary(BinOp::Add, self.first.duplicate(), at.duplicate()),
         };
-        index::with_index(&replaced(self, &term.duplicate(), at), &self.index, &value)
+        index::with_index(&replaced(self, term, at).duplicate(), &self.index, &value)
     }
 
-    /// The vector for a local variable or a cell of a local array. `subscript` gives its subscripts.
+    /// The vector for a held cell, a local variable or a cell of a local array. `subscript` gives its subscripts.
     pub fn own_place(&self, place: &Term, subscript: &mut dyn FnMut(&Term) -> Term) -> Option<Term> {
         match place.kind() {
+            _ if let Some(vector) = self.held.get(&place.id()) => Some(Term::var(vector)),
             Kind::Var(var) => self.vectors.get(var).map(Term::var),
             Kind::Index(array, at) if array.ty().is_array() => {
                 Some(self.own_place(array, subscript)?.index(subscript(at)))

@@ -3,12 +3,15 @@
 use super::lanes::{Lanes, lane, lane_in, lane_of};
 use crate::tiles::has_unit_stride;
 use optitrust_analysis::owner;
-use optitrust_ast::{Kind, Lowering, Term};
+use optitrust_ast::{Kind, Lowering, Term, Var};
 use optitrust_legality::evaluation::is_bit_field;
 
 impl Lanes<'_> {
     /// `Some(None)` for a place in memory, and `None` for a local one whose subscripts differ between lanes.
     fn local(&mut self, place: &Term) -> Option<Option<Term>> {
+        if let Some(vector) = self.held.get(&place.id()) {
+            return Some(Some(Term::var(vector)));
+        }
         if !owner(place).is_some_and(|var| self.vectors.contains_key(var)) {
             let is_local =
                 |part: &Term| part.as_var().is_some_and(|var| self.vectors.contains_key(var) && var.ty().is_array());
@@ -33,15 +36,26 @@ impl Lanes<'_> {
         Some(self.in_lane(place, &Term::int(0)).address().cast(&vector.pointer_to()).dereference())
     }
 
+    /// Whether every lane touches the cell, also one that is off here.
+    fn is_certain(&self, place: &Term) -> bool {
+        let is_fixed = |var: &Var| !self.vectors.contains_key(var) || self.scopes.get(var) == Some(&None);
+        let access = self.accesses.get(&place.id()).filter(|_| place.free_vars().iter().all(is_fixed));
+        access.is_some_and(|access| self.certain.iter().any(|own| own.touched.contains(&access.location)))
+    }
+
     pub fn load(&mut self, place: &Term) -> Option<Term> {
         if let Some(own) = self.local(place)? {
             return Some(own.get());
         }
-        let is_masked = self.mask.lanes.is_some() && !self.certain.iter().any(|known| known.same_as(place));
+        let is_masked = self.mask.lanes.is_some() && !self.is_certain(place);
         match self.side_by_side(place) {
             Some(cells) if !is_masked => Some(self.named("cells", cells.get())),
             cells => {
                 let (ty, value) = (lane_of(place.ty())?, place.clone().get());
+                if cells.is_none() && !is_masked {
+                    let lanes = (0..self.count).map(|at| self.in_lane(&value, &Term::int(at as i128)));
+                    return Some(self.named("cells", Term::new(Kind::Aggregate(lanes.collect()), self.vector_of(&ty))));
+                }
                 Some(self.lane_by_lane(&ty, cells.is_some(), is_masked, |this, at| this.in_lane(&value, &at)))
             }
         }

@@ -1,30 +1,49 @@
-//! Vectors for the `simd` loops that compilers do badly: those with branches, inner loops or sums of reals.
+//! Vectors for the `simd` loops that compilers do badly: those with branches, inner loops, fields, roundings or sums of
+//! reals.
 //!
 //! The lanes run the body in step, each under a mask that says whether its iteration gets there. A lane that is
 //! switched off loads, stores and divides nothing. The last iterations run as they were written.
 
+mod functions;
+mod held;
+mod instructions;
+mod jam;
 mod lanes;
 mod memory;
+mod positions;
+mod reductions;
+mod rows;
+mod shuffles;
 mod statements;
+mod unrolling;
 mod values;
 
 use crate::{
     helpers::{Helper, Helpers},
     tiles::{expand_statements, index, silent_copy},
 };
-use lanes::{Lanes, lane_of};
-use optitrust_analysis::{Proof, Region};
-use optitrust_ast::{BinOp, Kind, Loop, LoopMode, Storage, Term, Type, Var};
-use optitrust_kernel::{Program, checks::wrapping::unsigned_for};
+use lanes::Lanes;
+use optitrust_analysis::{Access, Proof, Region};
+use optitrust_ast::{BinOp, Kind, Loop, LoopMode, NodeId, Storage, Term, Type, Var};
+use optitrust_kernel::Program;
 use optitrust_legality::bounds;
+use positions::{Certain, Position};
+use rows::RowSum;
+use std::collections::BTreeMap;
 
-/// A sum of reals runs in so many vectors, since each addition waits for the last.
-const SUMS: usize = 4;
-/// A body of more terms keeps the processor busy with one.
-const SHORT_BODY: usize = 60;
+pub use functions::has_instruction;
+pub use rows::short_factors;
 
-/// Whether the last pass writes the vectors for this loop, once it is marked `simd`, and leaves none to the compiler.
-pub fn is_wanted(header: &Loop) -> bool {
+/// The most terms in a body for four vectors to run at once, and for two. A longer one keeps the processor busy.
+const SHORT_BODIES: [(usize, usize); 2] = [(60, 4), (400, 2)];
+/// A compiler unrolls a constant loop this short before it looks for vectors.
+const UNROLLED_EARLY: i128 = 4;
+
+/// Whether the last pass writes the vectors for this `simd` loop, and leaves none to the compiler.
+fn is_wanted(program: &Program, region: &Region, term: &Term) -> bool {
+    let Some((header, level)) = term.as_loop().filter(|header| header.mode.simd).zip(region.level(term)) else {
+        return false;
+    };
     let is_real = |part: &Term| part.ty().as_float().is_some();
     let computes = |branch: &Term| {
         branch.descendants().any(|part| is_real(part) && matches!(part.kind(), Kind::Binary(..) | Kind::Call(..)))
@@ -36,147 +55,163 @@ pub fn is_wanted(header: &Loop) -> bool {
             [yes, no].into_iter().any(|arm| computes(arm) && !test.children().iter().any(|side| side.same_as(arm)))
         }
         Kind::For(inner) => {
+            let count = inner.start.constant_value().zip(inner.stop.constant_value()).map(|(start, stop)| stop - start);
             let is_tile = inner.start.span().is_none() && inner.start.constant_value().is_none();
-            let is_constant = inner.start.constant_value().and(inner.stop.constant_value()).is_some();
-            !is_tile && !is_constant || inner.body.first_jump_out().is_some()
+            !is_tile && count.is_none_or(|count| count.abs() > UNROLLED_EARLY) || inner.body.first_jump_out().is_some()
         }
+        Kind::Call(callee, _) => callee.as_var().is_some_and(|function| has_instruction(program, function)),
         other => matches!(other, Kind::Repeat(_)),
+    };
+    // Compilers have good shuffles for narrow cells, and for pairs.
+    let is_scattered = |access: &Access| {
+        let family = Position::of(access).filter(|_| access.ty.size() >= Some(4)).map(|position| position.family);
+        family.is_some_and(|own| own.is_known(&level.index) && !matches!(own.stride(&level.index), Some(-1..=2)))
     };
     header.body.descendants().any(is_hard)
         || header.mode.reductions.iter().any(|(_, var)| var.ty().as_float().is_some())
+        || region
+            .accesses_in(term)
+            .iter()
+            .filter(|access| access.location.base.depth() < level.index.depth())
+            .any(is_scattered)
 }
 
-pub fn vectorise(program: &Program, region: &Region, block: &Term, helpers: &Helpers, proof: &mut Proof) -> Term {
-    expand_statements(block, &mut |term| {
-        let header = term.as_loop().filter(|header| header.mode.simd && is_wanted(header))?;
-        proof.attempt(|proof| in_lanes(program, region, term, header, helpers, proof).ok_or(())).ok()
+/// The loops that get vectors here, as they were before [`prepare`].
+#[derive(Default)]
+pub struct Wanted(BTreeMap<NodeId, Term>);
+
+/// Finds the loops, and unrolls what their vectors need unrolled.
+pub fn prepare(program: &Program, region: &Region, block: &Term, wanted: &mut Wanted, proof: &mut Proof) -> Term {
+    block.rewrite(&mut |term| {
+        is_wanted(program, region, term).then(|| {
+            wanted.0.insert(term.id(), term.clone());
+            unrolling::unrolled(program, region, term, proof)
+        })
     })
 }
 
-fn in_lanes(
+pub fn vectorise(
     program: &Program,
     region: &Region,
-    term: &Term,
-    header: &Loop,
+    block: &Term,
+    wanted: &Wanted,
     helpers: &Helpers,
     proof: &mut Proof,
-) -> Option<Vec<Term>> {
-    let mode = &header.mode;
-    let is_plain = !mode.trusted
-        && program.unit().float_control().is_none()
-        && !program.unit().has_own_targets()
-        && term.descendants().all(|part| part.directives().is_empty())
-        && mode.parallel.as_ref().is_none_or(|parallel| parallel.collapse <= 1 && mode.reductions.is_empty());
-    region.range(term, proof).ok().filter(|range| is_plain && range.step == 1)?;
-    bounds::require_small(region, term, proof).ok()?;
-    let start = index::repeatable_start(header).filter(|_| index::is_replaceable(header))?;
-    let stop = bounds::plus(bounds::stop_of(header), bounds::is_inclusive(header.comparison).into());
-    let (start, stop) = (start.converted(&Type::long()), stop.converted(&Type::long()));
-
-    let next = Var::local(&helpers.fresh_name(&format!("{}_rest", header.index)), Type::long());
-    let first = header.index.derive(header.index.name(), Type::long(), Storage::Local);
-    let mut lanes = Lanes::new(program, region, term, helpers)?;
-    let count = lanes.count as i128;
-    let is_short = header.body.descendants().count() <= SHORT_BODY
-        && header.body.descendants().all(|part| part.loop_body().is_none());
-    let has_reals = mode.reductions.iter().any(|(_, var)| var.ty().as_float().is_some());
-    let copies = if is_short && has_reals { SUMS } else { 1 };
-
-    let sums: Vec<Vec<Var>> =
-        mode.reductions.iter().map(|(op, var)| lanes.partial_results(*op, var, copies)).collect::<Option<_>>()?;
-    for copies in if copies > 1 { vec![copies, 1] } else { vec![1] } {
-        let (first, step) = (first.renamed(first.name()), count * copies as i128);
-        let body = lanes.nested(|lanes| {
-            (0..copies).try_for_each(|copy| {
-                lanes
-                    .vectors
-                    .extend(mode.reductions.iter().zip(&sums).map(|(own, sums)| (own.1.clone(), sums[copy].clone())));
-                lanes.iteration(&header.body, bounds::plus(Term::read(&first), count * copy as i128))
-            })
-        })?;
-        let body = if let [only] = &body[..] { only.statements().to_vec() } else { body };
-        let whole = Loop::counting(&first, Term::read(&next), bounds::plus(stop.duplicate(), 1 - step), body);
-        let mode = LoopMode { parallel: mode.parallel.clone(), team: mode.team.clone(), ..LoopMode::default() };
-        lanes.code.push(Loop { step: Term::int(step), mode, ..whole }.into());
-        let left = Term::binary(BinOp::Sub, stop.duplicate(), Term::read(&next));
-        let rest = Term::binary(BinOp::Sub, stop.duplicate(), Term::binary(BinOp::Rem, left, Term::int(step)));
-        lanes.code.push(Term::var(&next).set(rest));
-    }
-    for ((op, var), sums) in mode.reductions.iter().zip(&sums) {
-        lanes.gather_result(*op, var, sums)?;
-    }
-
-    let bytes = Term::int(program.options().vector_bytes as i128);
-    let is_long = Term::binary(BinOp::Ge, Term::binary(BinOp::Sub, stop, Term::read(&next)), Term::int(count));
-    let test = Term::binary(BinOp::And, helpers.call(Helper::HasVectors, vec![bytes]), is_long);
-    let rest = term.with_notes(|notes| (notes.before, notes.after) = (vec![], vec![])).with_loop(|header| {
-        (header.start, header.mode) = (Term::read(&next).converted(header.index.ty()), LoopMode::default());
-    });
-    let vectors = silent_copy(&Term::branch(test, lanes.code, vec![]));
-    Some(vec![Term::declare(&next, Some(start)), vectors, rest])
+) -> Term {
+    let has_threads = block.descendants().any(|part| part.starts_threads() || !part.directives().is_empty());
+    expand_statements(block, &mut |term| {
+        let original = wanted.0.get(&term.id())?.with_notes(|notes| (notes.before, notes.after) = (vec![], vec![]));
+        let vectors = proof.attempt(|proof| {
+            let mut lanes = Lanes::new(program, region, term, helpers, proof).ok_or(())?;
+            lanes.has_threads = has_threads;
+            lanes.whole_loop(term, &original).ok_or(())
+        });
+        Some(vectors.unwrap_or_else(|()| vec![original]))
+    })
 }
 
 impl Lanes<'_> {
-    /// The type in which partial results cannot overflow.
-    fn partial_type(op: BinOp, var: &Var) -> Type {
-        var.ty().as_int().filter(|_| matches!(op, BinOp::Add | BinOp::Mul)).map_or(var.ty().unqualified(), unsigned_for)
-    }
+    fn whole_loop(mut self, term: &Term, original: &Term) -> Option<Vec<Term>> {
+        let (header, unit) = (term.as_loop()?, self.program.unit());
+        let mode = &header.mode;
+        let is_plain = !mode.trusted
+            && unit.float_control().is_none()
+            && !unit.has_own_targets()
+            && index::is_replaceable(header)
+            && term.descendants().all(|part| part.directives().is_empty())
+            && mode.parallel.as_ref().is_none_or(|parallel| parallel.collapse <= 1 && mode.reductions.is_empty());
+        self.region.range(term, &mut self.proof).ok().filter(|range| is_plain && range.step == 1)?;
+        bounds::require_small(self.region, term, &mut self.proof).ok()?;
+        let (start, stop) = index::long_bounds(header)?;
+        let (count, copies) = (self.count as i128, self.copies_for(term));
 
-    fn partial_results(&mut self, op: BinOp, var: &Var, copies: usize) -> Option<Vec<Var>> {
-        let lane =
-            lane_of(var.ty()).filter(|lane| lane.size() >= Some(4) && self.region.variables().is_register(var))?;
-        let first = match op {
-            BinOp::Add | BinOp::BitXor => Term::int(0),
-            BinOp::Mul => Term::int(1),
-            _ => Term::read(var),
-        };
-        Some(Vec::from_iter(
-            (0..copies).map(|_| self.declared(&format!("{var}_parts"), self.spread(first.duplicate(), &lane))),
-        ))
-    }
-
-    /// Folds the vectors into one, that one in halves, and its last two lanes into the variable.
-    fn gather_result(&mut self, op: BinOp, var: &Var, sums: &[Var]) -> Option<()> {
-        let lane = Self::partial_type(op, var);
-        let mut parts =
-            sums.iter().map(|sum| Term::read(sum).converted(&self.vector_of(&lane))).collect::<Vec<_>>().into_iter();
-        let first = parts.next()?;
-        let mut all = parts.fold(first, |all, part| self.combined(op, all, part));
-        let count = self.count;
-        while self.count > 2 {
-            let whole = self.declared(&format!("{var}_parts"), all);
-            self.count /= 2;
-            let pointer = self.vector_of(&lane).pointer_to();
-            let [low, high] =
-                [0, 1].map(|half| Term::var(&whole).address().cast(&pointer).index(Term::int(half)).get());
-            all = self.combined(op, low, high);
-        }
-        self.count = count;
-        let last = self.declared(&format!("{var}_parts"), all);
-        for part in [0, 1].map(|at| lanes::lane(&last, Term::int(at))) {
-            let update = match op {
-                BinOp::Min | BinOp::Max => {
-                    let is_better = Term::binary(
-                        if op == BinOp::Min { BinOp::Lt } else { BinOp::Gt },
-                        part.clone(),
-                        Term::read(var),
-                    );
-                    Term::var(var).set(Term::conditional(is_better, part.duplicate(), Term::read(var)))
-                }
-                _ => Term::var(var).update(Some(op), part),
+        let next = Var::local(&self.helpers.fresh_name(&format!("{}_rest", header.index)), Type::long());
+        let sums: Vec<Vec<Var>> =
+            mode.reductions.iter().map(|(op, var)| self.partial_results(*op, var, copies)).collect::<Option<_>>()?;
+        for copies in if copies > 1 { vec![copies, 1] } else { vec![1] } {
+            let (at, step) =
+                (header.index.derive(header.index.name(), Type::long(), Storage::Local), count * copies as i128);
+            let overlaps = copies == 1 && self.can_run_twice(term);
+            let last = Term::binary(BinOp::Min, Term::read(&at), bounds::plus(stop.duplicate(), -count));
+            let first = overlaps
+                .then(|| Var::local(&self.helpers.fresh_name(&format!("{}_first", header.index)), Type::long()));
+            let blocks = (0..copies).map(|copy| {
+                self.is_further_copy = copy > 0;
+                self.vectors
+                    .extend(mode.reductions.iter().zip(&sums).map(|(own, sums)| (own.1.clone(), sums[copy].clone())));
+                self.iteration(
+                    &header.body,
+                    bounds::plus(Term::read(first.as_ref().unwrap_or(&at)), count * copy as i128),
+                )
+            });
+            let blocks: Vec<Vec<Term>> = blocks.collect::<Option<_>>()?;
+            let is_any = |test: &Term| matches!(test.kind(), Kind::Call(callee, _) if self.helpers.is_supplied(callee));
+            let mut body = Vec::from_iter(first.map(|first| Term::declare(&first, Some(last))));
+            body.extend(jam::jammed(&Vec::from_iter(blocks.iter().map(Vec::as_slice)), &is_any));
+            let whole = Loop::counting(
+                &at,
+                Term::read(&next),
+                bounds::plus(stop.duplicate(), if overlaps { 0 } else { 1 - step }),
+                body,
+            );
+            let mode = LoopMode { parallel: mode.parallel.clone(), team: mode.team.clone(), ..LoopMode::default() };
+            self.code.push(Loop { step: Term::int(step), mode, ..whole }.into());
+            let rest = if overlaps {
+                stop.duplicate()
+            } else {
+                index::after_whole_steps(Term::read(&next), stop.duplicate(), step)
             };
-            self.code.push(update);
+            self.code.push(Term::var(&next).set(rest));
         }
-        Some(())
+        for ((op, var), sums) in mode.reductions.iter().zip(&sums) {
+            self.gather_result(*op, var, sums)?;
+        }
+
+        let has_vectors =
+            self.helpers.call(Helper::HasVectors, vec![Term::int(self.program.options().vector_bytes as i128)]);
+        let is_long = Term::binary(BinOp::Ge, Term::binary(BinOp::Sub, stop, Term::read(&next)), Term::int(count));
+        let test = Term::fold(BinOp::And, [has_vectors].into_iter().chain(self.layouts).chain([is_long]))?;
+        let rest = original.with_loop(|header| {
+            (header.start, header.mode) = (Term::read(&next).converted(header.index.ty()), LoopMode::default());
+        });
+        let vectors = silent_copy(&jam::without_unused(&Term::branch(test, self.code, vec![])));
+        Some(vec![Term::declare(&next, Some(start)), vectors, rest])
     }
 
-    fn combined(&mut self, op: BinOp, left: Term, right: Term) -> Term {
-        if !matches!(op, BinOp::Min | BinOp::Max) {
-            return Term::binary(op, left, right);
-        }
-        let (left, right) = (self.named("part", left), self.named("part", right));
-        let comparison = if op == BinOp::Min { BinOp::Lt } else { BinOp::Gt };
-        let is_better = self.compared(comparison, right.duplicate(), left.duplicate());
-        self.selected(is_better, right, left)
+    /// How many vectors run at once. Each addition to a sum waits for the last, and so may each pass of an inner loop.
+    fn copies_for(&self, term: &Term) -> usize {
+        let (body, size) = (term.child(3), |part: &Term| part.descendants().count());
+        let is_innermost =
+            |own: &&Term| own.loop_body().is_some_and(|body| body.descendants().all(|part| part.loop_body().is_none()));
+        let inner = Vec::from_iter(body.descendants().filter(is_innermost));
+        let calls = |part: &Term| matches!(part.kind(), Kind::Call(callee, _) if callee.as_var().is_none_or(|own| functions::is_called(self.program, own)));
+        let waits = |own: &&Term| {
+            let is_carried = |var: &Var| own.free_vars().contains(var) && var.ty().is_arithmetic();
+            optitrust_analysis::Writes::of([*own]).vars.iter().any(is_carried)
+        };
+        let has_reals =
+            term.as_loop().is_some_and(|own| own.mode.reductions.iter().any(|(_, var)| var.ty().as_float().is_some()));
+        let has_rows = inner.iter().any(|own| RowSum::of(self.program, self.region, own, &self.symbol).is_some());
+        let longest = inner.iter().copied().filter(waits).map(size).max().or(has_reals.then(|| 2 * size(body)));
+        let wanted = SHORT_BODIES.iter().find(|own| longest.is_some_and(|terms| terms <= own.0)).map_or(1, |own| own.1);
+        let room = self
+            .region
+            .known_range(term)
+            .and_then(|range| range.most_iterations())
+            .map_or(usize::MAX, |most| most as usize / self.count);
+        if has_rows || body.descendants().any(calls) { 1 } else { wanted.min(room).max(1) }
+    }
+
+    /// Whether an iteration may be repeated, so that the last vector can overlap the one before. It may if it reads no
+    /// array that it writes, and writes cells in every iteration, which proves their arrays apart from the others.
+    fn can_run_twice(&self, term: &Term) -> bool {
+        let certain = Certain::of(term.child(3), &self.accesses);
+        let all = self.region.accesses_in(term.child(3));
+        let shared = || all.iter().filter(|access| !self.is_local(access));
+        let is_read = |write: &Access| shared().any(|own| own.mode.reads() && own.location.base == write.location.base);
+        !term.starts_threads()
+            && shared()
+                .filter(|access| access.mode.writes())
+                .all(|own| certain.written.contains(&own.location) && !is_read(own))
     }
 }

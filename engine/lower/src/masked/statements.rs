@@ -2,6 +2,7 @@
 
 use super::{
     lanes::{Exits, Lanes, Mask, lane_of, not},
+    positions::Certain,
     values::is_lanewise,
 };
 use optitrust_analysis::{Writes, is_speculable};
@@ -13,25 +14,30 @@ const CHEAP_BLOCK: usize = 80;
 
 impl Lanes<'_> {
     /// The body, for the iterations from `first` on.
-    pub fn iteration(&mut self, body: &Term, first: Term) -> Option<()> {
+    pub fn iteration(&mut self, body: &Term, first: Term) -> Option<Vec<Term>> {
+        let outer = (self.vectors.clone(), self.formulas.clone());
         self.first = first;
-        self.certain = certain_cells(body, &self.assigned);
-        let statements = self.nested(|this| this.loop_body(body, None))?;
-        self.code.push(Term::seq(statements));
-        Some(())
+        let code = self.nested(|this| this.loop_body(body, None));
+        (self.vectors, self.formulas) = outer;
+        code
     }
 
     fn loop_body(&mut self, body: &Term, running: Option<Var>) -> Option<()> {
+        let certain = self.mask.lanes.is_none().then(|| Certain::of(body, &self.accesses));
+        let groups = certain.as_ref().map(|certain| self.hold(body, certain)).unwrap_or_default();
         let going = body.first_jump_out().map(|_| self.declared("going", self.current()));
+        self.certain.push(certain.unwrap_or_default());
         self.exits.push(Exits { running, going });
         let outcome = self.block(body.statements());
         self.exits.pop();
+        self.certain.pop();
+        groups.iter().for_each(|group| self.release(group));
         outcome
     }
 
     fn block(&mut self, statements: &[Term]) -> Option<()> {
         for (position, statement) in statements.iter().enumerate() {
-            without_commas(statement).iter().try_for_each(|part| self.statement(part))?;
+            without_commas(statement).iter().flat_map(unchained).try_for_each(|part| self.statement(&part))?;
             if statement.first_jump_out().is_some() && position + 1 < statements.len() {
                 let going = self.exits.last()?.going.clone()?;
                 return self.provided_that(Term::read(&going), &statements[position + 1..]);
@@ -53,7 +59,7 @@ impl Lanes<'_> {
             _ => part.loop_body().is_some() || matches!(part.kind(), Kind::Call(..)) || part.ty().is_array(),
         };
         let is_skipped = block.descendants().any(needs_a_lane) || block.descendants().count() > CHEAP_BLOCK;
-        let any = self.mask.lanes.clone().filter(|_| is_skipped).map(|mask| self.any(&mask));
+        let any = self.mask.lanes.clone().filter(|_| is_skipped).map(|mask| self.any(Term::read(&mask)));
         self.mask.is_reached = any.is_some();
         let inner = self.nested(|this| this.block(statements))?;
         self.code.push(any.map_or(Term::seq(inner.clone()), |any| Term::branch(any, inner, vec![])));
@@ -112,8 +118,7 @@ impl Lanes<'_> {
     }
 
     fn declare(&mut self, statement: &Term, var: &Var, init: Option<&Term>) -> Option<()> {
-        let is_register = self.region.variables().is_register(var);
-        let is_fixed = is_register && !self.assigned.contains(var);
+        let is_fixed = self.is_fixed(var);
         let is_formula = |part: &Term| match part.kind() {
             Kind::Get(place) => place
                 .as_var()
@@ -150,7 +155,8 @@ impl Lanes<'_> {
             }
             _ => return None,
         };
-        let own = var.derive(var.name(), value.ty().unqualified(), Storage::Local);
+        let name = if self.is_further_copy { self.fresh(&format!("{var}_")) } else { var.name().into() };
+        let own = var.derive(&name, value.ty().unqualified(), Storage::Local);
         self.code.push(Term::declare(&own, Some(value)));
         self.vectors.insert(var.clone(), own);
         self.scopes.insert(var.clone(), self.mask.lanes.clone());
@@ -178,6 +184,8 @@ impl Lanes<'_> {
         let is_uniform = !term.children()[..3].iter().any(|part| self.varies(part))
             && !Writes::of([&header.body]).vars.contains(&header.index)
             && !header.body.may_leave_by(&[Jump::Break]);
+        let rest = (is_uniform && self.mask.lanes.is_none()).then(|| self.along_rows(term, header)).flatten();
+        self.uniform_indices.extend(is_uniform.then(|| header.index.clone()));
         let inner = self.nested(|this| {
             if is_uniform {
                 return this.loop_body(&header.body, None);
@@ -191,6 +199,7 @@ impl Lanes<'_> {
             })
         })?;
         let [start, stop, step] = [&header.start, &header.stop, &header.step].map(Term::duplicate);
+        let start = rest.map_or(start, |rest| rest.converted(header.index.ty()));
         let plain =
             Loop { start, stop, step, body: Term::seq(inner.clone()), mode: Default::default(), ..header.clone() };
         self.code.push(if is_uniform { plain.into() } else { Term::seq(inner) });
@@ -206,7 +215,7 @@ impl Lanes<'_> {
                     let test = this.test(&repeat.condition)?;
                     this.code.push(Term::var(&running).update(Some(BinOp::BitAnd), test));
                 }
-                let stops = Term::unary(UnOp::Not, this.any(&running));
+                let stops = Term::unary(UnOp::Not, this.any(Term::read(&running)));
                 this.code.push(Term::branch(stops, vec![Term::statement(Kind::Break)], vec![]));
                 Some(())
             };
@@ -242,27 +251,15 @@ impl Lanes<'_> {
     }
 }
 
-/// The cells that each iteration reads or writes whatever the data, at subscripts that stay as they are.
-fn certain_cells(body: &Term, assigned: &std::collections::BTreeSet<Var>) -> Vec<Term> {
-    fn add(term: &Term, cells: &mut Vec<Term>) {
-        match term.kind() {
-            Kind::If(test, ..) | Kind::Conditional(test, ..) | Kind::Binary(BinOp::And | BinOp::Or, test, _) => {
-                add(test, cells)
-            }
-            Kind::For(_) | Kind::Repeat(_) | Kind::Seq(_) | Kind::AddressOf(_) => {}
-            kind => {
-                if let Kind::Get(place) | Kind::Set { place, .. } = kind {
-                    cells.push(place.clone());
-                }
-                term.children().into_iter().for_each(|part| add(part, cells));
-            }
+/// `a += b[i] = x` as two statements.
+fn unchained(statement: &Term) -> Vec<Term> {
+    let Kind::Set { place, op, value } = statement.kind() else { return vec![statement.clone()] };
+    let is_plain =
+        |inner: &Term| inner.descendants().all(|part| !matches!(part.kind(), Kind::Get(own) if own.as_var().is_none()));
+    match value.kind() {
+        Kind::Set { place: inner, .. } if is_plain(inner) && !inner.has_effects() => {
+            [unchained(value), vec![place.clone().update(*op, inner.clone().get())]].concat()
         }
+        _ => vec![statement.clone()],
     }
-    let (statements, mut cells) = (body.statements(), vec![]);
-    let reached =
-        statements.iter().position(|own| own.first_jump_out().is_some()).map_or(statements.len(), |at| at + 1);
-    statements[..reached].iter().for_each(|statement| add(statement, &mut cells));
-    let is_fixed = |part: &Term| !matches!(part.kind(), Kind::Get(place) if place.as_var().is_none_or(|var| assigned.contains(var)));
-    cells.retain(|cell| cell.descendants().all(is_fixed));
-    cells
 }

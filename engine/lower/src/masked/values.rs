@@ -1,8 +1,11 @@
 //! Expressions in lanes. Each lane does the source's operation in the source's type, so every bit is kept.
 
-use super::lanes::{Lanes, lane_in, lane_of, lane_type, not};
+use super::{
+    functions::made_whole,
+    lanes::{Lanes, lane_of, lane_type, not},
+};
 use optitrust_analysis::is_speculable;
-use optitrust_ast::{BinOp, Kind, Term, Type, UnOp};
+use optitrust_ast::{BinOp, IntType, Kind, Term, Type, UnOp};
 use optitrust_kernel::checks::wrapping::unsigned_for;
 
 impl Lanes<'_> {
@@ -12,14 +15,36 @@ impl Lanes<'_> {
         if !self.varies(value) {
             value.ty().is_arithmetic().then_some(())?;
             let number = self.uniform(&value.clone().converted(&ty.unqualified()));
-            return Some(if value.constant_value() == Some(0) {
-                self.zeros(&lane)
-            } else {
-                self.spread(number, &lane)
-            });
+            return Some(self.spread(number, &lane));
         }
-        let vector = self.value(value)?;
+        let is_narrowed = ty.as_int().is_some_and(|int| (8..=32).contains(&int.bits));
+        let vector = match value.kind() {
+            _ if is_narrowed && made_whole(self.program, value).is_some() => self.whole(value)?,
+            _ if is_narrowed && let Some(low) = self.low_bits(value) => low,
+            _ => self.value(value)?,
+        };
         self.assigned_as(vector, ty)
+    }
+
+    /// The low half of a `long` sum of the index, as steps write them, without computing the other half.
+    fn low_bits(&mut self, value: &Term) -> Option<Term> {
+        let lane = Type::from(IntType::UNSIGNED);
+        match value.kind() {
+            _ if value.ty().size() != Some(8) || value.ty().as_int().is_none() => None,
+            Kind::Get(place) if place.as_var() == Some(&self.index) => Some(self.indices(&lane)),
+            Kind::Binary(op @ (BinOp::Add | BinOp::Sub | BinOp::Mul), left, right)
+                if !value.ty().is_pointer() && left.ty().as_int().is_some() =>
+            {
+                Some(Term::binary(*op, self.value_as(left, &lane)?, self.value_as(right, &lane)?))
+            }
+            _ => None,
+        }
+    }
+
+    fn indices(&self, lane: &Type) -> Term {
+        let steps =
+            Term::new(Kind::Aggregate((0..self.count).map(|at| Term::int(at as i128)).collect()), self.vector_of(lane));
+        Term::binary(BinOp::Add, self.spread(self.first.duplicate(), lane), steps)
     }
 
     pub fn assigned_as(&mut self, mut vector: Term, ty: &Type) -> Option<Term> {
@@ -38,11 +63,7 @@ impl Lanes<'_> {
     fn value(&mut self, term: &Term) -> Option<Term> {
         let (ty, lane) = (term.ty(), lane_of(term.ty())?);
         match term.kind() {
-            Kind::Get(place) if place.as_var() == Some(&self.index) => {
-                let steps = Vec::from_iter((0..self.count).map(|at| Term::int(at as i128)));
-                let steps = Term::new(Kind::Aggregate(steps), self.vector_of(&lane));
-                Some(Term::binary(BinOp::Add, self.spread(self.first.duplicate(), &lane), steps))
-            }
+            Kind::Get(place) if place.as_var() == Some(&self.index) => Some(self.indices(&lane)),
             Kind::Get(place) => match place.as_var().and_then(|var| self.formulas.get(var)).cloned() {
                 Some(formula) => self.value_as(&formula, ty),
                 None => self.load(place),
@@ -65,6 +86,14 @@ impl Lanes<'_> {
                 let left = self.value_as(left, ty)?;
                 self.applied(*op, left, right, ty)
             }
+            Kind::Binary(op @ (BinOp::Min | BinOp::Max), left, right) => {
+                let (left, right) = (self.value_as(left, ty)?, self.value_as(right, ty)?);
+                Some(self.extremum(*op, left, right))
+            }
+            Kind::Conditional(_, yes, no) if let Some(op) = extremum_in(term) => {
+                let (yes, no) = (self.value_as(yes, ty)?, self.value_as(no, ty)?);
+                Some(self.extremum(op, yes, no))
+            }
             Kind::Conditional(test, yes, no) => {
                 let test = self.test(test)?;
                 let test = self.named("mask", test);
@@ -73,23 +102,7 @@ impl Lanes<'_> {
                 Some(self.selected(test, yes, no))
             }
             Kind::Call(callee, arguments) if arguments.iter().all(|argument| lane_of(argument.ty()).is_some()) => {
-                let is_total =
-                    ty.as_float().is_some() && callee.as_var().is_some_and(|it| self.program.is_pure_function(it));
-                let mut vectors = vec![];
-                for argument in arguments {
-                    let vector = self.varies(argument).then(|| self.value_as(argument, argument.ty()));
-                    let vector = vector.map_or(Some(None), |vector| vector.map(Some))?;
-                    vectors.push(match vector {
-                        Some(vector) => Ok(self.named("operand", vector)),
-                        None => Err(self.uniform(argument)),
-                    });
-                }
-                Some(self.lane_by_lane(&lane, true, !is_total, |_, at| {
-                    let own = |vector: Result<Term, Term>| {
-                        vector.map_or_else(|same| same, |all| lane_in(all, at.duplicate()).get())
-                    };
-                    Term::call(callee.duplicate(), vectors.into_iter().map(own).collect())
-                }))
+                self.called(term, callee, arguments)
             }
             _ => Some(self.lane_by_lane(&lane, false, true, |this, at| this.in_lane(term, &at))),
         }
@@ -110,7 +123,7 @@ impl Lanes<'_> {
     }
 
     /// A lane that is off may hold anything, so signed integers wrap.
-    fn operation(&self, op: BinOp, left: Term, right: Term) -> Term {
+    pub fn operation(&self, op: BinOp, left: Term, right: Term) -> Term {
         let may_overflow = self.mask.lanes.is_some() && matches!(op, BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Shl);
         let (ty, is_spread) = (left.ty().unqualified(), right.ty().is_arithmetic());
         let Some(lane) = lane_type(&left).as_int().filter(|int| int.signed && may_overflow).map(unsigned_for) else {
@@ -166,6 +179,25 @@ impl Lanes<'_> {
         self.mask = outer;
         value
     }
+}
+
+/// `Min` if the term is `a < b ? a : b` or means the same, and `Max` likewise.
+fn extremum_in(term: &Term) -> Option<BinOp> {
+    let Kind::Conditional(test, yes, no) = term.kind() else { return None };
+    let Kind::Binary(comparison, left, right) = test.kind() else { return None };
+    let is_less = match comparison {
+        BinOp::Lt => true,
+        BinOp::Gt => false,
+        // Of two equal reals, these would take the other.
+        BinOp::Le | BinOp::Ge if term.ty().as_int().is_some() => *comparison == BinOp::Le,
+        _ => return None,
+    };
+    let keeps_order = left.same_as(yes) && right.same_as(no);
+    (keeps_order || left.same_as(no) && right.same_as(yes)).then_some(if is_less == keeps_order {
+        BinOp::Min
+    } else {
+        BinOp::Max
+    })
 }
 
 fn is_truth(term: &Term) -> bool {

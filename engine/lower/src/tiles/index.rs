@@ -17,6 +17,22 @@ pub fn repeatable_start(header: &Loop) -> Option<Term> {
     .then(|| bounds::start_of(header))
 }
 
+/// The first value of an index that counts up by one, and the value after its last, if the body may compute them again.
+pub fn long_bounds(header: &Loop) -> Option<(Term, Term)> {
+    let stop = bounds::plus(bounds::stop_of(header), bounds::is_inclusive(header.comparison).into());
+    Some((repeatable_start(header)?.converted(&Type::long()), stop.converted(&Type::long())))
+}
+
+/// Where the iterations start that fill no whole step. It is not below `stop` if there are none.
+pub fn after_whole_steps(start: Term, stop: Term, step: i128) -> Term {
+    let count = if start.constant_value() == Some(0) {
+        stop.duplicate()
+    } else {
+        Term::binary(BinOp::Sub, stop.duplicate(), start)
+    };
+    Term::binary(BinOp::Sub, stop, Term::binary(BinOp::Rem, count, Term::int(step)))
+}
+
 /// Whether only plain terms name the index, so that a value can stand for it.
 pub fn is_replaceable(header: &Loop) -> bool {
     header.body.descendants().all(|part| match part.kind() {

@@ -59,10 +59,10 @@ pub fn lower(program: &Program, function: &Term, site: Site, helpers: &Helpers) 
         let counts = unrolling::counts(region, block);
         unrolling::unroll(program, &vectors::vectorise(program, region, block, &counts), &counts)
     })?;
-    let needs_masks = |term: &Term| term.as_loop().is_some_and(|header| header.mode.simd && masked::is_wanted(header));
-    if work.function.descendants().any(needs_masks) {
-        let mut proof = work.proof.share();
-        work.run(|region, block| masked::vectorise(program, region, block, helpers, &mut proof))?;
+    if work.function.descendants().any(|term| term.as_loop().is_some_and(|header| header.mode.simd)) {
+        let (mut wanted, mut proof) = (masked::Wanted::default(), work.proof.share());
+        work.run(|region, block| masked::prepare(program, region, block, &mut wanted, &mut proof))?;
+        work.run(|region, block| masked::vectorise(program, region, block, &wanted, helpers, &mut proof))?;
     }
     Ok((registers::promote(&tidied(&work.function), program), work.proof))
 }

@@ -6,6 +6,8 @@ use optitrust_rules::loops::WHOLE;
 /// A compiler unrolls a constant loop of so many iterations, if so many statements come of it.
 const MOST_PEELED_TRIPS: f64 = 16.0;
 const MOST_PEELED_STATEMENTS: f64 = 32.0;
+/// From this length it finds the instructions for a sum of narrow integers, before it would unroll the loop.
+const SHORTEST_NARROW_SUM: f64 = 8.0;
 /// The last pass leaves a loop of more vectors than this a loop.
 const MOST_UNROLLED_VECTORS: f64 = 8.0;
 /// What a partial tile costs, in full ones, and what a partial vector adds, in full vectors.
@@ -87,8 +89,11 @@ impl Workload<'_> {
 
     /// The lanes that the loop runs in.
     pub(super) fn lanes_of(&self, nest: &Nest, is_flat: bool) -> f64 {
-        let is_vectorised =
-            self.is_straight(&nest.body) && (nest.words.simd || !is_flat && self.is_found_unasked(nest));
+        let is_narrow_sum =
+            |part: &Part| matches!(part, &Part::Statement(own) if self.profile.work[own].narrow_sum.is_some());
+        let stays =
+            !is_flat || self.fixed_trips(nest) >= Some(SHORTEST_NARROW_SUM) && nest.body.iter().any(is_narrow_sum);
+        let is_vectorised = self.is_straight(&nest.body) && (nest.words.simd || stays && self.is_found_unasked(nest));
         if is_vectorised { self.lanes(&nest.body) } else { 1.0 }
     }
 

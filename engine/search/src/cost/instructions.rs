@@ -1,6 +1,6 @@
 //! The time that one iteration of a loop takes in the core, from the instructions of the straight code in it.
 
-use super::{Counts, Event, Frame, Vectors, Walk, streams::Use, work::FLOAT_LATENCY};
+use super::{Counts, Event, Frame, NarrowSum, Vectors, Walk, streams::Use, work::FLOAT_LATENCY};
 
 /// Per cycle.
 const OPERATIONS: f64 = 2.0;
@@ -63,7 +63,15 @@ impl Walk<'_> {
         let tile = &self.frames[rolled.map_or(0, |at| at + usize::from(self.frames[at].lanes == 1.0))..];
         let copies: f64 = tile.iter().map(Frame::copies).product();
         let lanes: f64 = tile.iter().map(|frame| frame.lanes).product();
-        tally.operations += work.operations * copies;
+        let is_scalar = lanes == 1.0 && self.outer_lanes.is_none();
+        tally.operations += (work.operations + if is_scalar { work.overhead } else { 0.0 }) * copies;
+        if self.has_rows_in_lanes(statement) {
+            // One instruction multiplies and adds for two iterations, and the rows are loaded as they lie.
+            (tally.operations, tally.loads) =
+                (tally.operations - work.operations * copies / 2.0, tally.loads + copies / 2.0);
+            self.tally = tally;
+            return;
+        }
         tally.divisions += work.divisions * copies * (lanes * work.lane_bytes / 32.0).max(1.0);
         // Only in its own loops does a compiler find the instructions that widen as they multiply.
         let is_tiled =
@@ -90,6 +98,17 @@ impl Walk<'_> {
         }
         self.statements.push(statement);
         self.tally = tally;
+    }
+
+    /// Whether each lane of an outer loop sums narrow products along its own row.
+    fn has_rows_in_lanes(&self, statement: usize) -> bool {
+        let (streams, Some(inner)) = (&self.workload.streams, self.frames.last()) else { return false };
+        let mut cells =
+            streams.uses[statement].iter().map(|used| &streams.all[used.stream]).filter(|own| !own.is_scalar());
+        self.outer_lanes.is_some_and(|(axis, _)| axis != inner.axis)
+            && inner.flat.is_none()
+            && self.workload.profile.work[statement].narrow_sum == Some(NarrowSum::OfProducts)
+            && cells.all(|own| own.stride(inner.axis) == 1.0)
     }
 
     /// A use `is_exposed` if a compiler must assume that the statement's store overlaps it.
@@ -160,8 +179,13 @@ impl Walk<'_> {
         };
         let (loads, stores) = (f64::from(used.reads && !is_repeat), f64::from(used.writes));
         if let Some((_, lanes)) = self.outer_lanes.filter(|(axis, _)| !is_local && stream.stride(*axis) > 1.0) {
-            tally.shuffles += (loads + stores) * cells * lanes;
-            (tally.loads, tally.stores) = (tally.loads + loads * cells * lanes, tally.stores + stores * cells * lanes);
+            // Neighbours in a row are loaded in pieces, and transposed.
+            let is_in_row = stream.first.cell_bytes >= 4.0
+                && self.frames.last().is_some_and(|frame| stream.stride(frame.axis) == 1.0);
+            let (moves, shuffles) =
+                if is_in_row { (lanes * stream.first.cell_bytes / 16.0 - 1.0, 2.0) } else { (lanes, lanes) };
+            tally.shuffles += (loads + stores) * cells * shuffles;
+            (tally.loads, tally.stores) = (tally.loads + loads * cells * moves, tally.stores + stores * cells * moves);
         }
         tally.loads += loads * cells * each * if used.writes && is_finished_first && !is_apart { 1.0 } else { repeats };
         tally.stores += stores * cells * each * repeats;
@@ -189,13 +213,15 @@ impl Walk<'_> {
             tally.inner_chain.max(tally.waiting * (RECURRING * tally.path + FORWARDING / 2.0))
                 / (WINDOW / instructions).max(1.0),
         ];
+        // The last pass runs several vectors of an outer loop at once.
+        let at_once = if self.outer_lanes.is_some() { (WINDOW / instructions).clamp(1.0, 3.0) } else { 1.0 };
         let units = [
             (Event::Arithmetic, tally.operations / OPERATIONS),
             (Event::Division, tally.divisions * DIVISION),
             (Event::Load, loads / LOADS),
             (Event::Store, stores / STORES),
             (Event::Issue, instructions / INSTRUCTIONS * (instructions / DECODED).max(1.0)),
-            (Event::Latency, chains.into_iter().fold(0.0, f64::max)),
+            (Event::Latency, chains.into_iter().fold(0.0, f64::max) / at_once),
         ];
         let (busiest, cycles) =
             units.into_iter().fold(units[0], |most, unit| if unit.1 > most.1 { unit } else { most });

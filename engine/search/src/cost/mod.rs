@@ -16,7 +16,7 @@ pub use profile::{Profile, Reference, Trips};
 pub use schedule::{Nest, Part};
 pub use sizes::{Size, Sizes};
 pub use streams::Stream;
-pub use work::Vectors;
+pub use work::{NarrowSum, Vectors};
 
 use counts::{MISSES, RUNS};
 use instructions::Tally;

@@ -1,6 +1,6 @@
 //! What the cost model needs to know of the source at some sizes, in plain numbers.
 
-use super::{Sizes, sizes::name_of, work::Work};
+use super::{Sizes, Vectors, sizes::name_of, work::Work};
 use crate::model::{Dependences, Model};
 use optitrust_analysis::{Access, Affine, Base, Level, Location, Meaning, Mode, Poly, Selector, Symbol};
 use optitrust_ast::{BinOp, Var};
@@ -12,6 +12,8 @@ use std::sync::Arc;
 pub const UNKNOWN_SIZE: f64 = 1006.0;
 /// The iterations assumed for a loop that is no plain count.
 const UNKNOWN_TRIPS: Trips = Trips { count: 16.0, most: None, is_exact: false };
+/// Of a clamp or a remainder in a subscript.
+const BORDER_OPERATIONS: f64 = 4.0;
 /// The stride of a subscript that depends on the data.
 const SCATTERED: f64 = 1e4;
 
@@ -69,6 +71,16 @@ impl Profile {
             let indices = Vec::from_iter(statement.loops.iter().map(|&source| &model.header(source).index));
             let mut work = Work::of(&statement.term, &indices, program);
             work.operations += 2.0 * nested.iter().map(repeats).sum::<f64>();
+            let is_border = |symbol: &Symbol| {
+                matches!(symbol.meaning(), Meaning::Op(BinOp::Min | BinOp::Max | BinOp::Rem, ..) | Meaning::Select(..))
+                    && levels.last().is_some_and(|level| Symbol::sources([symbol.clone()]).contains(&level.index))
+            };
+            // Such a subscript is computed again for each cell.
+            let borders = direct.iter().filter(|access| access.location.symbols().iter().any(is_border)).count();
+            if borders > 0 {
+                (work.vectors, work.operations) =
+                    (Vectors::Never, work.operations + BORDER_OPERATIONS * borders as f64);
+            }
             profile.work.push(work);
             profile.references.push(references);
         }

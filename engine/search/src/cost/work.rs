@@ -1,14 +1,17 @@
 //! The operations of one statement, and what a compiler can make of them.
 
+use optitrust_analysis::Accumulation;
 use optitrust_ast::{BinOp, Kind, Storage, Term, Var};
 use optitrust_kernel::Program;
-use optitrust_lower::has_vector_version;
+use optitrust_lower::{has_instruction, has_vector_version, short_factors};
 
 /// Cycles until a result can be used.
 pub const FLOAT_LATENCY: f64 = 3.0;
 const DIVISION_LATENCY: f64 = 13.0;
 /// Pipelined operations that one call of the library is worth.
 const CALL: f64 = 60.0;
+/// The same for a function such as `fmax` or `round`, which is one or two instructions in vectors.
+const SHORT_CALL: f64 = 12.0;
 
 /// Each allows what those before it do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,11 +26,34 @@ pub enum Vectors {
     Typed,
 }
 
+/// A sum of integers of 8 or 16 bits, which one instruction widens and adds along a row.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NarrowSum {
+    OfProducts,
+    Other,
+}
+
+impl NarrowSum {
+    pub fn of(statement: &Term) -> Option<Self> {
+        let Kind::Set { place, value, op } = statement.kind() else { return None };
+        Accumulation::of(place, *op, value).filter(|sum| sum.op == BinOp::Add && place.as_var().is_some())?;
+        let cells = Vec::from_iter(
+            value.descendants().filter(|part| matches!(part.kind(), Kind::Index(..)) && part.ty().is_arithmetic()),
+        );
+        let is_narrow =
+            place.ty().as_int().is_some() && !cells.is_empty() && cells.iter().all(|cell| cell.ty().size() <= Some(2));
+        let has_product = [value].into_iter().chain(value.children()).any(|part| short_factors(part).is_some());
+        is_narrow.then_some(if has_product { Self::OfProducts } else { Self::Other })
+    }
+}
+
 #[derive(Default)]
 pub struct Work {
     pub operations: f64,
     /// For each product that copies of the statement may share, the depths of the loops that it varies with.
     pub shared: Vec<Vec<usize>>,
+    /// Operations that only scalar code has.
+    pub overhead: f64,
     pub divisions: f64,
     /// Tests of the data, other than for a minimum or a maximum.
     pub branches: f64,
@@ -38,11 +64,13 @@ pub struct Work {
     pub vectors: Vectors,
     /// Of the widest number that it stores or loads.
     pub lane_bytes: f64,
+    pub narrow_sum: Option<NarrowSum>,
 }
 
 impl Work {
     pub fn of(statement: &Term, indices: &[&Var], program: &Program) -> Self {
-        let mut work = Self { vectors: Vectors::Typed, lane_bytes: 1.0, ..Self::default() };
+        let mut work =
+            Self { vectors: Vectors::Typed, lane_bytes: 1.0, narrow_sum: NarrowSum::of(statement), ..Self::default() };
         work.latency = work.count(statement, program);
         let is_local =
             |part: &Term| part.as_var().is_some_and(|var| var.storage() == Storage::Local && !indices.contains(&var));
@@ -118,6 +146,10 @@ impl Work {
                     (0.0, DIVISION_LATENCY, Vectors::IfAsked)
                 }
                 Some(function) if function.name().contains("abs") => (1.0, 1.0, Vectors::Unasked),
+                Some(function) if has_instruction(program, function) => {
+                    self.overhead += SHORT_CALL;
+                    (2.0, FLOAT_LATENCY, Vectors::IfAsked)
+                }
                 Some(function) if has_vector_version(program, function) => (CALL, CALL / 2.0, Vectors::IfAsked),
                 _ => (CALL, CALL / 2.0, Vectors::Never),
             },

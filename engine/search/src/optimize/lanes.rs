@@ -8,34 +8,66 @@ use crate::{
     sketch::{For, Form, Item, Words},
 };
 use optitrust_ast::{Kind, NodeId, Term};
+use optitrust_legality::nests::depth;
+use optitrust_lower::has_vector_version;
 use optitrust_steps::SearchReport;
+use std::collections::BTreeMap;
 
 /// The model knows less of masks than of tiles.
 const LEAST_GAIN_OF_LANES: f64 = 1.3;
-/// The model does not see what a branch costs in a tile, where its variables have become arrays.
-pub const LEAD_OF_TILES: f64 = 2.5;
+/// The model does not see what a tile costs whose variables have become arrays, and whose vectors are left to the compiler.
+const LEAD_OF_TILES: f64 = 2.5;
+/// Lanes must save this share of their nest's time to be worth the longer code.
+const LEAST_SHARE: f64 = 0.04;
 /// A compiler unrolls a constant loop this short, and finds what vectors it has.
 const SHORT_LOOP: i128 = 16;
+const FEWEST_ITERATIONS: f64 = 4.0;
 /// A nest with more loops has been tiled by its author, or costs too many proofs.
 const MOST_LOOPS: usize = 24;
 
-/// Whether the nest has what the search for tiles sees little of.
-pub fn is_irregular(nest: &Term) -> bool {
-    nest.descendants().any(|part| matches!(part.kind(), Kind::If(..) | Kind::Repeat(_)))
+/// How many times the estimate of the nest's tiles that of lanes may be, for lanes to be the faster.
+pub fn lead_of_tiles(source: &Term, tiled: &Term) -> f64 {
+    let is_irregular = |part: &Term| match part.kind() {
+        Kind::If(..) | Kind::Repeat(_) | Kind::Conditional(..) | Kind::Call(..) | Kind::Field(..) => true,
+        Kind::Index(..) => part.ty().is_arithmetic() && part.ty().size() < Some(4),
+        _ => false,
+    };
+    let is_innermost = |own: &&Term| own.loop_body().is_some() && depth(own) == 1;
+    let is_regular = !source.descendants().filter(is_innermost).flat_map(Term::descendants).any(is_irregular);
+    if is_regular && tiled.descendants().any(Term::has_lanes) { 0.5 } else { LEAD_OF_TILES }
 }
 
 fn marked(term: &Term, words: Words) -> Option<[Item; 1]> {
     Some([For::over(Some(term.as_loop()?.index.source_name().clone()), vec![Form::Open.into()]).with(words).into()])
 }
 
-/// How many times faster the loop is estimated to run with these words.
-fn gain(progress: &Progress, term: &Term, words: Words, settings: &Settings) -> Option<f64> {
+/// The cycles of one run of the loop, as it is and with these words.
+fn cycles(progress: &Progress, term: &Term, words: Words, settings: &Settings) -> Option<(f64, f64)> {
     let prepared = Prepared::of_loops(&progress.session, term.id()).ok()?;
+    let own = prepared.model.loops.iter().position(|own| own.id() == term.id())?;
+    (prepared.profile(&settings.sizes).trips[own].count >= FEWEST_ITERATIONS).then_some(())?;
     let after = allowed(&marked(term, words)?, &prepared, settings)?.cycles;
-    Some(allowed(&[Form::Open.into()], &prepared, settings)?.cycles / after)
+    Some((allowed(&[Form::Open.into()], &prepared, settings)?.cycles, after))
 }
 
-/// Gives lanes to the loops that gain most from them, of which none holds another. Tells whether one holds loops.
+/// How often each loop of the nest runs in one run of the nest, and the cycles of that.
+fn runs(progress: &Progress, nest: &Term, settings: &Settings) -> Option<(BTreeMap<NodeId, f64>, f64)> {
+    let prepared = Prepared::of_loops(&progress.session, nest.id()).ok()?;
+    let (model, profile, mut runs) = (&prepared.model, prepared.profile(&settings.sizes), BTreeMap::new());
+    for statement in &model.statements {
+        statement.loops.iter().fold(1.0, |count, &own| {
+            runs.insert(model.loops[own].id(), count);
+            count * profile.trips[own].count
+        });
+    }
+    Some((runs, allowed(&[Form::Open.into()], &prepared, settings)?.cycles))
+}
+
+pub fn work(progress: &Progress, nest: &Term) -> f64 {
+    runs(progress, nest, &progress.on_one_core()).map_or(0.0, |own| own.1)
+}
+
+/// Gives lanes to the loops that gain most from them, of which none holds another. Tells whether there is one.
 pub fn add(progress: &mut Progress, nest: &Term) -> bool {
     let is_taken =
         |part: &Term| part.has_lanes() || part.as_loop().is_some_and(|header| header.mode.unroll || header.by > 1);
@@ -52,18 +84,23 @@ pub fn add(progress: &mut Progress, nest: &Term) -> bool {
     };
     let one_core = progress.on_one_core();
     let open = loops.iter().filter(|_| loops.len() <= MOST_LOOPS).filter(is_open);
-    let mut gains =
-        Vec::from_iter(open.filter_map(|&term| Some((gain(progress, term, Words::SIMD, &one_core)?, term))));
-    gains.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (runs, whole) = runs(progress, nest, &one_core).unwrap_or_default();
+    let saving = |term: &Term| {
+        let (before, after) = cycles(progress, term, Words::SIMD, &one_core)?;
+        let saved = runs.get(&term.id()).map_or(whole, |runs| runs * (before - after));
+        (before >= LEAST_GAIN_OF_LANES * after && saved >= LEAST_SHARE * whole).then_some(saved)
+    };
+    let mut savings = Vec::from_iter(open.filter_map(|&term| Some((saving(term)?, term))));
+    savings.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut chosen: Vec<&Term> = vec![];
-    for (_, term) in gains.into_iter().take_while(|own| own.0 >= LEAST_GAIN_OF_LANES) {
+    for (_, term) in savings {
         let is_apart = |other: &&Term| other.path_to(term.id()).is_none() && term.path_to(other.id()).is_none();
         let words = Words { parallel: term.starts_threads(), ..Words::SIMD };
         if chosen.iter().all(is_apart) && follow(progress, term, words) {
             chosen.push(term);
         }
     }
-    chosen.iter().any(|term| term.child(3).descendants().any(|part| part.loop_body().is_some()))
+    !chosen.is_empty()
 }
 
 /// Shares out the outermost loops round the lanes that gain from threads.
@@ -74,13 +111,20 @@ pub fn add_threads(progress: &mut Progress, nest: NodeId) {
         return;
     }
     let words = Words { simd: term.has_lanes(), ..Words::PARALLEL };
-    let has_loops = term.descendants().skip(1).any(|part| part.loop_body().is_some());
-    let with_threads = |settings: &Settings| gain(progress, &term, words, settings);
-    let gains = has_loops && with_threads(progress.settings).is_some_and(|gain| gain > LEAST_GAIN);
+    // Unless its length is known, a single loop is better off with vectors that pay on every call.
+    let is_long = progress.knows_sizes
+        || term.descendants().skip(1).any(|part| part.loop_body().is_some() || calls_library(progress, part));
+    let gains = is_long
+        && cycles(progress, &term, words, progress.settings).is_some_and(|(before, after)| before > LEAST_GAIN * after);
     if !(gains && follow(progress, &term, words) || term.has_lanes()) {
         let inner = term.loop_body().into_iter().flat_map(Term::statements);
         inner.filter(|own| own.as_loop().is_some()).for_each(|own| add_threads(progress, own.id()));
     }
+}
+
+fn calls_library(progress: &Progress, term: &Term) -> bool {
+    let program = progress.session.program();
+    matches!(term.kind(), Kind::Call(callee, _) if callee.as_var().is_some_and(|own| has_vector_version(program, own)))
 }
 
 fn follow(progress: &mut Progress, term: &Term, words: Words) -> bool {

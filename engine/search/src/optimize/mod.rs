@@ -1,6 +1,7 @@
 //! The search with no sketch. What spans several nests comes first, and then each body gets its loops, the costliest first.
 
 mod bodies;
+mod borders;
 mod choice;
 mod extrema;
 mod fusion;
@@ -128,7 +129,14 @@ fn improve(
         let nests = session.program().term(block).ok()?.statements().to_vec();
         let mut nests = Vec::from_iter(nests.iter().filter(|nest| is_prepared && is_open(nest)));
         let (mut session, guides) = loop {
-            let mut progress = Progress { session: session.clone(), guides: vec![], settings, passed, finishes_each };
+            let mut progress = Progress {
+                session: session.clone(),
+                guides: vec![],
+                settings,
+                knows_sizes: !settings.sizes.is_empty(),
+                passed,
+                finishes_each,
+            };
             nests.retain(|nest| progress.follow(nest.id(), &[Form::Normalize.into()], &SearchReport::default()));
             let (normal, source) = (progress.session.clone(), Prepared::of_loops(&progress.session, function).ok()?);
             let plausible = Settings { sizes: source.plausible_sizes(&settings.sizes), ..settings.clone() };
@@ -182,13 +190,23 @@ fn improve_nests(progress: &mut Progress, source: &Prepared, is_open: &dyn Fn(&T
         fusion::fuse(progress, source.scope.function, &run);
     }
     for nest in open {
-        let mut rival = lanes::is_irregular(nest).then(|| progress.clone());
+        let is_as_written = progress.session.program().term(nest.id()).is_ok_and(|now| now.is(nest));
+        if is_as_written && borders::split(progress, source.scope.function, nest).is_some() {
+            continue;
+        }
+        let mut rival = progress.clone();
+        // Tiles would undo the instructions that widen as they add.
+        let is_along_narrow_rows = |own: usize| {
+            profile.work[own].narrow_sum.is_some()
+                && profile.references[own].iter().all(|it| it.strides.last() <= Some(&1.0))
+        };
         let is_own = |&own: &usize| {
             let term = &model.statements[own].term;
             nest.path_to(term.id()).is_some()
                 && crate::schedule::pattern_of(term).is_some()
                 && term.descendants().all(|part| part.as_loop().is_none())
                 && !model.statements[own].loops.is_empty()
+                && !is_along_narrow_rows(own)
                 && program.loops_around(term.id()).is_ok_and(|loops| loops.len() >= 2)
         };
         let mut statements = Vec::from_iter((0..model.statements.len()).filter(is_own));
@@ -204,18 +222,19 @@ fn improve_nests(progress: &mut Progress, source: &Prepared, is_open: &dyn Fn(&T
                 tried.clear();
             }
         }
-        if let Ok(nest) = progress.session.program().term(nest.id()) {
-            lanes::add(progress, &nest);
-        }
-        // Tiles in scalars may have taken the loop that lanes would do more for.
-        if let Some(rival) = rival.as_mut().filter(|rival| rival.guides.len() < progress.guides.len())
-            && let Ok(own) = rival.session.program().term(nest.id())
-            && lanes::add(rival, &own)
-        {
+        let has_tiles = rival.guides.len() < progress.guides.len();
+        let Ok(tiled) = progress.session.program().term(nest.id()) else { continue };
+        lanes::add(progress, &tiled);
+        // The tiles may have taken the loop that lanes would do more for.
+        if has_tiles && rival.session.program().term(nest.id()).is_ok_and(|own| lanes::add(&mut rival, &own)) {
+            lanes::add_threads(&mut rival, nest.id());
             let cycles =
                 |own: &Progress| estimate(&own.session, source.scope.function, own.settings).map(|it| it.cycles);
-            if cycles(rival).zip(cycles(progress)).is_some_and(|(own, other)| own < other * lanes::LEAD_OF_TILES) {
-                progress.clone_from(rival);
+            if cycles(&rival)
+                .zip(cycles(progress))
+                .is_some_and(|(own, other)| own < other * lanes::lead_of_tiles(nest, &tiled))
+            {
+                *progress = rival;
             }
         }
         extrema::add(progress, nest.id());

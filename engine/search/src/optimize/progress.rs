@@ -19,6 +19,8 @@ pub struct Progress<'a> {
     pub session: Session,
     pub guides: Vec<Guide>,
     pub settings: &'a Settings<'a>,
+    /// The user has given some of the sizes.
+    pub knows_sizes: bool,
     /// How many of the cheapest schedules of each body are passed over, for the tuner's sake.
     pub passed: usize,
     /// Whether a guide must get through the last pass to count as accepted.

@@ -66,6 +66,8 @@ pub enum Form {
     },
     /// A guide of its own, which brings the loops to their normal form.
     Normalize,
+    /// `borders`: each loop loses the first and last iterations in which a test of its index goes the other way.
+    Borders,
     /// `...`
     Open,
     Contains(Vec<Item>),
@@ -188,6 +190,7 @@ impl Item {
             | Form::Stages(..)
             | Form::Statement(_)
             | Form::Normalize
+            | Form::Borders
             | Form::Open => vec![],
         }
     }
@@ -203,6 +206,7 @@ impl Item {
             | Form::Stages(..)
             | Form::Statement(_)
             | Form::Normalize
+            | Form::Borders
             | Form::Open => vec![],
         }
     }

@@ -282,6 +282,9 @@ impl Reader {
         } else if self.sees_keyword("normalize") || self.sees("normalize") && self.peek(1).text == ";" {
             self.take();
             Ok(Form::Normalize)
+        } else if self.sees_keyword("borders") || self.sees("borders") && self.peek(1).text == ";" {
+            self.take();
+            Ok(Form::Borders)
         } else if self.sees_keyword("stage") {
             self.take();
             let var = self.name("the name of an array")?;

@@ -77,6 +77,7 @@ impl Display for Form {
             Self::If { condition, .. } => write!(f, "if ({condition})"),
             Self::While { condition, .. } => write!(f, "while ({condition})"),
             Self::Normalize => write!(f, "normalize"),
+            Self::Borders => write!(f, "borders"),
             Self::Open => write!(f, "..."),
             Self::Contains(_) => write!(f, "contains"),
             Self::Either(_) => write!(f, "either"),

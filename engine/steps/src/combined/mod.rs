@@ -11,6 +11,7 @@ pub mod loop_hoist;
 pub mod loop_normalize;
 pub mod loop_reorder_at;
 pub mod loop_skew;
+pub mod loop_split_borders;
 pub mod loop_swap;
 pub mod loop_unroll_and_jam;
 pub mod reduce;
@@ -43,6 +44,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &loop_normalize::STEP,
     &loop_skew::STEP,
     &loop_reorder_at::STEP,
+    &loop_split_borders::STEP,
     &loop_swap::STEP,
 
     // Matrix

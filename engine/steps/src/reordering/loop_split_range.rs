@@ -71,13 +71,15 @@ pub fn split_range(session: &mut Session, id: NodeId, cut: &Cut) -> Result<()> {
 
         // The index has each of these values in the source's loop, so its type holds them.
         let (index, start) = (&count.header.index, &count.start);
-        let end = count.earlier(cut, count.end.clone());
+        let is_signed = index.ty().promoted().as_int().is_some_and(|int| int.signed);
+        let is_small = cut.constant_value().is_some_and(|cut| (0..128).contains(&cut)) && count.step() == 1;
+        let end = count.earlier(cut.clone(), count.end.clone());
         let middle = count.later(start.clone(), end.clone());
         let resumed = match count.step().abs() {
+            1 if is_small && is_signed => count.later(start.clone(), cut),
             1 => middle,
             _ => count.after(start.clone(), count.steps_between(start.clone(), middle)),
         };
-        let is_signed = index.ty().promoted().as_int().is_some_and(|int| int.signed);
         let end = if is_signed { end } else { resumed.clone().cast(index.ty()) };
         headers::plain_header(&count.term)?;
         let first = count.over(index, count.header.start.clone(), end.duplicate(), count.header.body.clone());

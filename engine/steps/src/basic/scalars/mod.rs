@@ -1,8 +1,10 @@
 //! The steps on variables, expressions and statements.
 
+pub mod arith_extremum;
 pub mod arith_reciprocal;
 pub mod cleanup_std;
 pub mod expr_replace;
+pub mod flow_decide;
 pub mod flow_insert_if;
 pub mod flow_only_when;
 pub mod flow_to_select;
