@@ -416,12 +416,17 @@ impl Graph {
     }
 
     pub fn select(&mut self, ty: Scalar, test: Id, yes: Id, no: Id) -> Id {
+        let (yes, no) = (self.assuming(yes, test, true), self.assuming(no, test, false));
+        self.plain_select(ty, test, yes, no)
+    }
+
+    pub(crate) fn plain_select(&mut self, ty: Scalar, test: Id, yes: Id, no: Id) -> Id {
         let condition = self[test];
         let (yes, no) = (self.given(yes, test, true), self.given(no, test, false));
         match condition.op {
             Op::Constant => return if condition.args[0] != 0 { yes } else { no },
             _ if yes == no => return yes,
-            Op::Not => return self.select(ty, condition.args[0], no, yes),
+            Op::Not => return self.plain_select(ty, condition.args[0], no, yes),
             Op::Undefined => return self.undefined(ty, condition.args[0]),
             _ if condition.flags & JUNK != 0 => return self.undefined(ty, self.first_junk(test)),
             Op::Lt if !ty.is_real() || self.is_relaxed => match [condition.args[0], condition.args[1]] {

@@ -6,6 +6,7 @@
 //! `compile` turns terms into `code`, which the `machine` runs for a caller, the `world`, making a `graph` of
 //! expressions. `judge` compares one call, with the help of `equal`, and `search` chooses the calls.
 
+mod arms;
 mod code;
 mod compile;
 mod data;

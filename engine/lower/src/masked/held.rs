@@ -8,7 +8,7 @@ use super::{
     lanes::{Lanes, lane_of},
     positions::{Certain, Family, Position},
 };
-use optitrust_analysis::Access;
+use optitrust_analysis::{Access, Symbol};
 use optitrust_ast::{BinOp, Kind, Lowering, Term, Type, TypeKind, Var};
 use std::collections::BTreeMap;
 
@@ -34,11 +34,14 @@ struct Cell {
 }
 
 impl Lanes<'_> {
-    /// Loads the cells that the body holds. All lanes are on.
-    pub fn hold(&mut self, body: &Term, certain: &Certain) -> Vec<Group> {
+    /// Loads the cells that the body holds. All lanes are on. With `across`, the index of the body's loop, only those
+    /// that stay the same throughout that loop.
+    pub fn hold(&mut self, body: &Term, certain: &Certain, across: Option<&Symbol>) -> Vec<Group> {
         let (region, mut families) = (self.region, BTreeMap::<Family, Vec<(&Access, Position)>>::new());
         let (all, depth) = (region.accesses_in(body), region.point(body).loops.len());
-        for access in all.iter().filter(|access| access.loops.len() == depth && !self.is_local(access)) {
+        for access in all.iter().filter(|access| {
+            access.loops.len() == depth && !self.is_local(access) && !self.held.contains_key(&access.term.id())
+        }) {
             if let Some(position) = Position::of(access).filter(|_| !access.term.ty().is_watched()) {
                 families.entry(position.family.clone()).or_default().push((access, position));
             }
@@ -47,8 +50,9 @@ impl Lanes<'_> {
         for (family, members) in families {
             let same_base = Vec::from_iter(all.iter().filter(|access| access.location.base == family.base));
             let is_alone = same_base.len() == members.len() || same_base.iter().all(|access| !access.mode.writes());
-            if is_alone && family.is_known(&self.symbol) && family.moves_with(&self.symbol) {
-                groups.extend(self.group(body, &family, &members, certain));
+            let stays = across.is_none_or(|index| !family.moves_with(index));
+            if is_alone && stays && family.is_known(&self.symbol) && family.moves_with(&self.symbol) {
+                groups.extend(self.group(body, &family, &members, certain, across.is_some()));
             }
         }
         groups
@@ -60,13 +64,14 @@ impl Lanes<'_> {
         family: &Family,
         members: &[(&Access, Position)],
         certain: &Certain,
+        is_for_a_loop: bool,
     ) -> Option<Group> {
         let (stride, lane) = (family.stride(&self.symbol), lane_of(members[0].0.term.ty())?);
         let at = |offset: i128| members.iter().filter(move |own| own.1.offset == offset).map(|own| own.0);
         let can_hold = |own: &&(&Access, Position)| {
             let is_written = at(own.1.offset).any(|access| access.mode.writes());
             if is_written { &certain.written } else { &certain.touched }.contains(&own.0.location)
-                && (is_written || stride != Some(1))
+                && (is_written || is_for_a_loop || stride != Some(1))
         };
         let held = Vec::from_iter(members.iter().filter(can_hold));
         let anchor = held.iter().find_map(|own| Some((self.at_start(body, &own.0.term)?, own.1.offset)))?;
@@ -74,7 +79,7 @@ impl Lanes<'_> {
         let offsets = std::collections::BTreeSet::from_iter(held.iter().map(|own| own.1.offset));
         let is_written = |access: &Access| access.mode.writes() && access.location.base == family.base;
         let shuns_gaps = self.has_threads && self.region.accesses().iter().any(is_written);
-        (is_branching || stride != Some(1)).then_some(())?;
+        (is_branching || is_for_a_loop || stride != Some(1)).then_some(())?;
 
         let cell = |offset: &i128| {
             let vector = Var::local(
@@ -213,6 +218,7 @@ impl Lanes<'_> {
     /// Stores the cells that the body has written.
     pub fn release(&mut self, group: &Group) {
         let count = self.count;
+        self.held.retain(|_, vector| group.cells.values().all(|cell| cell.vector != *vector));
         let mut left = BTreeMap::from_iter(
             group.cells.iter().filter(|own| own.1.is_written).map(|own| (*own.0, Term::read(&own.1.vector))),
         );

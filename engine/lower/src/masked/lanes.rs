@@ -221,7 +221,7 @@ impl<'a> Lanes<'a> {
 
     /// A number in all lanes. Subtracting zero keeps the sign of a negative zero.
     pub fn spread(&self, number: Term, lane: &Type) -> Term {
-        match number.constant_value() {
+        match number.without_casts().constant_value() {
             Some(0) => self.zeros(lane),
             _ => Term::binary(BinOp::Sub, number.converted(lane), self.zeros(lane)).with_type(self.vector_of(lane)),
         }

@@ -23,7 +23,7 @@ use crate::{
     tiles::{expand_statements, index, silent_copy},
 };
 use lanes::Lanes;
-use optitrust_analysis::{Access, Proof, Region};
+use optitrust_analysis::{Access, Proof, Region, Writes};
 use optitrust_ast::{BinOp, Kind, Loop, LoopMode, NodeId, Storage, Term, Type, Var};
 use optitrust_kernel::Program;
 use optitrust_legality::bounds;
@@ -187,7 +187,11 @@ impl Lanes<'_> {
         let calls = |part: &Term| matches!(part.kind(), Kind::Call(callee, _) if callee.as_var().is_none_or(|own| functions::is_called(self.program, own)));
         let waits = |own: &&Term| {
             let is_carried = |var: &Var| own.free_vars().contains(var) && var.ty().is_arithmetic();
-            optitrust_analysis::Writes::of([*own]).vars.iter().any(is_carried)
+            let stays = |access: &Access| {
+                let family = Position::of(access).filter(|_| access.mode.writes()).map(|position| position.family);
+                family.zip(self.region.level(own)).is_some_and(|(family, level)| !family.moves_with(&level.index))
+            };
+            Writes::of([*own]).vars.iter().any(is_carried) || self.region.accesses_in(own).iter().any(stays)
         };
         let has_reals =
             term.as_loop().is_some_and(|own| own.mode.reductions.iter().any(|(_, var)| var.ty().as_float().is_some()));

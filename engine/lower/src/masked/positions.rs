@@ -55,7 +55,11 @@ impl Position {
         let record =
             outermost.as_record().and(cells_in(&outermost, cell)).map(|count| (outermost.unqualified(), count));
         let family = Family { base: location.base.clone(), start: cells - offset.into() };
-        (ty.same_as(cell) && !outermost.is_nameless()).then_some(Self { family, offset, record })
+        (ty.same_as(cell) && (!outermost.is_nameless() || outermost.spelling.is_some())).then_some(Self {
+            family,
+            offset,
+            record,
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use super::{
 };
 use optitrust_analysis::{Writes, is_speculable};
 use optitrust_ast::{BinOp, Jump, Kind, Loop, Repeat, Storage, Term, UnOp, Var};
-use optitrust_legality::counters::without_commas;
+use optitrust_legality::{counters::without_commas, evaluation::assigned};
 
 /// A block of more terms is skipped when no lane gets there.
 const CHEAP_BLOCK: usize = 80;
@@ -24,7 +24,7 @@ impl Lanes<'_> {
 
     fn loop_body(&mut self, body: &Term, running: Option<Var>) -> Option<()> {
         let certain = self.mask.lanes.is_none().then(|| Certain::of(body, &self.accesses));
-        let groups = certain.as_ref().map(|certain| self.hold(body, certain)).unwrap_or_default();
+        let groups = certain.as_ref().map(|certain| self.hold(body, certain, None)).unwrap_or_default();
         let going = body.first_jump_out().map(|_| self.declared("going", self.current()));
         self.certain.push(certain.unwrap_or_default());
         self.exits.push(Exits { running, going });
@@ -98,7 +98,7 @@ impl Lanes<'_> {
                 self.provided_that(test.duplicate(), yes.statements())?;
                 self.provided_that(not(test), no.statements())?;
             }
-            Kind::For(header) if header.declares && self.mask.is_reached => self.counted(statement, header)?,
+            Kind::For(header) if header.declares && self.mask.is_reached => self.with_cells_held(statement, header)?,
             Kind::Repeat(repeat) if self.mask.is_reached => {
                 let inner = self.nested(|this| this.repeated(repeat))?;
                 self.code.push(Term::seq(inner));
@@ -180,10 +180,33 @@ impl Lanes<'_> {
         self.store(place, value)
     }
 
-    fn counted(&mut self, term: &Term, header: &Loop) -> Option<()> {
-        let is_uniform = !term.children()[..3].iter().any(|part| self.varies(part))
+    /// Whether all lanes have the same iterations of the loop.
+    fn is_uniform(&self, term: &Term, header: &Loop) -> bool {
+        !term.children()[..3].iter().any(|part| self.varies(part))
             && !Writes::of([&header.body]).vars.contains(&header.index)
-            && !header.body.may_leave_by(&[Jump::Break]);
+            && !header.body.may_leave_by(&[Jump::Break])
+    }
+
+    /// The loop, with the cells that all its iterations use loaded before it and stored after it.
+    fn with_cells_held(&mut self, term: &Term, header: &Loop) -> Option<()> {
+        let index = self.region.level(term).filter(|_| self.mask.lanes.is_none() && self.is_uniform(term, header));
+        let mut holds = false;
+        let code = self.nested(|this| {
+            let certain = Certain::of(&header.body, &this.accesses);
+            let groups = index.map(|level| this.hold(&header.body, &certain, Some(&level.index))).unwrap_or_default();
+            holds = !groups.is_empty();
+            this.counted(term, header)?;
+            groups.iter().for_each(|group| this.release(group));
+            Some(())
+        })?;
+        let is_entered =
+            Term::binary(header.comparison, assigned(&header.start, header.index.ty()), header.stop.clone());
+        self.code.extend(if holds { vec![Term::branch(is_entered.duplicate(), code, vec![])] } else { code });
+        Some(())
+    }
+
+    fn counted(&mut self, term: &Term, header: &Loop) -> Option<()> {
+        let is_uniform = self.is_uniform(term, header);
         let rest = (is_uniform && self.mask.lanes.is_none()).then(|| self.along_rows(term, header)).flatten();
         self.uniform_indices.extend(is_uniform.then(|| header.index.clone()));
         let inner = self.nested(|this| {
@@ -198,6 +221,7 @@ impl Lanes<'_> {
                 tests_first: true,
             })
         })?;
+        self.uniform_indices.remove(&header.index);
         let [start, stop, step] = [&header.start, &header.stop, &header.step].map(Term::duplicate);
         let start = rest.map_or(start, |rest| rest.converted(header.index.ty()));
         let plain =

@@ -19,6 +19,8 @@ const WINDOW: f64 = 70.0;
 const DECODED: f64 = 1500.0;
 /// One register for the operand that streams through, and one for a product on its way to a sum.
 const SPARE_REGISTERS: f64 = 2.0;
+/// The operations that a test of the data is worth in scalar code, with its wrong predictions.
+const BRANCH: f64 = 3.0;
 const POINTER_REGISTERS: f64 = 12.0;
 
 #[derive(Default)]
@@ -64,7 +66,8 @@ impl Walk<'_> {
         let copies: f64 = tile.iter().map(Frame::copies).product();
         let lanes: f64 = tile.iter().map(|frame| frame.lanes).product();
         let is_scalar = lanes == 1.0 && self.outer_lanes.is_none();
-        tally.operations += (work.operations + if is_scalar { work.overhead } else { 0.0 }) * copies;
+        tally.operations +=
+            (work.operations + if is_scalar { work.overhead + BRANCH * work.branches } else { 0.0 }) * copies;
         if self.has_rows_in_lanes(statement) {
             // One instruction multiplies and adds for two iterations, and the rows are loaded as they lie.
             (tally.operations, tally.loads) =

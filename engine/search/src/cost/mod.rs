@@ -31,6 +31,8 @@ const ROOM_OF_A_RUN: f64 = 2.0;
 const RAMPS: f64 = 2.0;
 /// What masks and conversions add to the work of a vector in an outer loop.
 const MASKS: f64 = 1.4;
+/// Of an outer loop, in one pass through the loops inside it.
+const VECTORS_AT_ONCE: f64 = 2.0;
 /// A larger buffer is on the heap.
 const STACK_BYTES: f64 = 32768.0;
 
@@ -212,14 +214,14 @@ impl Walk<'_> {
         // Lanes round loops that stay loops.
         let across = if nest.words.simd && lanes == 1.0 { workload.lanes(&nest.body) } else { 1.0 };
         let outer_lanes = if across > 1.0 { self.outer_lanes.replace((nest.axis, across)) } else { self.outer_lanes };
-        self.spans[nest.axis] = covered.min(stride * across);
+        self.spans[nest.axis] = covered.min(stride * if across > 1.0 { VECTORS_AT_ONCE * across } else { 1.0 });
         let body = self.parts(&nest.body, &mut inside);
         self.outer_lanes = outer_lanes;
         let is_exact = source.is_exact || nest.span != WHOLE;
         let rest = if trips.fract() > 0.0 { workload.partial_tile(nest).unwrap_or(trips.fract()) } else { 0.0 };
         let rounded =
             if across > 1.0 { (MASKS * trips / across + across / 2.0).min(trips) } else { trips.floor() + rest };
-        let mut counts = body.repeated((trips / across).max(1.0), rounded);
+        let mut counts = body.repeated((trips * stride / self.spans[nest.axis]).max(1.0), rounded);
         if let Some((tally, statements)) = outer {
             // What does not fill a vector takes a narrower one, and then scalars.
             let rest = if is_exact { trips % lanes } else { lanes / 2.0 };

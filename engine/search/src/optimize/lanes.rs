@@ -34,16 +34,18 @@ pub fn lead_of_tiles(source: &Term, tiled: &Term) -> f64 {
     };
     let is_innermost = |own: &&Term| own.loop_body().is_some() && depth(own) == 1;
     let is_regular = !source.descendants().filter(is_innermost).flat_map(Term::descendants).any(is_irregular);
-    if is_regular && tiled.descendants().any(Term::has_lanes) { 0.5 } else { LEAD_OF_TILES }
+    let is_tile =
+        |part: &Term| part.as_loop().is_some_and(|header| header.mode.simd && header.mode.reductions.is_empty());
+    if is_regular && tiled.descendants().any(is_tile) { 0.5 } else { LEAD_OF_TILES }
 }
 
 fn marked(term: &Term, words: Words) -> Option<[Item; 1]> {
     Some([For::over(Some(term.as_loop()?.index.source_name().clone()), vec![Form::Open.into()]).with(words).into()])
 }
 
-/// The cycles of one run of the loop, as it is and with these words.
-fn cycles(progress: &Progress, term: &Term, words: Words, settings: &Settings) -> Option<(f64, f64)> {
-    let prepared = Prepared::of_loops(&progress.session, term.id()).ok()?;
+/// The cycles of one run of the loop `place`, as it is and with `term` outermost and with these words.
+fn cycles(progress: &Progress, place: &Term, term: &Term, words: Words, settings: &Settings) -> Option<(f64, f64)> {
+    let prepared = Prepared::of_loops(&progress.session, place.id()).ok()?;
     let own = prepared.model.loops.iter().position(|own| own.id() == term.id())?;
     (prepared.profile(&settings.sizes).trips[own].count >= FEWEST_ITERATIONS).then_some(())?;
     let after = allowed(&marked(term, words)?, &prepared, settings)?.cycles;
@@ -85,19 +87,28 @@ pub fn add(progress: &mut Progress, nest: &Term) -> bool {
     let one_core = progress.on_one_core();
     let open = loops.iter().filter(|_| loops.len() <= MOST_LOOPS).filter(is_open);
     let (runs, whole) = runs(progress, nest, &one_core).unwrap_or_default();
-    let saving = |term: &Term| {
-        let (before, after) = cycles(progress, term, Words::SIMD, &one_core)?;
-        let saved = runs.get(&term.id()).map_or(whole, |runs| runs * (before - after));
+    let saving = |(place, term): (&Term, &Term)| {
+        let (before, after) = cycles(progress, place, term, Words::SIMD, &one_core)?;
+        let saved = runs.get(&place.id()).map_or(whole, |runs| runs * (before - after));
         (before >= LEAST_GAIN_OF_LANES * after && saved >= LEAST_SHARE * whole).then_some(saved)
     };
-    let mut savings = Vec::from_iter(open.filter_map(|&term| Some((saving(term)?, term))));
+    // A loop that only repeats work on the same cells may go inside the lanes, which then keep those in registers.
+    let repeats = |term: &Term, outer: &Term| {
+        let is_cell = |part: &&Term| matches!(part.kind(), Kind::Index(..));
+        matches!(outer.child(3).statements(), [only] if only.is(term))
+            && !term.descendants().filter(is_cell).any(|cell| outer.declared().iter().any(|index| cell.mentions(index)))
+    };
+    let places = open.flat_map(|&term| {
+        loops.iter().filter(move |outer| outer.is(term) || repeats(term, outer)).map(move |&place| (place, term))
+    });
+    let mut savings = Vec::from_iter(places.filter_map(|own| Some((saving(own)?, own))));
     savings.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut chosen: Vec<&Term> = vec![];
-    for (_, term) in savings {
-        let is_apart = |other: &&Term| other.path_to(term.id()).is_none() && term.path_to(other.id()).is_none();
+    for (_, (place, term)) in savings {
+        let is_apart = |other: &&Term| other.path_to(place.id()).is_none() && place.path_to(other.id()).is_none();
         let words = Words { parallel: term.starts_threads(), ..Words::SIMD };
-        if chosen.iter().all(is_apart) && follow(progress, term, words) {
-            chosen.push(term);
+        if chosen.iter().all(is_apart) && follow(progress, place, term, words) {
+            chosen.push(place);
         }
     }
     !chosen.is_empty()
@@ -115,8 +126,9 @@ pub fn add_threads(progress: &mut Progress, nest: NodeId) {
     let is_long = progress.knows_sizes
         || term.descendants().skip(1).any(|part| part.loop_body().is_some() || calls_library(progress, part));
     let gains = is_long
-        && cycles(progress, &term, words, progress.settings).is_some_and(|(before, after)| before > LEAST_GAIN * after);
-    if !(gains && follow(progress, &term, words) || term.has_lanes()) {
+        && cycles(progress, &term, &term, words, progress.settings)
+            .is_some_and(|(before, after)| before > LEAST_GAIN * after);
+    if !(gains && follow(progress, &term, &term, words) || term.has_lanes()) {
         let inner = term.loop_body().into_iter().flat_map(Term::statements);
         inner.filter(|own| own.as_loop().is_some()).for_each(|own| add_threads(progress, own.id()));
     }
@@ -127,6 +139,6 @@ fn calls_library(progress: &Progress, term: &Term) -> bool {
     matches!(term.kind(), Kind::Call(callee, _) if callee.as_var().is_some_and(|own| has_vector_version(program, own)))
 }
 
-fn follow(progress: &mut Progress, term: &Term, words: Words) -> bool {
-    marked(term, words).is_some_and(|guide| progress.follow(term.id(), &guide, &SearchReport::default()))
+fn follow(progress: &mut Progress, place: &Term, term: &Term, words: Words) -> bool {
+    marked(term, words).is_some_and(|guide| progress.follow(place.id(), &guide, &SearchReport::default()))
 }
