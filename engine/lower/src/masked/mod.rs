@@ -27,11 +27,12 @@ use optitrust_analysis::{Access, Proof, Region, Writes};
 use optitrust_ast::{BinOp, Kind, Loop, LoopMode, NodeId, Storage, Term, Type, Var};
 use optitrust_kernel::Program;
 use optitrust_legality::bounds;
-use positions::{Certain, Position};
+use positions::Certain;
 use rows::RowSum;
 use std::collections::BTreeMap;
 
 pub use functions::has_instruction;
+pub use positions::Position;
 pub use rows::short_factors;
 
 /// The most terms in a body for four vectors to run at once, and for two. A longer one keeps the processor busy.

@@ -21,6 +21,8 @@ const DECODED: f64 = 1500.0;
 const SPARE_REGISTERS: f64 = 2.0;
 /// The operations that a test of the data is worth in scalar code, with its wrong predictions.
 const BRANCH: f64 = 3.0;
+/// The loads, and the shuffles, for each vector of a field.
+const TRANSPOSING: f64 = 2.0;
 const POINTER_REGISTERS: f64 = 12.0;
 
 #[derive(Default)]
@@ -69,9 +71,10 @@ impl Walk<'_> {
         tally.operations +=
             (work.operations + if is_scalar { work.overhead + BRANCH * work.branches } else { 0.0 }) * copies;
         if self.has_rows_in_lanes(statement) {
-            // One instruction multiplies and adds for two iterations, and the rows are loaded as they lie.
+            // The rows are loaded as they lie. On narrow cells, one instruction does two iterations.
+            let share = if work.narrow_sum.is_some() { 0.5 } else { 1.0 };
             (tally.operations, tally.loads) =
-                (tally.operations - work.operations * copies / 2.0, tally.loads + copies / 2.0);
+                (tally.operations - work.operations * copies * (1.0 - share), tally.loads + copies * share);
             self.tally = tally;
             return;
         }
@@ -103,14 +106,16 @@ impl Walk<'_> {
         self.tally = tally;
     }
 
-    /// Whether each lane of an outer loop sums narrow products along its own row.
+    /// Whether each lane of an outer loop sums along its own row, in any order.
     fn has_rows_in_lanes(&self, statement: usize) -> bool {
         let (streams, Some(inner)) = (&self.workload.streams, self.frames.last()) else { return false };
         let mut cells =
             streams.uses[statement].iter().map(|used| &streams.all[used.stream]).filter(|own| !own.is_scalar());
+        let work = &self.workload.profile.work[statement];
+        let is_across = |own: &super::Stream| self.outer_lanes.is_some_and(|(axis, _)| own.stride(axis) > 1.0);
         self.outer_lanes.is_some_and(|(axis, _)| axis != inner.axis)
             && inner.flat.is_none()
-            && self.workload.profile.work[statement].narrow_sum == Some(NarrowSum::OfProducts)
+            && (work.narrow_sum == Some(NarrowSum::OfProducts) || work.is_free_sum && cells.clone().any(is_across))
             && cells.all(|own| own.stride(inner.axis) == 1.0)
     }
 
@@ -175,6 +180,7 @@ impl Walk<'_> {
         let is_finished_first = !tile.iter().skip_while(moves).any(|frame| moves(&frame));
         let repeats = if is_exposed || is_apart { uses } else { 1.0 };
         let each = match scattered {
+            Some(frame) if stream.first.is_field => stride(frame).min(TRANSPOSING),
             Some(frame) => stride(frame).min(frame.lanes),
             // A vector as wide as a line seldom lies in one.
             None if !is_packed && !is_local && lanes.is_some() && self.workload.cpu.vector_bytes >= 64 => 1.5,

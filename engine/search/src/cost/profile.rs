@@ -6,6 +6,7 @@ use optitrust_analysis::{Access, Affine, Base, Level, Location, Meaning, Mode, P
 use optitrust_ast::{BinOp, Var};
 use optitrust_isl::Atom;
 use optitrust_kernel::Program;
+use optitrust_lower::Position;
 use std::sync::Arc;
 
 /// The value assumed for a size if none is given. No vector divides it or its half, so none is favoured.
@@ -44,6 +45,8 @@ pub struct Reference {
     pub cell_bytes: f64,
     pub mode: Mode,
     pub is_integer: bool,
+    /// Of a structure whose fields all have its type.
+    pub is_field: bool,
     /// Each iteration of so many loops has its own copy, as of a local. It becomes a buffer if they are split.
     pub own_loops: usize,
 }
@@ -181,7 +184,10 @@ impl<'a> Values<'a> {
     }
 
     /// A field of each cell of an array lies a few of its own sizes from the next.
-    fn offset(&self, location: &Location) -> f64 {
+    fn offset(&self, location: &Location, field: Option<&Position>) -> f64 {
+        if let Some(position) = field {
+            return self.poly(&position.family.start) + position.offset as f64;
+        }
         location.path.iter().fold(0.0, |outer, selector| match selector {
             Selector::Cell { offset, .. } => outer * SCATTERED + self.poly(offset),
             Selector::Field { .. } => outer * 4.0,
@@ -191,7 +197,8 @@ impl<'a> Values<'a> {
     fn reference(&self, access: &Access) -> Reference {
         let location = &access.location;
         let own_loops = if let Base::Object { depth, .. } = location.base { depth } else { 0 };
-        let (offset, sources) = (self.offset(location), Symbol::sources(location.symbols()));
+        let field = Position::of(access).filter(|position| position.record.is_some());
+        let (offset, sources) = (self.offset(location, field.as_ref()), Symbol::sources(location.symbols()));
         let mut next = Self { indices: self.indices.clone(), trips: vec![], ..*self };
         let stride = |depth: usize| {
             let is_scattered = sources.iter().any(|symbol| {
@@ -212,7 +219,7 @@ impl<'a> Values<'a> {
             for (next, (index, value, _)) in next.indices.iter_mut().zip(&self.indices) {
                 next.1 = value + if moving.contains(&index) { self.indices[depth].2 } else { 0.0 };
             }
-            let moved = next.offset(location);
+            let moved = next.offset(location, field.as_ref());
             (moved - offset).abs()
         };
         Reference {
@@ -223,6 +230,7 @@ impl<'a> Values<'a> {
             cell_bytes: access.ty.size().unwrap_or(8).max(1) as f64,
             mode: access.mode,
             is_integer: access.ty.as_int().is_some(),
+            is_field: field.is_some(),
             own_loops,
         }
     }

@@ -33,10 +33,15 @@ pub enum NarrowSum {
     Other,
 }
 
+/// The right side of a statement that adds to a variable.
+fn summand(statement: &Term) -> Option<&Term> {
+    let Kind::Set { place, value, op } = statement.kind() else { return None };
+    Accumulation::of(place, *op, value).filter(|sum| sum.op == BinOp::Add && place.as_var().is_some()).map(|_| value)
+}
+
 impl NarrowSum {
     pub fn of(statement: &Term) -> Option<Self> {
-        let Kind::Set { place, value, op } = statement.kind() else { return None };
-        Accumulation::of(place, *op, value).filter(|sum| sum.op == BinOp::Add && place.as_var().is_some())?;
+        let (place, value) = (statement.children().first().copied()?, summand(statement)?);
         let cells = Vec::from_iter(
             value.descendants().filter(|part| matches!(part.kind(), Kind::Index(..)) && part.ty().is_arithmetic()),
         );
@@ -65,12 +70,16 @@ pub struct Work {
     /// Of the widest number that it stores or loads.
     pub lane_bytes: f64,
     pub narrow_sum: Option<NarrowSum>,
+    /// A sum of reals that may be reordered.
+    pub is_free_sum: bool,
 }
 
 impl Work {
     pub fn of(statement: &Term, indices: &[&Var], program: &Program) -> Self {
         let mut work =
             Self { vectors: Vectors::Typed, lane_bytes: 1.0, narrow_sum: NarrowSum::of(statement), ..Self::default() };
+        work.is_free_sum =
+            program.options().relaxed && summand(statement).is_some_and(|own| own.ty().as_float().is_some());
         work.latency = work.count(statement, program);
         let is_local =
             |part: &Term| part.as_var().is_some_and(|var| var.storage() == Storage::Local && !indices.contains(&var));
