@@ -42,3 +42,4 @@ if by_columns:
 big_step("Use every lane and core")
 Omp.simd([nbMulti, kernel, cFor("x")])
 Omp.parallel_for([kernel, cFor("by")])
+Loop.prefetch([kernel, cFor("by"), cFor("y")])

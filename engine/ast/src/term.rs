@@ -96,6 +96,8 @@ pub struct LoopMode {
     pub simd: bool,
     /// The last pass unrolls the loop in full tiles.
     pub unroll: bool,
+    /// The last pass has each iteration prefetch the rows of the next.
+    pub prefetch: bool,
     /// The `reduction` clauses of a parallel or simd loop.
     pub reductions: Vec<(BinOp, Var)>,
     /// The user vouched for `parallel` or `simd` with `trust=`, so the last pass does not prove it again.

@@ -52,7 +52,7 @@ impl<'a> Helpers<'a> {
         Term::call(Term::var(&self.vars[&helper]), arguments)
     }
 
-    /// A function on vectors. In its text, `$` stands for its name.
+    /// A function or macro that is defined where it is used. In its text, `$` stands for its name.
     pub fn supplied(&self, stem: &str, text: String, types: Vec<Type>) -> Term {
         let define = || {
             let var = function(&self.fresh_name(stem), Type::void());
@@ -104,7 +104,9 @@ impl<'a> Helpers<'a> {
         prelude.pragmas = crate::openmp::quieting(self.program, &functions);
         prelude.templates =
             self.supplied.borrow().values().filter(|own| named.contains(&own.0)).map(|own| own.1.clone()).collect();
-        prelude.pragmas.extend((!prelude.templates.is_empty()).then(|| VECTORS_BY_VALUE.into()));
+        prelude
+            .pragmas
+            .extend(prelude.templates.iter().any(|own| !own.types.is_empty()).then(|| VECTORS_BY_VALUE.into()));
         prelude
     }
 }

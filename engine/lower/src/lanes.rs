@@ -7,7 +7,7 @@ const WIDER_THAN_PREFERRED: usize = 64;
 /// Even a part of a tile this long is likely to fill them.
 const SHORTEST_STRIP: i128 = 1000;
 
-pub(super) fn with_lanes(term: &Term, vector_bytes: usize) -> Term {
+pub fn with_lanes(term: &Term, vector_bytes: usize) -> Term {
     let term = term.map_children(|child| with_lanes(child, vector_bytes));
     let is_long = |header: &&optitrust_ast::Loop| {
         header.mode.simd && header.mode.lanes.is_none() && !header.stop.descendants().any(is_minimum)

@@ -40,7 +40,8 @@ impl Graph {
     }
 
     fn is_of_reals(&self, id: Id) -> bool {
-        self[id].ty.is_real() || self[id].op == Op::Bitcast
+        let node = &self[id];
+        node.ty.is_real() || node.op == Op::Bitcast || node.op == Op::Convert && self[node.args[0]].op == Op::Bitcast
     }
 
     fn simplified(&mut self, id: Id, arm: &mut Arm) -> Id {

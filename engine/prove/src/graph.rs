@@ -349,7 +349,15 @@ impl Graph {
             return self.folded(ty, scalar::unary(op, node.ty, ty, bits));
         }
         let inner = node.args[0];
-        let undoes = |id: Id| self[id].op == Op::Constant || op == Op::Bitcast && self[id].op == op;
+        // The bits of a real take the signed type of a mask, and then come back.
+        let is_return = |id: Id| {
+            op == Op::Convert
+                && self[self[id].args[0]].op == Op::Bitcast
+                && ty.raw() == node.ty.raw()
+                && !ty.is_real()
+                && !node.ty.is_real()
+        };
+        let undoes = |id: Id| self[id].op == Op::Constant || self[id].op == op && (op == Op::Bitcast || is_return(id));
         match (op, node.op) {
             (_, Op::Undefined) => self.undefined(ty, inner),
             (Op::Convert, _) if ty.contains(node.ty) => a,

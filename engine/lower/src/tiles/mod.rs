@@ -3,6 +3,7 @@
 //! No pass here changes the order of any two operations that depend on each other.
 
 pub mod index;
+mod next_rows;
 mod padding;
 mod prefetch;
 mod registers;
@@ -63,6 +64,10 @@ pub fn lower(program: &Program, function: &Term, site: Site, helpers: &Helpers) 
         let (mut wanted, mut proof) = (masked::Wanted::default(), work.proof.share());
         work.run(|region, block| masked::prepare(program, region, block, &mut wanted, &mut proof))?;
         work.run(|region, block| masked::vectorise(program, region, block, &wanted, helpers, &mut proof))?;
+    }
+    if work.function.descendants().any(|term| term.as_loop().is_some_and(|header| header.mode.prefetch)) {
+        let mut proof = work.proof.share();
+        work.run(|region, block| next_rows::prefetch(program, region, block, helpers, &mut proof))?;
     }
     Ok((registers::promote(&tidied(&work.function), program), work.proof))
 }

@@ -8,7 +8,7 @@ use crate::{
 use optitrust_ast::{Diagnostic, NodeId, Parallel, Result, Term};
 use optitrust_steps::{
     Session,
-    basic::omp::omp_for,
+    basic::{loops::loop_prefetch, omp::omp_for},
     combined::loop_reorder_at::reorder_at,
     reordering::{loop_tile, loop_unroll},
 };
@@ -103,6 +103,9 @@ pub fn apply_words(session: &mut Session, loops: &[Bound]) -> Result<()> {
             if words.simd {
                 stages::flatten(session, id)?;
                 omp_for::simd(session, id)?;
+            }
+            if words.prefetch {
+                loop_prefetch::prefetch(session, id)?;
             }
             if words.parallel {
                 omp_for::parallel_for(session, id, Parallel::default())?;

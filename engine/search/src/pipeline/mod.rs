@@ -64,12 +64,14 @@ pub fn schedules(
     let sizes = (sized.len() > 1).then(|| Prepared::of_loops(&start, function).ok()).flatten();
     let plausible = sizes.map(|source| Settings { sizes: source.plausible_sizes(&settings.sizes), ..settings.clone() });
     let cycles = |session: &Session| plausible.as_ref().and_then(|settings| estimate(session, function, settings));
+    // A variant that cannot be estimated comes after its rivals.
+    let unknown = if plausible.is_some() { f64::MAX } else { 0.0 };
     let outcomes: Vec<_> = sized
         .into_par_iter()
         .map(|items| {
             let mut session = start.clone();
             match place::realise(&mut session, block, &items) {
-                Ok(()) => Ok(Schedule { cycles: cycles(&session).map_or(0.0, |own| own.cycles), session, items }),
+                Ok(()) => Ok(Schedule { cycles: cycles(&session).map_or(unknown, |own| own.cycles), session, items }),
                 Err(error) => Err(Box::new((error, session))),
             }
         })

@@ -84,7 +84,13 @@ pub fn propose_pipeline(session: &Session, function: NodeId, is_parallel: bool) 
         true => (By::Size(1024), row),
         false => {
             let store = (!stored.is_empty()).then(|| item(Verb::Store, stored));
-            (By::Any, store.into_iter().chain([loop_over(index.clone(), By::Size(1), Words::default(), row)]).collect())
+            (
+                By::Any,
+                store
+                    .into_iter()
+                    .chain([loop_over(index.clone(), By::Size(1), Words { prefetch: true, ..Words::NONE }, row)])
+                    .collect(),
+            )
         }
     };
     top.push(loop_over(index, by, Words { parallel: is_parallel, ..Words::default() }, strip));

@@ -99,6 +99,9 @@ pub fn apply_requests(session: &mut Session, requests: &[Request]) -> std::resul
     )?;
     requests.iter().try_for_each(|request| request.stage(session).map_err(|error| request.refusal(error)))?;
     mark_all(session, requests.iter().filter(|request| request.words.simd), "Omp.simd", Term::has_lanes)?;
+    mark_all(session, requests.iter().filter(|request| request.words.prefetch), "Loop.prefetch", |term| {
+        term.as_loop().is_some_and(|header| header.mode.prefetch)
+    })?;
     mark_all(session, requests.iter().rev().filter(|request| request.words.unroll), "Loop.unroll", |term| {
         term.as_loop().is_some_and(|header| header.mode.unroll)
     })

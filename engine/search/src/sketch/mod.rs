@@ -104,6 +104,7 @@ pub struct Words {
     pub skew: bool,
     pub split: bool,
     pub trapezoid: bool,
+    pub prefetch: bool,
 }
 
 /// How many iterations a loop takes at a time.
@@ -170,8 +171,15 @@ impl For {
 }
 
 impl Words {
-    pub const NONE: Self =
-        Self { parallel: false, simd: false, unroll: false, skew: false, split: false, trapezoid: false };
+    pub const NONE: Self = Self {
+        parallel: false,
+        simd: false,
+        unroll: false,
+        skew: false,
+        split: false,
+        trapezoid: false,
+        prefetch: false,
+    };
     pub const PARALLEL: Self = Self { parallel: true, ..Self::NONE };
     pub const SIMD: Self = Self { simd: true, ..Self::NONE };
     pub const UNROLL: Self = Self { unroll: true, ..Self::NONE };

@@ -11,7 +11,7 @@ use std::sync::Arc;
 const MAX_NESTING: usize = 200;
 const MAX_ITEMS: usize = 2000;
 const MAX_SIZE: u64 = i32::MAX as u64;
-const LOOP_WORDS: [&str; 6] = ["parallel", "simd", "unroll", "skew", "split", "trapezoid"];
+const LOOP_WORDS: [&str; 7] = ["parallel", "simd", "unroll", "skew", "split", "trapezoid", "prefetch"];
 
 impl Sketch {
     pub fn parse(file: &Arc<SourceFile>) -> Result<Self> {
@@ -345,6 +345,7 @@ impl Reader {
                 "skew" => &mut words.skew,
                 "split" => &mut words.split,
                 "trapezoid" => &mut words.trapezoid,
+                "prefetch" => &mut words.prefetch,
                 _ => return Err(self.expected("`for`")),
             };
             if std::mem::replace(word, true) {

@@ -95,6 +95,7 @@ impl Display for For {
             (words.skew, "skew"),
             (words.split, "split"),
             (words.trapezoid, "trapezoid"),
+            (words.prefetch, "prefetch"),
         ] {
             if is_set {
                 write!(f, "{word} ")?;

@@ -94,6 +94,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &loops::loop_extend_range::STEP,
     &loops::loop_grid_enumerate::STEP,
     &loops::loop_move_out::STEP,
+    &loops::loop_prefetch::STEP,
     &loops::loop_unswitch::STEP,
     &loops::loop_hoist_alloc::STEP,
     &loops::loop_fold_instrs::STEP,
