@@ -7,6 +7,7 @@ mod builds;
 mod diff;
 mod guards;
 mod images;
+mod instructions;
 mod launcher;
 mod micropic;
 mod optimize;

@@ -109,6 +109,8 @@ MOVES = [
     ("Loop.skew", lambda: Loop.skew(pick([1, 2, -1]), among(cFor(""), cFor("")))),
     ("Loop.tile_trapezoids", lambda: Loop.tile_trapezoids(pick([1, 2]), pick([8, 16]), near_loop(), band=pick([None, 2]))),
     ("Loop.split_range", lambda: Loop.split_range(loop(), cut=pick([1, 5, "m", "n - 2"]))),
+    ("Loop.split_borders", lambda: Loop.split_borders(loop())),
+    ("Flow.decide", lambda: Flow.decide(loop())),
     ("Loop.elim_counters", lambda: Loop.elim_counters(loop())),
     ("Loop.to_counted", lambda: Loop.to_counted(among(cWhile()))),
     ("Loop.normalize", lambda: Loop.normalize([KERNEL])),

@@ -1,4 +1,4 @@
-use crate::{Call, Example, Param, ParamType, Session, Step, Target, basic::prepare_loop};
+use crate::{Call, Example, Param, ParamType, Session, Step, Target, basic::{data::matrix_recover_dims::recover_dims, prepare_loop}};
 use optitrust_analysis::{Affine, Range, Region, Symbol, affine_term, bounds_of, defined, is_speculable};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term, Type, TypeKind};
 use optitrust_kernel::{Position, Program};
@@ -22,7 +22,8 @@ pub const STEP: Step = Step {
         Param::optional("indep", ParamType::List(&ParamType::Text), "[]"),
     ],
     summary: "Moves a declaration out of its loop, or out of all the loops up to `dest`. The variable gets a dimension \
-              for each, so that every iteration keeps a cell of its own, except for the loops that `indep` names.",
+              for each, so that every iteration keeps a cell of its own, except for the loops that `indep` names. \
+              Memory from `malloc` becomes one larger array, if `Matrix.recover_dims` accepts it.",
     condition: "The iterations of a loop that gives a dimension are known when it starts.",
     example: Example {
         c: "\
@@ -38,6 +39,10 @@ void kernel(int n, double *a) {
     run: |session, args| {
         let (dest, shared): (Option<Target>, Vec<String>) = (args.get("dest")?, args.get("indep")?);
         session.for_each(&args.target()?, |session, mut id| {
+            if session.program().term(id)?.children().into_iter().any(|init| calls_malloc(session.program(), init)) {
+                // Otherwise the pointer itself gets a cell for each iteration.
+                _ = session.attempt(|session| recover_dims(session, id));
+            }
             let program = session.program();
             let around = program.loops_around(id)?;
             let count = match &dest {
@@ -56,6 +61,10 @@ void kernel(int n, double *a) {
         })
     },
 };
+
+fn calls_malloc(program: &Program, init: &Term) -> bool {
+    init.descendants().filter_map(Term::as_var).any(|var| var.name() == "malloc" && program.unit().is_library(var))
+}
 
 /// Moves the declaration `id` before its loop, and returns it. Its initialiser stays, as an assignment with `id`.
 pub fn hoist_alloc(session: &mut Session, id: NodeId, adds_dimension: bool) -> Result<NodeId> {
