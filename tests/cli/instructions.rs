@@ -10,15 +10,15 @@ const KERNELS: &str = r#"
   void name(int n, const real *restrict a, const real *restrict b, real *restrict r) { \
     for (int i = 0; i < n; i++) { \
       r[i] = floor##f(a[i]); \
-      r[N + i] = ceil##f(a[i]); \
-      r[2 * N + i] = trunc##f(a[i]); \
-      r[3 * N + i] = rint##f(a[i]); \
-      r[4 * N + i] = round##f(a[i]); \
-      r[5 * N + i] = sqrt##f(fabs##f(a[i])); \
-      r[6 * N + i] = fmin##f(a[i], b[i]) + 0; \
-      r[7 * N + i] = fmax##f(a[i], b[i]) + 0; \
-      r[8 * N + i] = a[i] < b[i] ? a[i] : b[i]; \
-      r[9 * N + i] = a[i] < b[i] ? b[i] : a[i]; \
+      r[n + i] = ceil##f(a[i]); \
+      r[2 * n + i] = trunc##f(a[i]); \
+      r[3 * n + i] = rint##f(a[i]); \
+      r[4 * n + i] = round##f(a[i]); \
+      r[5 * n + i] = sqrt##f(fabs##f(a[i])); \
+      r[6 * n + i] = fmin##f(a[i], b[i]) + 0; \
+      r[7 * n + i] = fmax##f(a[i], b[i]) + 0; \
+      r[8 * n + i] = a[i] < b[i] ? a[i] : b[i]; \
+      r[9 * n + i] = a[i] < b[i] ? b[i] : a[i]; \
     } \
   }
 enum { N = 1024 };
@@ -30,7 +30,7 @@ void whole(int n, const float *restrict a, const int *restrict k, int *restrict 
     unsigned bits = k[i];
     while (left > 100) left /= 7, steps++;
     r[i] = (int)lrintf(fminf(fmaxf(a[i], -1e18f), 1e18f));
-    r[N + i] = (k[i] > steps ? k[i] : steps) ^ (bits < 77777u ? bits : 77777u);
+    r[n + i] = (k[i] > steps ? k[i] : steps) ^ (bits < 77777u ? bits : 77777u);
   }
 }
 void rows(int n, const short *restrict s, const signed char *restrict c, const unsigned char *restrict u,

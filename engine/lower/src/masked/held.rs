@@ -126,7 +126,11 @@ impl Lanes<'_> {
     /// `count` cells as one vector, from that at `offset` in the lane.
     fn run_of(&self, group: &Group, lane: usize, offset: i128, count: usize) -> Term {
         let (anchor, known) = &group.anchor;
-        let first = self.in_lane(anchor, &Term::int(lane as i128)).address();
+        let first = self.in_lane(anchor, &Term::int(lane as i128));
+        if count == 1 && offset == *known {
+            return first;
+        }
+        let first = first.address();
         let first = match offset - known {
             0 => first,
             distance => {

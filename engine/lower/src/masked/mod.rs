@@ -26,7 +26,7 @@ use lanes::Lanes;
 use optitrust_analysis::{Access, Proof, Region, Writes};
 use optitrust_ast::{BinOp, Kind, Loop, LoopMode, NodeId, Storage, Term, Type, Var};
 use optitrust_kernel::Program;
-use optitrust_legality::bounds;
+use optitrust_legality::{bounds, nests::depth};
 use positions::Certain;
 use rows::RowSum;
 use std::collections::BTreeMap;
@@ -37,7 +37,7 @@ pub use rows::short_factors;
 
 /// The most terms in a body for four vectors to run at once, and for two. A longer one keeps the processor busy.
 const SHORT_BODIES: [(usize, usize); 2] = [(60, 4), (400, 2)];
-/// A compiler unrolls a constant loop this short before it looks for vectors.
+/// A compiler unrolls a shorter constant loop before it looks for vectors.
 const UNROLLED_EARLY: i128 = 4;
 
 /// Whether the last pass writes the vectors for this `simd` loop, and leaves none to the compiler.
@@ -58,7 +58,8 @@ fn is_wanted(program: &Program, region: &Region, term: &Term) -> bool {
         Kind::For(inner) => {
             let count = inner.start.constant_value().zip(inner.stop.constant_value()).map(|(start, stop)| stop - start);
             let is_tile = inner.start.span().is_none() && inner.start.constant_value().is_none();
-            !is_tile && count.is_none_or(|count| count.abs() > UNROLLED_EARLY) || inner.body.first_jump_out().is_some()
+            !is_tile && (count.is_none_or(|count| count.abs() >= UNROLLED_EARLY) || depth(part) > 1)
+                || inner.body.first_jump_out().is_some()
         }
         Kind::Call(callee, _) => callee.as_var().is_some_and(|function| has_instruction(program, function)),
         other => matches!(other, Kind::Repeat(_)),

@@ -47,6 +47,8 @@ pub(super) struct Tally {
     inner_chain: f64,
     waiting: f64,
     is_jammed: bool,
+    /// The last pass runs several vectors through the inner loops at once.
+    has_several_vectors: bool,
 }
 
 impl Frame {
@@ -85,7 +87,10 @@ impl Walk<'_> {
         tally.shuffles += work.conversions * copies * if is_tiled { 2.0 } else { 0.5 };
         tally.path += work.latency;
         tally.branches += if lanes == 1.0 && copies > 1.0 { work.branches * copies } else { 0.0 };
-        tally.is_jammed |= copies > 1.0 && rolled.is_some_and(|at| self.frames[at].lanes > 1.0);
+        let round_copies = rolled.map(|at| self.frames[at]).filter(|frame| copies > 1.0 && frame.lanes > 1.0);
+        tally.is_jammed |= round_copies.is_some_and(|frame| !frame.is_written_out);
+        tally.has_several_vectors |=
+            self.outer_lanes.is_some() || round_copies.is_some_and(|frame| frame.is_written_out);
         let uses = &self.workload.streams.uses[statement];
         let is_shared = |used: &Use| {
             let stream = &self.workload.streams.all[used.stream];
@@ -222,8 +227,7 @@ impl Walk<'_> {
             tally.inner_chain.max(tally.waiting * (RECURRING * tally.path + FORWARDING / 2.0))
                 / (WINDOW / instructions).max(1.0),
         ];
-        // The last pass runs several vectors of an outer loop at once.
-        let at_once = if self.outer_lanes.is_some() { (WINDOW / instructions).clamp(1.0, 3.0) } else { 1.0 };
+        let at_once = if tally.has_several_vectors { (WINDOW / instructions).clamp(2.0, 3.0) } else { 1.0 };
         let units = [
             (Event::Arithmetic, tally.operations / OPERATIONS),
             (Event::Division, tally.divisions * DIVISION),

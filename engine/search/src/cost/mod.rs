@@ -64,6 +64,8 @@ struct Frame {
     lanes: f64,
     /// A compiler vectorises it as a whole, and then knows that its stores leave its operands alone.
     is_whole: bool,
+    /// The last pass writes its vectors, round the loops inside as they are.
+    is_written_out: bool,
 }
 
 struct Walk<'a> {
@@ -206,7 +208,15 @@ impl Walk<'_> {
         let flat = flat.filter(|full| trips >= *full);
         let lanes = if self.outer_lanes.is_some() { 1.0 } else { workload.lanes_of(nest, flat.is_some()) };
         let is_shared = nest.words.parallel;
-        self.frames.push(Frame { axis: nest.axis, stride, flat, lanes, is_whole: lanes > 1.0 && !nest.has_tile() });
+        let is_whole = lanes > 1.0 && !nest.has_tile();
+        self.frames.push(Frame {
+            axis: nest.axis,
+            stride,
+            flat,
+            lanes,
+            is_whole,
+            is_written_out: is_whole && nest.words.simd,
+        });
         let outer_span = std::mem::replace(&mut self.spans[nest.axis], stride);
         let outer = flat.is_none().then(|| (std::mem::take(&mut self.tally), std::mem::take(&mut self.statements)));
 

@@ -47,7 +47,9 @@ fn marked(term: &Term, words: Words) -> Option<[Item; 1]> {
 fn cycles(progress: &Progress, place: &Term, term: &Term, words: Words, settings: &Settings) -> Option<(f64, f64)> {
     let prepared = Prepared::of_loops(&progress.session, place.id()).ok()?;
     let own = prepared.model.loops.iter().position(|own| own.id() == term.id())?;
-    (prepared.profile(&settings.sizes).trips[own].count >= FEWEST_ITERATIONS).then_some(())?;
+    let profile = prepared.profile(&settings.sizes);
+    let computes = profile.work.iter().any(|work| work.operations + work.divisions > 0.0);
+    (profile.trips[own].count >= FEWEST_ITERATIONS && (computes || words.parallel)).then_some(())?;
     let after = allowed(&marked(term, words)?, &prepared, settings)?.cycles;
     Some((allowed(&[Form::Open.into()], &prepared, settings)?.cycles, after))
 }

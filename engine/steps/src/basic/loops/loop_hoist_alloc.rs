@@ -1,4 +1,7 @@
-use crate::{Call, Example, Param, ParamType, Session, Step, Target, basic::{data::matrix_recover_dims::recover_dims, prepare_loop}};
+use crate::{
+    Call, Example, Param, ParamType, Session, Step, Target,
+    basic::{data::matrix_recover_dims::recover_dims, prepare_loop},
+};
 use optitrust_analysis::{Affine, Range, Region, Symbol, affine_term, bounds_of, defined, is_speculable};
 use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Result, Storage, Term, Type, TypeKind};
 use optitrust_kernel::{Position, Program};
