@@ -19,6 +19,7 @@ const KERNELS: &str = r#"
       r[7 * n + i] = fmax##f(a[i], b[i]) + 0; \
       r[8 * n + i] = a[i] < b[i] ? a[i] : b[i]; \
       r[9 * n + i] = a[i] < b[i] ? b[i] : a[i]; \
+      if (i > 0 && a[i] > b[i]) r[10 * n + i] = a[i - 1] * 2; \
     } \
   }
 enum { N = 1024 };
@@ -54,8 +55,8 @@ const MAIN: &str = r#"
 static const double awkward[32] = {0.0, -0.0, 0.5, -0.5, 1.5, 2.5, -2.5, 0.49999997f, 0.49999999999999994, -0.7, 1e-40, 8388607.5,
   8388609, 4503599627370495.5, 4503599627370497, 2147483520, 2147483648, -2147483648.0, -2147483904.0, 5e9, -3e17, 1e30, INFINITY, -INFINITY,
   NAN, 3, -1, 7.25, 1e6, -32767.5, 255.5, 1.0000001};
-static float a[N], b[N], tame[N], r[10 * N];
-static double x[N], y[N], z[10 * N];
+static float a[N], b[N], tame[N], r[11 * N];
+static double x[N], y[N], z[11 * N];
 static int k[N], whole_results[2 * N];
 static short s[N];
 static signed char c[N];
@@ -68,7 +69,7 @@ int main(void) {
   }
   singles(N, a, b, r);
   doubles(N, x, y, z);
-  for (int i = 0; i < 10 * N; i++) printf("%a %a\n", isnan(r[i]) ? NAN : r[i], isnan(z[i]) ? NAN : z[i]);
+  for (int i = 0; i < 11 * N; i++) printf("%a %a\n", isnan(r[i]) ? NAN : r[i], isnan(z[i]) ? NAN : z[i]);
   whole(N, a, k, whole_results);
   for (int i = 0; i < 2 * N; i++) printf("%d\n", whole_results[i]);
   rows(N, s, c, u, tame, (unsigned *)k, r);
@@ -101,8 +102,18 @@ fn agrees(cc: &str, flags: &str, runner: Option<&str>, instructions: &[&str]) {
 fn on_x86() {
     let has_avx2 = is_x86_feature_detected!("avx2").then_some("");
     let has_avx512 = (is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512dq")).then_some("");
-    agrees("gcc", "-mavx2", has_avx2, &["vroundps", "vmaxpd", "vpmaddwd", "vmovmskps", "vinsertf128", "vpmovsxbw"]);
-    agrees("gcc", "-march=skylake-avx512 -masm=intel", has_avx512, &["vrndscalepd", "vpmovd2m", "vinsertf64x4"]);
+    agrees(
+        "gcc",
+        "-mavx2",
+        has_avx2,
+        &["vroundps", "vmaxpd", "vpmaddwd", "vmovmskps", "vinsertf128", "vpmovsxbw", "vmaskmovpd"],
+    );
+    agrees(
+        "gcc",
+        "-march=skylake-avx512 -masm=intel",
+        has_avx512,
+        &["vrndscalepd", "vpmovd2m", "vinsertf64x4", "vpmovq2m"],
+    );
     if is_installed("clang-19") {
         agrees("clang-19", "-march=skylake-avx512", has_avx512, &["vrndscaleps", "vpmaddwd"]);
     }

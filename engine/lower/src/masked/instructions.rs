@@ -5,7 +5,7 @@ use super::lanes::{Lanes, integer, lane_bytes, lane_type};
 use optitrust_ast::{BinOp, IntType, Term, Type, TypeKind};
 use optitrust_kernel::helpers::PORTABLE;
 
-/// C that sets `r` from `a` and `b`. `@0` is the type of `r`, and `@1` that of `a`.
+/// C that sets `r` from `a`, `b` and so on. `@0` is the type of `r`, and `@1` that of `a`.
 #[derive(Default)]
 struct Instruction {
     name: String,
@@ -16,6 +16,8 @@ struct Instruction {
     is_for_gcc: bool,
     /// For vectors of 16 bytes.
     neon: Option<String>,
+    /// For a processor that lacks the instruction, something faster than the portable C.
+    otherwise: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -91,6 +93,7 @@ impl Lanes<'_> {
                 .neon
                 .filter(|_| widest == 16)
                 .map(|code| ("defined __aarch64__ && defined __ARM_NEON".into(), code)),
+            instruction.otherwise.map(|code| ("defined __GNUC__".into(), code)),
         ];
         let mut body = String::new();
         for (test, code) in branches.into_iter().flatten() {
@@ -99,13 +102,11 @@ impl Lanes<'_> {
         }
         let portable = instruction.portable;
         body = if body.is_empty() { format!("  {portable}\n") } else { format!("{body}#else\n  {portable}\n#endif\n") };
-        let zero = if result.is_arithmetic() { "0" } else { "{0}" };
-        let params = ["@1 a", "@2 b"][..operands.len()].join(", ");
+        let params = ["@1 a", "@2 b", "@3 c", "@4 d"][..operands.len()].join(", ");
         let stem = format!("{}_{}", instruction.name, optitrust_c::show_type(operands[0].ty()).replace("const ", ""));
-        let text = format!(
-            "/* {} */\nstatic inline @0 $({params}) {{\n  @0 r = {zero};\n{body}  return r;\n}}",
-            instruction.says
-        );
+        let zero = if result.is_arithmetic() { "0" } else { "{0}" };
+        let body = if result.is_void() { body } else { format!("  @0 r = {zero};\n{body}  return r;\n") };
+        let text = format!("/* {} */\nstatic inline @0 $({params}) {{\n{body}}}", instruction.says);
         Term::call(self.helpers.supplied(&stem, text, types), operands).with_type(result)
     }
 
@@ -253,7 +254,7 @@ impl Lanes<'_> {
             portable: format!("r = {}(a, @0);", optitrust_c::CONVERT_VECTOR),
             x86: (bytes(&a) >= 8).then_some(x86),
             is_for_gcc: true,
-            neon: None,
+            ..Instruction::default()
         };
         self.call(instruction, result, vec![a])
     }
@@ -280,6 +281,57 @@ impl Lanes<'_> {
         self.call(instruction, result, vec![a, b])
     }
 
+    /// Loads the cells of `array` from `first` on, or with a `value` stores them, in the lanes of the mask alone.
+    /// No pointer is formed to a cell of another lane, which may not exist.
+    pub fn under_mask(&self, mask: Term, array: Term, first: Term, lane: &Type, value: Option<Term>) -> Term {
+        let (suffix, stores, vector) = (x86_suffix(&mask), value.is_some(), if value.is_some() { "@4" } else { "@0" });
+        let cells = format!(
+            "*({}{vector} *)((__UINTPTR_TYPE__)b + (__UINTPTR_TYPE__)c * sizeof *b)",
+            if stores { "" } else { "const " }
+        );
+        let to_mask = x86_text(if lane_bytes(&mask) == 4 { "vpmovd2m" } else { "vpmovq2m" }, &["%%k1", "%1"])
+            .replace("|%%k1", "|k1");
+        let x86 = match (bytes(&mask) > 32, stores) {
+            (false, false) => format!(
+                "{} : \"=x\"(r) : \"x\"(a), \"m\"({cells})",
+                x86_text(&format!("vmaskmov{suffix}"), &["%0", "%1", "%2"])
+            ),
+            (false, true) => format!(
+                "{} : \"+m\"({cells}) : \"x\"(a), \"x\"(d)",
+                x86_text(&format!("vmaskmov{suffix}"), &["%0", "%1", "%2"])
+            ),
+            (true, false) => format!(
+                "{to_mask} \"\\n\\tvmovu{suffix} {{%2, %0%{{%%k1%}}%{{z%}}|%0%{{k1%}}%{{z%}}, %2}}\" : \"=v\"(r) : \"v\"(a), \"m\"({cells}) : \"k1\""
+            ),
+            (true, true) => format!(
+                "{to_mask} \"\\n\\tvmovu{suffix} {{%2, %0%{{%%k1%}}|%0%{{k1%}}, %2}}\" : \"+m\"({cells}) : \"v\"(a), \"v\"(d) : \"k1\""
+            ),
+        };
+        let (each, whole) = if stores {
+            ("b[c + lane] = d[lane]", format!("{cells} = d"))
+        } else {
+            ("r[lane] = b[c + lane]", format!("r = {cells}"))
+        };
+        let portable = each_lane(self.count as i128, &format!("if (a[lane]) {each}"));
+        let all = Vec::from_iter((0..self.count).map(|at| format!("a[{at}]"))).join(" & ");
+        let instruction = Instruction {
+            name: format!(
+                "{}_{}_under",
+                if stores { "store" } else { "load" },
+                optitrust_c::show_type(&self.vector_of(lane))
+            ),
+            says: "The cells from b[c] on, in the lanes where a is on.",
+            otherwise: Some(format!("if ({all}) {whole};\n  else {{\n    {}\n  }}", portable.replace('\n', "\n  "))),
+            portable,
+            x86: Some(format!("__asm__({x86});")),
+            ..Instruction::default()
+        };
+        let (result, cell) =
+            if stores { (Type::void(), lane.clone()) } else { (self.vector_of(lane), lane.constant()) };
+        let operands = [mask, array.converted(&cell.pointer_to()), first.converted(&Type::long())];
+        self.call(instruction, result, operands.into_iter().chain(value).collect())
+    }
+
     /// One vector of the lanes of two.
     pub fn joined(&self, a: Term, b: Term) -> Term {
         let count = bytes(&a) / lane_bytes(&a);
@@ -293,7 +345,7 @@ impl Lanes<'_> {
             portable: format!("r = __extension__ (@0){{{}}};", Vec::from_iter(lanes).join(", ")),
             x86: Some(format!("__asm__({text} : \"={class}\"(r) : \"{class}\"(a), \"{class}m\"(b));")),
             is_for_gcc: true,
-            neon: None,
+            ..Instruction::default()
         };
         self.call(instruction, TypeKind::Vector(lane_type(&a), 2 * count as usize).into(), vec![a, b])
     }

@@ -4,7 +4,7 @@ use super::{functions::made_whole, positions::Certain};
 use crate::{helpers::Helpers, tiles::index};
 use optitrust_analysis::{Access, Base, Proof, Region, Symbol, Writes, is_speculable};
 use optitrust_ast::{
-    BinOp, IntType, Kind, Loop, LoopMode, NodeId, Signature, Storage, Term, Type, TypeKind, UnOp, Var,
+    BinOp, Directive, IntType, Kind, Loop, LoopMode, NodeId, Signature, Storage, Term, Type, TypeKind, UnOp, Var,
 };
 use optitrust_kernel::Program;
 use std::collections::{BTreeMap, BTreeSet};
@@ -52,8 +52,8 @@ pub struct Lanes<'a> {
     pub formulas: BTreeMap<Var, Term>,
     /// The indices of the inner loops that all lanes run alike.
     pub uniform_indices: BTreeSet<Var>,
-    /// Of the bodies under way that all lanes run.
-    pub certain: Vec<Certain>,
+    /// Of the blocks under way, from the outermost, with the lanes that run each.
+    pub certain: Vec<(Certain, Mask)>,
     /// The vectors that stand for places.
     pub held: BTreeMap<NodeId, Var>,
     /// Tests that structures have no padding, where the vectors rely on it.
@@ -294,7 +294,10 @@ impl<'a> Lanes<'a> {
         let header =
             Loop::counting(&at, Term::int(0), Term::int(self.count as i128), vec![body(self, Term::read(&at))]);
         let mode = LoopMode { simd: is_simd, lanes: is_simd.then_some(self.count), ..LoopMode::default() };
-        self.code.push(Loop { mode, ..header }.into());
+        // Without OpenMP, the loop must outlive the compiler's unrolling to be vectorised.
+        let has_pragma = !is_simd || self.program.unit().dialect().has_openmp;
+        let rolled = || Term::from(header.clone()).with_directives(vec![Directive::plain("GCC unroll 1")]);
+        self.code.push(if has_pragma { Loop { mode, ..header.clone() }.into() } else { rolled() });
     }
 
     /// The vector of what `value` gives for each lane that is on.

@@ -26,7 +26,7 @@ impl Lanes<'_> {
         let certain = self.mask.lanes.is_none().then(|| Certain::of(body, &self.accesses));
         let groups = certain.as_ref().map(|certain| self.hold(body, certain, None)).unwrap_or_default();
         let going = body.first_jump_out().map(|_| self.declared("going", self.current()));
-        self.certain.push(certain.unwrap_or_default());
+        self.certain.push((certain.unwrap_or_default(), self.mask.clone()));
         self.exits.push(Exits { running, going });
         let outcome = self.block(body.statements());
         self.exits.pop();
@@ -61,7 +61,9 @@ impl Lanes<'_> {
         let is_skipped = block.descendants().any(needs_a_lane) || block.descendants().count() > CHEAP_BLOCK;
         let any = self.mask.lanes.clone().filter(|_| is_skipped).map(|mask| self.any(Term::read(&mask)));
         self.mask.is_reached = any.is_some();
+        self.certain.push((Certain::of(&block, &self.accesses), self.mask.clone()));
         let inner = self.nested(|this| this.block(statements))?;
+        self.certain.pop();
         self.code.push(any.map_or(Term::seq(inner.clone()), |any| Term::branch(any, inner, vec![])));
         self.mask = outer;
         Some(())
