@@ -48,7 +48,6 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &data::accesses::SCALE,
     &data::accesses::SHIFT,
     &data::accesses_precision::STEP,
-    &scalars::arith_extremum::STEP,
     &scalars::arith_reciprocal::STEP,
     &scalars::cleanup_std::STEP,
     &scalars::rewrite_chain::STEP,

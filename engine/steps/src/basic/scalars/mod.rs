@@ -1,6 +1,5 @@
 //! The steps on variables, expressions and statements.
 
-pub mod arith_extremum;
 pub mod arith_reciprocal;
 pub mod cleanup_std;
 pub mod expr_replace;
