@@ -65,3 +65,28 @@ fn standard_output_may_be_named_appended_to_or_closed() {
     let (_, closed) = std::io::pipe().unwrap();
     Ran::from(sandbox.command("header").stdout(closed).output().unwrap()).exits(0).says("^$");
 }
+
+#[test]
+fn helpers_stand_once_in_a_file_that_is_rewritten_again() {
+    let function =
+        |name| format!("void {name}(int n, float *a, float *b) {{ for (int i = 0; i < n; i++) a[i] += b[i]; }}\n");
+    let sandbox = Sandbox::with(&[("in.c", &["f", "g"].map(function).concat())]);
+    for name in ["f", "g"] {
+        let script = format!(
+            "f = cFunDef('{name}')\nLoop.tile(8, [f, cFor('i')], index='bi')\nOmp.parallel_for([f, cFor('bi')])\n\
+             Omp.simd([f, cFor('i')])\nLoop.tile(64, [f, cFor('bi')], index='strip')\nFlow.only_when('n >= 99', [f])\n"
+        );
+        sandbox.write("s.star", script);
+        sandbox.run("replay s.star in.c -o in.c --vector-bytes 32").exits(0);
+    }
+    let output = sandbox.read("in.c");
+    for once in
+        ["int pays", "int apart", "long min", "typedef float", "int omp_in_parallel", "-Wpass-failed", "sizeof(long)"]
+    {
+        assert_eq!(output.matches(once).count(), 1, "{once} in {output}");
+    }
+    assert_eq!(output.matches("if (pays(n >= 99) && apart(").count(), 2, "{output}");
+    for flags in ["-fopenmp", "-DOPTITRUST_ANY_SIZE"] {
+        sandbox.shell(&format!("cc -fsyntax-only -Wall -Wextra -Werror {flags} in.c")).exits(0);
+    }
+}

@@ -105,3 +105,14 @@ fn an_assertion_is_pinned_if_a_proof_missed_it_or_may_rest_on_it() {
     assert_eq!(compiles(header, "assert(a[i]++); a[i] *= 2;", "", builds), [true, false]);
     assert_eq!(compiles(header, "assert(a[i] >= 0); a[i] = 1;", "", builds), [true, true]);
 }
+
+#[test]
+fn only_the_enumerators_that_the_code_names_are_pinned() {
+    let code = "#ifndef FIRST\n#define FIRST 0\n#endif\nenum op { ADD = FIRST, SUB, MUL };\n\
+                void f(int n, enum op *restrict ops, int *restrict a) { for (int i = 0; i < n; i++) a[i] = ops[i] == SUB; }\n";
+    let sandbox = Sandbox::with(&[("in.c", code), ("s.star", r#"Loop.reverse([cFor("i")])"#)]);
+    sandbox.run("replay s.star in.c -o out.c").exits(0);
+    let output = sandbox.read("out.c");
+    let is_pinned = |name: &str| output.contains(&format!("_Static_assert({name} =="));
+    assert_eq!(["FIRST", "ADD", "SUB", "MUL"].map(is_pinned), [true, false, true, false], "{output}");
+}

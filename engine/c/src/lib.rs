@@ -56,6 +56,8 @@ pub struct Prelude {
     pub declarations: Vec<String>,
     /// Pragmas that must also precede each function into which a rewritten one may be inlined.
     pub pragmas: Vec<String>,
+    /// The helpers that the file has from an earlier run. They suit every build, so nothing about them is pinned.
+    pub known_helpers: BTreeSet<String>,
     /// Definitions that follow those of the vector types.
     pub templates: Vec<Template>,
 }
@@ -342,6 +344,17 @@ impl Unit {
 
     fn declares_before(&self, name: &str, token: usize) -> bool {
         self.globals.first_declared.get(name).is_some_and(|first| *first < token)
+    }
+
+    /// Whether every build has a top-level item of the input with just this text, before the offset.
+    pub fn has_item(&self, text: &str, offset: usize) -> bool {
+        let conditionals = &self.stream.files[read::stream::INPUT].conditionals;
+        self.root.statements().iter().filter_map(Term::span).any(|span| {
+            span.end <= offset
+                && span.bytes() == text.as_bytes()
+                && Arc::ptr_eq(&span.file, &self.source)
+                && !conditionals.iter().any(|own| own.bytes().contains(&span.start))
+        })
     }
 
     /// The year and month of the C standard that the compiler follows.

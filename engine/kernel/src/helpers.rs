@@ -29,11 +29,17 @@ pub const HELPERS: [Helper; 10] = [
 pub fn recognised(unit: &Unit, function: &Var) -> Option<Helper> {
     let mut helpers = HELPERS.into_iter().filter(|helper| function.name().starts_with(definition(*helper).0));
     let helper = helpers.next()?;
-    let ours = definition(helper).2;
-    let (ours, theirs) = (pieces(ours.split("#else").next()?), unit.definition(function)?.span()?.text());
-    let theirs = pieces(&theirs);
+    let theirs = unit.definition(function)?.span()?.text();
+    // A function that only returns a constant could be the user's.
+    let text = definition(helper).2;
+    let text = if helper == Helper::HasVectors { text } else { text.split("#else").next()? };
+    text.split("\n#e").any(|ours| is_alike(&pieces(ours), &pieces(&theirs)) == Some(true)).then_some(helper)
+}
+
+/// Whether two functions are the same from `static` on, but for the names that `ours` marks. `None` without that word.
+fn is_alike(ours: &[&str], theirs: &[&str]) -> Option<bool> {
     let from_static = |pieces: &[&str]| pieces.iter().position(|piece| *piece == "static");
-    let (ours, theirs) = (&ours[from_static(&ours)?..], &theirs[from_static(&theirs)?..]);
+    let (ours, theirs) = (&ours[from_static(ours)?..], &theirs[from_static(theirs)?..]);
     let (mut names, mut stems) = (BTreeMap::new(), BTreeMap::new());
     let is_same = |(our, their): (&&str, &&str)| match our.strip_prefix('$') {
         Some(stem) => {
@@ -43,7 +49,7 @@ pub fn recognised(unit: &Unit, function: &Var) -> Option<Helper> {
         }
         None => our == their,
     };
-    (ours.len() == theirs.len() && ours.iter().zip(theirs).all(is_same)).then_some(helper)
+    Some(ours.len() == theirs.len() && ours.iter().zip(theirs).all(is_same))
 }
 
 /// The words of some C, and its other characters one by one.

@@ -4,7 +4,7 @@ use optitrust_ast::{Signature, Storage, Term, Type, TypeKind, Var, fresh_name};
 use optitrust_c::{Prelude, Template};
 use optitrust_kernel::{
     Program,
-    helpers::{HELPERS, definition},
+    helpers::{HELPERS, definition, recognised},
 };
 use std::{
     cell::RefCell,
@@ -23,6 +23,8 @@ pub struct Helpers<'a> {
     vars: BTreeMap<Helper, Var>,
     /// By the stems of their names.
     supplied: RefCell<BTreeMap<String, (Var, Template)>>,
+    /// Those that the file has from an earlier run, before the first function that has changed.
+    known: BTreeSet<Helper>,
 }
 
 impl<'a> Helpers<'a> {
@@ -30,15 +32,26 @@ impl<'a> Helpers<'a> {
         let terms =
             changed(program, program.root()).flat_map(Term::descendants).chain(program.unit().root.descendants());
         let declared = terms.flat_map(|term| term.declared().iter().chain(term.as_function().map(|found| &found.var)));
-        let mut helpers = Self {
-            program,
-            locals: declared.map(|var| var.name().to_owned()).collect(),
-            vars: BTreeMap::new(),
-            supplied: RefCell::default(),
-        };
-        for helper in &HELPERS {
-            let (stem, result, _) = definition(*helper);
-            helpers.vars.insert(*helper, function(&helpers.fresh_name(stem), result));
+        let locals = declared.map(|var| var.name().to_owned()).collect();
+        let mut helpers =
+            Self { program, locals, vars: BTreeMap::new(), supplied: RefCell::default(), known: BTreeSet::new() };
+        let first = changed(program, program.root()).next();
+        let earlier = program.root().statements().iter().take_while(|item| first.is_none_or(|first| !first.is(item)));
+        for own in earlier.filter_map(Term::as_function) {
+            let is_hidden = || {
+                changed(program, program.root())
+                    .flat_map(Term::descendants)
+                    .flat_map(Term::declared)
+                    .any(|var| var.name() == own.var.name())
+            };
+            if let Some(helper) = recognised(program.unit(), &own.var).filter(|_| !is_hidden()) {
+                helpers.vars.insert(helper, own.var.clone());
+                helpers.known.insert(helper);
+            }
+        }
+        for helper in HELPERS.into_iter().filter(|helper| !helpers.known.contains(helper)).collect::<Vec<_>>() {
+            let (stem, result, _) = definition(helper);
+            helpers.vars.insert(helper, function(&helpers.fresh_name(stem), result));
         }
         helpers
     }
@@ -86,6 +99,10 @@ impl<'a> Helpers<'a> {
         let named: BTreeSet<&Var> =
             changed(self.program, root).flat_map(Term::descendants).filter_map(Term::as_var).collect();
         for (helper, var) in self.vars.iter().filter(|(_, var)| named.contains(var)) {
+            if self.known.contains(helper) {
+                prelude.known_helpers.insert(var.name().to_owned());
+                continue;
+            }
             let (stem, _, text) = definition(*helper);
             let mut pieces = text.split('$');
             let mut code = pieces.next().unwrap_or_default().to_owned();
@@ -99,9 +116,15 @@ impl<'a> Helpers<'a> {
             prelude.declarations.extend(code.lines().map(str::to_owned));
         }
         let functions = Vec::from_iter(changed(self.program, root));
-        prelude.declarations.extend(crate::openmp::declarations(self.program, &functions));
+        let (unit, start) =
+            (self.program.unit(), functions.first().and_then(|first| first.span()).map_or(0, |span| span.start));
+        let declarations = crate::openmp::declarations(self.program, &functions);
+        prelude.declarations.extend(declarations.into_iter().filter(|line| !unit.has_item(line, start)));
         prelude.declarations.extend(crate::math::declarations(functions.iter().copied()));
-        prelude.pragmas = crate::openmp::quieting(self.program, &functions);
+        let pragmas = crate::openmp::quieting(self.program, &functions);
+        let is_quiet = String::from_utf8_lossy(&unit.source.bytes[..start.min(unit.source.bytes.len())])
+            .contains(&pragmas.join("\n"));
+        prelude.pragmas = if is_quiet { vec![] } else { pragmas };
         prelude.templates =
             self.supplied.borrow().values().filter(|own| named.contains(&own.0)).map(|own| own.1.clone()).collect();
         prelude

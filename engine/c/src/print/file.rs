@@ -149,7 +149,9 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
         }
         let pinned = slot.new.iter().filter(|_| mode == Mode::Final && slot.is_replaced());
         let pins =
-            Vec::from_iter(pinned.map(|item| Pins::new(unit, item, slot.tokens.clone(), &printer.changed_globals)));
+            Vec::from_iter(pinned.map(|item| {
+                Pins::new(unit, item, slot.tokens.clone(), &printer.changed_globals, &prelude.known_helpers)
+            }));
         let mut print = |items: &[&Term], pins: Vec<String>| {
             Vec::from_iter(items.iter().map(|item| printer.top_level(item, slot, root, mode, pins.clone())))
         };
@@ -166,7 +168,7 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
         let pending = std::mem::take(&mut printer.support.pending);
         if mode == Mode::Final {
             for pins in &pins {
-                let is_new = |pin: &&String| !pinned_build.contains(*pin);
+                let is_new = |pin: &&String| !pinned_build.contains(*pin) && !unit.has_item(pin, introduction);
                 let of_build = Vec::from_iter(pins.of_build.iter().filter(is_new).cloned());
                 paragraphs.push(lines(&[&of_build[..], &pins.at(Place::Before)].concat()));
                 pinned_build.extend(of_build);

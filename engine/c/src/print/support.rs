@@ -2,7 +2,7 @@
 
 use super::Printer;
 use crate::Unit;
-use optitrust_ast::{BinOp, Type, fresh_name, words};
+use optitrust_ast::{BinOp, Span, Type, fresh_name, words};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -16,10 +16,17 @@ pub struct Support {
 }
 
 impl Printer<'_> {
-    fn supply(&mut self, stem: &str, define: impl FnOnce(&str) -> String) -> String {
-        let Self { unit, support, .. } = self;
+    fn supply(&mut self, stem: &str, define: impl Fn(&str) -> String) -> String {
+        let Self { unit, support, site, .. } = self;
         if let Some((_, name)) = support.names.iter().find(|(known, _)| known == stem) {
             return name.clone();
+        }
+        // The file may have it from an earlier run.
+        let is_there = |(unit, item): (&Unit, &Span)| {
+            !unit.stream.macros.ever_defines(stem) && unit.has_item(&define(stem), item.start)
+        };
+        if !support.taken.contains(stem) && unit.zip(site.span.as_ref()).is_some_and(is_there) {
+            return stem.into();
         }
         let name =
             fresh_name(stem, |name| support.taken.contains(name) || unit.is_some_and(|unit| unit.is_name_taken(name)));

@@ -66,7 +66,13 @@ pub struct Pins<'a> {
 }
 
 impl<'a> Pins<'a> {
-    pub fn new(unit: &'a Unit, item: &'a Term, tokens: Range<usize>, changed_globals: &[Var]) -> Self {
+    pub fn new(
+        unit: &'a Unit,
+        item: &'a Term,
+        tokens: Range<usize>,
+        changed_globals: &[Var],
+        helpers: &BTreeSet<String>,
+    ) -> Self {
         let name = item.as_function().map_or("this code", |function| function.var.name());
         let epoch = unit.stream.origins[tokens.start].epoch;
         let pins_floats = rewrites_floats(item, unit);
@@ -77,7 +83,7 @@ impl<'a> Pins<'a> {
             epoch,
             pins_floats,
             changed_globals: changed_globals.to_vec(),
-            seen: HashSet::new(),
+            seen: helpers.iter().cloned().collect(),
             seen_macros: HashSet::new(),
             user: None,
             rivals: conditions::rivals(&unit.stream),
@@ -197,8 +203,15 @@ impl<'a> Pins<'a> {
                 named.extend(Vec::from_iter(inner.filter(|word| !named.contains(word))));
             }
         }
-        let words = stream.tokens[tokens].iter().filter(|token| token.class == Class::Word).map(|token| &token.text);
-        for name in words.chain(&named) {
+        // An enumerator that is only listed in its type gives the proof no value.
+        let is_listed = |at: usize| {
+            let (globals, name) = (&self.unit.globals, &stream.tokens[at].text);
+            matches!(globals.scope.names.get(name), Some(Binding::Enumerator(_)))
+                && globals.declarations.get(name).is_some_and(|all| all.contains(&tokens))
+                && (stream.is(at - 1, "{") || stream.is(at - 1, ","))
+        };
+        let words = tokens.clone().filter(|&at| stream.tokens[at].class == Class::Word && !is_listed(at));
+        for name in Vec::from_iter(words.map(|at| &stream.tokens[at].text)).into_iter().chain(&named) {
             self.name(name, pending);
         }
     }
