@@ -71,7 +71,8 @@ fn extremum(place: &Term, value: &Term) -> Option<Accumulation> {
         return None;
     };
     let keeps_order = a.same_as(yes) && b.same_as(no);
-    let is_plain = a.ty().same_as(b.ty()) && !value.has_effects();
+    let is_plain =
+        a.ty().same_as(b.ty()) && !value.has_effects_unless(&|function| crate::is_pure_function(function.name()));
     if !(is_plain && (keeps_order || a.same_as(no) && b.same_as(yes))) {
         return None;
     }

@@ -9,13 +9,19 @@ use crate::{
     prepare::Prepared,
     realise::Layout,
 };
+use optitrust_analysis::{Assumption, Base, Meaning, Symbol, row_and_column};
 use optitrust_ast::{BinOp, FloatType, NodeId, Term, Type};
 use optitrust_kernel::site::is_unchanged;
 use optitrust_steps::{Call, Session, combined::loop_normalize::count_loops};
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 /// The guard's other tests, a larger frame, and the edges of tiles, which the model sees little of.
 const GUARD_CYCLES: f64 = 2000.0;
+/// What the guard spends on one row of a table, each time that it walks it.
+const ROW_CYCLES: f64 = 20.0;
 /// The new code must be estimated to take at most these shares of the time, on all cores and on one.
 const SHARES: [f64; 2] = [0.9, 1.05];
 /// Where it does not at the sizes that it is made for, it may be this much worse than there.
@@ -48,6 +54,31 @@ impl Code {
         };
         let statements = Vec::from_iter(model.top.iter().copied().filter(is_changed));
         (!statements.is_empty()).then_some(Self { prepared, statements })
+    }
+
+    /// What a guard would spend on tables of rows. It tests one that is written against every array, and itself.
+    fn cycles_for_rows(&self, sizes: &Sizes) -> f64 {
+        let (model, profile) = (&*self.prepared.model, self.prepared.profile_at(sizes));
+        let mut arrays = BTreeMap::<_, (f64, bool)>::new();
+        for &statement in &self.statements {
+            for own in profile.references[statement].iter().filter(|own| own.own_loops == 0) {
+                let Base::Pointer { value, .. } = &own.location.base else { continue };
+                // Between sweeps that exchange their tables, each row looks like an array of its own.
+                let row = match own.location.offset().filter(|_| own.location.base.table().is_some()) {
+                    Some(offset) => row_and_column(offset)[0].symbols(),
+                    None => matches!(value.meaning(), Meaning::Load(_)).then(|| value.clone()).into_iter().collect(),
+                };
+                let depths =
+                    BTreeSet::from_iter(Symbol::sources(row).iter().filter_map(|it| it.depth().checked_sub(1)));
+                let loops = depths.iter().filter_map(|&depth| model.statements[statement].loops.get(depth));
+                let rows = loops.map(|&source| profile.trips[source].count).reduce(|a, b| a * b).unwrap_or(0.0);
+                let known = arrays.entry(own.vars.first()).or_default();
+                *known = (known.0.max(rows), known.1 || own.mode.writes());
+            }
+        }
+        let written = arrays.values().filter(|own| own.1).count();
+        let walks = |is_written: bool| if is_written { arrays.len() } else { written } as f64;
+        arrays.values().map(|&(rows, is_written)| ROW_CYCLES * rows * walks(is_written)).sum()
     }
 
     /// On each of some processors.
@@ -94,13 +125,17 @@ fn test_for(session: &Session, start: &Session, function: &str, settings: &Setti
     let (old, new) = (old?, new?);
     let (all, usual) = (old.prepared.sizes(), old.prepared.plausible_sizes(&settings.sizes));
     let cpus = [settings.cpu, Cpu { cores: 1, ..settings.cpu }];
+    let walks_rows = session.program().assumptions().iter().any(|own| match &*own.assumption {
+        Assumption::Disjoint(a, b) => a.base.table().or(b.base.table()).is_some(),
+        other => matches!(other, Assumption::DistinctRows(_)),
+    });
     let shares = |sizes: &Sizes| {
+        let guard = GUARD_CYCLES + if walks_rows { old.cycles_for_rows(sizes) } else { 0.0 };
         let (old, new) = (old.estimates(sizes, cpus), new.estimates(sizes, cpus));
         // Both do the same arithmetic, but a typical iteration of a slanted tile can make it look like more.
         let scale = Some(old[0].operations / new[0].operations).filter(|scale| scale.is_normal()).unwrap_or(1.0);
         let fixed = |cpu: usize| new[cpu].counts.cycles_in(Unit::Exposed);
-        [0, 1]
-            .map(|cpu| ((new[cpu].cycles - fixed(cpu)) * scale + fixed(cpu) + GUARD_CYCLES) / old[cpu].cycles.max(1.0))
+        [0, 1].map(|cpu| ((new[cpu].cycles - fixed(cpu)) * scale + fixed(cpu) + guard) / old[cpu].cycles.max(1.0))
     };
     let at_usual = shares(&usual);
     let pays = |changes: &[(&String, f64)]| {

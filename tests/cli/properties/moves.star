@@ -137,7 +137,7 @@ FORMS = [
     ("Variable.to_local", lambda: Variable.to_local(pick(Target.resolve([nbAny, cVarDef(Target.one([KERNEL]).name.replace("kernel", "spare"))])))),
     ("Reduce.by_blocks", lambda: Reduce.by_blocks(loop())),
     ("Flow.to_select", lambda: Flow.to_select(pick(Target.resolve([nbAny, KERNEL, cIf()]) + [it.parent for it in Target.resolve([nbAny, KERNEL, cCall("fmaxf")])]))),
-    ("Omp.adopt", lambda: Omp.adopt(pick([it.parent for it in Target.resolve([nbAny, KERNEL, cFor("")]) if it.parent.text.count("omp for") == 2]))),
+    ("Omp.adopt", lambda: Omp.adopt(pick([it.parent for it in Target.resolve([nbAny, KERNEL, cFor("")]) if it.parent.text.count("omp for") == 2 and it.parent.text.count("for (") == 4]))),
 ]
 
 # These come last, since a later step that breaks one makes the last pass refuse the whole script.

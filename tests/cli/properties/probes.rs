@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 /// A fallback is an `else` branch that repeats the source, which has no `else` of its own.
 pub fn with_fallbacks_marked(source: &str, output: &str) -> Option<String> {
     static GUARD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(if \(|&&\s+)((apart|pays)\d*\(|\(\w+ = allocate)").unwrap());
+        LazyLock::new(|| Regex::new(r"(if \(|&&\s+)((apart|rows_apart|pays)\d*\(|\(\w+ = allocate)").unwrap());
     let squeezed = |text: &str| {
         let lines = text.lines().filter(|line| !line.contains("__builtin_free"));
         lines.flat_map(str::split_whitespace).collect::<String>()

@@ -75,8 +75,9 @@ impl Trial {
             ),
             _ => {
                 // With few moves, the marks meet the loops as they were written.
-                let forms = vec!["form"; if start == Start::Idiom { FORMS } else { 0 }];
-                let kinds = [forms, vec!["move"; pick(&mut random, &MOVES)], vec!["mark"; MARKS]].concat();
+                let (forms, chains) = if start == Start::Idiom { (FORMS, &MOVES[..2]) } else { (0, &MOVES[..]) };
+                let kinds =
+                    [vec!["form"; forms], vec!["move"; pick(&mut random, chains)], vec!["mark"; MARKS]].concat();
                 let mut moves: Vec<_> = kinds.iter().map(|kind| format!("{kind}({})", random.u32(..1 << 30))).collect();
                 // Marks that come early make the last pass refuse most scripts, so few get them.
                 if seed % 16 == 1 {

@@ -66,6 +66,8 @@ pub fn normalize(session: &mut Session, id: NodeId) -> Result<()> {
             _ = session.attempt(|session| to_select(session, branch.id()));
         }
         loops.iter().rev().try_for_each(|own| free_last_values(session, own.id()))?;
+        // A loop that only served a last value has gone.
+        let loops = Vec::from_iter(loops.into_iter().filter(|own| session.program().contains(own.id())));
         loops.iter().rev().try_for_each(|own| localize_scratch(session, own.id()))?;
         loops.iter().try_for_each(|own| inline_rows(session, own.id()))?;
         loops.iter().try_for_each(|own| hoist_invariants(session, own.id()))?;
