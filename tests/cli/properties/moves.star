@@ -23,6 +23,10 @@ def near_loop():
 def rare_size():
     return pick([it for it in ["n", "m"] if state[0] % 11 == 0 and "< " + it + ";" in Target.one([KERNEL]).text])
 
+# A `while` that counts is read as a `for`.
+def uncounted_loop():
+    return pick([it for it in Target.resolve([nbAny, KERNEL, cWhile()]) if it.kind != "for"])
+
 def statement():
     return pick(loop().statements)
 
@@ -112,7 +116,7 @@ MOVES = [
     ("Loop.split_borders", lambda: Loop.split_borders(loop())),
     ("Flow.decide", lambda: Flow.decide(loop())),
     ("Loop.elim_counters", lambda: Loop.elim_counters(loop())),
-    ("Loop.to_counted", lambda: Loop.to_counted(among(cWhile()))),
+    ("Loop.to_counted", lambda: Loop.to_counted(uncounted_loop())),
     ("Loop.normalize", lambda: Loop.normalize([KERNEL])),
     ("Flow.to_select", lambda: Flow.to_select(among(cIf()))),
     ("Specialize.assume", lambda: Specialize.assume(rare_size(), 16, [KERNEL])),
@@ -131,7 +135,7 @@ MOVES = [
 FORMS = [
     ("Loop.last_values", lambda: Loop.last_values(loop())),
     ("Loop.elim_swap", lambda: Loop.elim_swap(loop())),
-    ("Loop.to_counted", lambda: Loop.to_counted(among(cWhile()))),
+    ("Loop.to_counted", lambda: Loop.to_counted(uncounted_loop())),
     ("Loop.elim_counters", lambda: Loop.elim_counters(loop())),
     ("Matrix.localize", with_one(loop, lambda it: Matrix.localize(it, var=array(it)))),
     ("Variable.to_local", lambda: Variable.to_local(pick(Target.resolve([nbAny, cVarDef(Target.one([KERNEL]).name.replace("kernel", "spare"))])))),
