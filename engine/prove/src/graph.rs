@@ -366,6 +366,7 @@ impl Graph {
             (Op::High, Op::Join) if node.ty.half() == ty => node.args[1],
             (Op::Not, Op::Not) | (Op::Neg, Op::Neg) => inner,
             (Op::Bitcast, Op::Bitcast) if self[inner].ty == ty => inner,
+            (Op::Bitcast, _) if let Some(real) = self.without_sign(ty, a) => self.unary(Op::Abs, ty, real),
             (Op::Convert, Op::Convert) if !ty.is_real() && !node.ty.is_real() && !self[inner].ty.is_real() => {
                 if ty.size() <= node.ty.size() { self.unary(op, ty, inner) } else { self.make(op, ty, [a, 0, 0]) }
             }
@@ -382,6 +383,18 @@ impl Graph {
             }
             _ => self.make(op, ty, [a, 0, 0]),
         }
+    }
+
+    /// The real of which these are the bits with the sign cleared, as vectors spell `fabs`.
+    fn without_sign(&self, ty: Scalar, bits: Id) -> Option<Id> {
+        let bare = |id: Id| {
+            let is_same_bits = |own: &Node| !own.ty.is_real() && own.ty.size() == ty.size();
+            let (node, inner) = (&self[id], self[id].args[0]);
+            if node.op == Op::Convert && is_same_bits(node) && is_same_bits(&self[inner]) { &self[inner] } else { node }
+        };
+        let masked = Some(bare(bits)).filter(|own| ty.is_real() && own.op == Op::And)?;
+        let whole = Some(bare(masked.args[0])).filter(|own| own.op == Op::Bitcast)?.args[0];
+        (self[masked.args[1]].constant() == Some(ty.sign_bit() - 1) && self[whole].ty == ty).then_some(whole)
     }
 
     /// The `float` with the same value as a `double`.

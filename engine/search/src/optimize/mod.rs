@@ -223,6 +223,10 @@ fn improve_nests(progress: &mut Progress, source: &Prepared, is_open: &dyn Fn(&T
             }
         }
         let has_tiles = rival.guides.len() < progress.guides.len();
+        // The model sees all of a nest whose loops have only changed places.
+        let is_only_reordered = has_tiles
+            && parts(progress, source) == parts(&rival, source)
+            && progress.session.program().loops_around(nest.id()).is_ok_and(|around| !around.is_empty());
         let Ok(tiled) = progress.session.program().term(nest.id()) else { continue };
         lanes::add(progress, &tiled);
         // The tiles may have taken the loop that lanes would do more for.
@@ -230,14 +234,18 @@ fn improve_nests(progress: &mut Progress, source: &Prepared, is_open: &dyn Fn(&T
             lanes::add_threads(&mut rival, nest.id());
             let cycles =
                 |own: &Progress| estimate(&own.session, source.scope.function, own.settings).map(|it| it.cycles);
-            if cycles(&rival)
-                .zip(cycles(progress))
-                .is_some_and(|(own, other)| own < other * lanes::lead_of_tiles(nest, &tiled))
-            {
+            let lead = lanes::lead_of_tiles(nest, &tiled).min(if is_only_reordered { 1.0 } else { f64::MAX });
+            if cycles(&rival).zip(cycles(progress)).is_some_and(|(own, other)| own < other * lead) {
                 *progress = rival;
             }
         }
         extrema::add(progress, nest.id());
         lanes::add_threads(progress, nest.id());
     }
+}
+
+/// How many loops and variables the function has.
+fn parts(progress: &Progress, source: &Prepared) -> Option<usize> {
+    let function = progress.session.program().term(source.scope.function).ok()?;
+    Some(function.descendants().filter(|part| matches!(part.kind(), Kind::For(_) | Kind::Let(..))).count())
 }

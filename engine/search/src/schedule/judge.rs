@@ -117,23 +117,28 @@ impl<'a> Judge<'a> {
                 && tile.iter().any(|it| it.words.simd)
                 && tile.iter().any(|it| it.span != WHOLE && self.sums_along(it.axis))
         };
-        // Short pieces of rows defeat the prefetcher, and only a cell that waits in a register makes up for that.
-        let cuts_rows = |at: usize| {
-            let (streams, tile) = (|| self.streams.iter().map(|own| self.stream(own.0)), &levels[at + 1..]);
-            let is_piece = |level: &Level| {
-                level.words.simd
-                    && level.span != WHOLE
-                    && level.axis != levels[at].axis
-                    && streams().all(|own| own.is_scalar() || own.stride(level.axis) <= 1.0)
-            };
-            let waits =
-                |own: &Stream| own.stride(levels[at].axis) == 0.0 && tile.iter().any(|it| own.stride(it.axis) > 0.0);
-            tile.iter().any(is_piece) && !streams().any(waits)
-        };
-        rolled.is_none_or(|at| levels[at].stride == 1 && !spills_sums(at) && !cuts_rows(at))
-            && !levels.windows(2).any(is_idle)
+        rolled.is_none_or(|at| {
+            levels[at].stride == 1 && !spills_sums(at) && !self.scatters_a_sweep(&levels[at], &levels[at + 1..])
+        }) && !levels.windows(2).any(is_idle)
             && schedule.stages.iter().all(|stage| stage.0 > 0)
             && self.body.skewed.is_none_or(jams_rows)
+    }
+
+    /// Whether straight code cuts whole rows into short pieces, or runs unrelated rows side by side. Both defeat the
+    /// prefetcher, and only a cell that waits in a register, or that serves several rows, makes up for that.
+    fn scatters_a_sweep(&self, rolled: &Level, tile: &[Level]) -> bool {
+        let streams = || self.streams.iter().map(|own| self.stream(own.0));
+        let is_along_rows = |axis: Axis| streams().all(|own| own.is_scalar() || own.stride(axis) <= 1.0);
+        let is_across = |level: &&Level| level.span != WHOLE && level.axis != rolled.axis;
+        let shares_nothing = |axis: Axis| {
+            streams().all(|own| own.recurs_along.is_empty() && own.rows.1 <= 1.0 && own.stride(axis) > 1.0)
+        };
+        let scatters = |level: &Level| match level.words.simd {
+            true => is_along_rows(level.axis),
+            false => is_along_rows(rolled.axis) && shares_nothing(level.axis),
+        };
+        let waits = |own: &Stream| own.stride(rolled.axis) == 0.0 && tile.iter().any(|it| own.stride(it.axis) > 0.0);
+        tile.iter().filter(is_across).any(scatters) && !streams().any(waits)
     }
 
     /// `inner` in the other loops, which keep the source's order as far as they can. `None` if the graph has no such term.
