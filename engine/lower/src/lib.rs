@@ -27,7 +27,7 @@ use optitrust_rules::arith::{Reach, Scope, tidy};
 use site::Site;
 
 pub use contracts::Output;
-pub use masked::{Position, has_instruction, short_factors};
+pub use masked::{Position, goes_lane_by_lane, has_instruction, short_factors};
 pub use math::has_vector_version;
 pub(crate) use scratch::scratch_declared;
 

@@ -58,6 +58,8 @@ pub struct Lanes<'a> {
     pub held: BTreeMap<NodeId, Var>,
     /// Tests that structures have no padding, where the vectors rely on it.
     pub layouts: Vec<Term>,
+    /// The depth in loops of each operation that tests the mask lane by lane.
+    pub single_lanes: Vec<usize>,
     pub mask: Mask,
     pub exits: Vec<Exits>,
     pub code: Vec<Term>,
@@ -157,6 +159,7 @@ impl<'a> Lanes<'a> {
             certain: vec![],
             held: BTreeMap::new(),
             layouts: vec![],
+            single_lanes: vec![],
             mask: Mask { lanes: None, is_reached: true },
             exits: vec![],
             code: vec![],
@@ -309,6 +312,7 @@ impl<'a> Lanes<'a> {
         value: impl FnOnce(&Self, Term) -> Term,
     ) -> Term {
         let all = self.declared("lanes", self.zeros(ty));
+        self.single_lanes.extend((is_masked && self.mask.lanes.is_some()).then_some(self.exits.len()));
         self.for_each_lane(is_simd, |this, at| {
             let value = value(this, at.duplicate());
             let value = match this.mask.lanes.as_ref().filter(|_| is_masked) {

@@ -12,7 +12,10 @@ use optitrust_kernel::{Program, checks::wrapping::unsigned_for};
 use optitrust_legality::bounds;
 
 pub struct RowSum {
-    sum: Var,
+    /// A variable, or a cell that nothing else in the loop touches.
+    sum: Term,
+    /// `Add` or `Sub`.
+    op: BinOp,
     /// What each iteration adds, with the body's constants put in.
     summand: Term,
 }
@@ -49,10 +52,15 @@ impl RowSum {
         let (header, range) = (term.as_loop()?, region.known_range(term)?);
         let (last, constants) = header.body.statements().split_last()?;
         let Kind::Set { place, op, value } = last.kind() else { return None };
-        let sum = place.as_var()?;
+        let (sum, accesses) = (place, region.accesses_in(&header.body));
+        let own = accesses.iter().find(|access| access.term.is(sum))?;
         let mut summand = match (op, value.kind()) {
-            (Some(BinOp::Add), _) => value.clone(),
-            (None, Kind::Binary(BinOp::Add, old, value)) if old.as_read() == Some(sum) => value.clone(),
+            (Some(BinOp::Add | BinOp::Sub), _) => value.clone(),
+            (None, Kind::Binary(BinOp::Add, old, value))
+                if old.as_read().is_some_and(|var| sum.as_var() == Some(var)) =>
+            {
+                value.clone()
+            }
             _ => return None,
         };
         for constant in constants.iter().rev() {
@@ -65,11 +73,19 @@ impl RowSum {
             Some(int) => int.bits >= 32 && summand.ty().as_int().is_some(),
             None => program.options().relaxed && sum.ty().common(summand.ty()).same_as(sum.ty()),
         };
-        let cells = region
-            .accesses_in(&header.body)
-            .iter()
-            .filter(|access| access.term.is_place() && access.term.as_var().is_none());
-        let families = cells.map(|access| Some(Position::of(access)?.family)).collect::<Option<Vec<_>>>()?;
+        let cells = Vec::from_iter(
+            accesses
+                .iter()
+                .filter(|access| access.term.is_place() && access.term.as_var().is_none() && !access.term.is(sum)),
+        );
+        let is_alone = match sum.as_var() {
+            Some(var) => !summand.mentions(var),
+            None => {
+                cells.iter().all(|access| access.location.base != own.location.base)
+                    && Position::of(own).is_some_and(|own| !own.family.moves_with(&range.index))
+            }
+        };
+        let families = cells.iter().map(|access| Some(Position::of(access)?.family)).collect::<Option<Vec<_>>>()?;
         let is_across = |family: &super::positions::Family| {
             family.moves_with(&range.index) && !matches!(family.stride(lanes), Some(0 | 1))
         };
@@ -79,21 +95,21 @@ impl RowSum {
                 most as usize * sum.ty().size().unwrap_or(8) as usize >= 2 * program.options().vector_bytes
             })
             && header.body.children().into_iter().flat_map(Term::children).all(|part| program.is_pure(part))
-            && !summand.mentions(sum)
+            && is_alone
             && families.iter().all(|family| matches!(family.stride(&range.index), Some(0 | 1)))
             && (families.iter().any(is_across)
                 || short_factors(&summand).is_some() && families.iter().all(|own| own.moves_with(&range.index)));
-        is_sum.then(|| Self { sum: sum.clone(), summand })
+        is_sum.then(|| Self { sum: sum.clone(), op: op.unwrap_or(BinOp::Add), summand })
     }
 }
 
 impl Lanes<'_> {
     /// Adds up the iterations that fill vectors. Gives the value of the index at which the others start.
     pub fn along_rows(&mut self, term: &Term, header: &Loop) -> Option<Term> {
-        let RowSum { sum, summand } = RowSum::of(self.program, self.region, term, &self.symbol)?;
-        let (total, lane) = (self.vectors.get(&sum)?.clone(), lane_of(sum.ty())?);
-        let (start, stop) =
-            index::long_bounds(header).filter(|_| Writes::of([&header.body]).vars.iter().all(|var| *var == sum))?;
+        let RowSum { sum, op, summand } = RowSum::of(self.program, self.region, term, &self.symbol)?;
+        let (total, lane) = (self.own_place(&sum, &mut Term::duplicate)?.as_var()?.clone(), lane_of(sum.ty())?);
+        let (start, stop) = index::long_bounds(header)
+            .filter(|_| Writes::of([&header.body]).vars.iter().all(|var| sum.as_var() == Some(var)))?;
         bounds::require_small(self.region, term, &mut self.proof.share()).ok()?;
         let (count, wrapping) = (self.count, lane.as_int().map_or(lane.clone(), unsigned_for));
         let first = header.index.derive(header.index.name(), Type::long(), Storage::Local);
@@ -111,8 +127,10 @@ impl Lanes<'_> {
             Kind::Aggregate(vec![self.zeros(&wrapping)]),
             self.vector_of(&wrapping).array_of(Term::int(count as i128)),
         );
-        let (parts, row) =
-            (self.declared(&format!("{sum}_parts"), zeros), Var::local(&self.helpers.fresh_name("row"), Type::int()));
+        let (parts, row) = (
+            self.declared(&format!("{}_parts", sum.root_var()?), zeros),
+            Var::local(&self.helpers.fresh_name("row"), Type::int()),
+        );
         along.code.push(Term::var(&parts).index(Term::read(&row)).update(Some(BinOp::Add), value));
         let in_row = self.in_lane(&Term::seq(along.code), &Term::read(&row));
         let rows =
@@ -121,7 +139,7 @@ impl Lanes<'_> {
         let whole = Loop::counting(&first, start.duplicate(), bounds::plus(stop.duplicate(), 1 - step), vec![rows]);
         self.code.push(Loop { step: Term::int(step), ..whole }.into());
         let sums = self.totals((0..count).map(|at| Term::var(&parts).index(Term::int(at as i128)).get()).collect());
-        let sums = Term::binary(BinOp::Add, Term::read(&total).converted(sums.ty()), sums);
+        let sums = Term::binary(op, Term::read(&total).converted(sums.ty()), sums);
         self.code.push(Term::var(&total).set(sums.converted(total.ty())));
         Some(index::after_whole_steps(start, stop, step))
     }

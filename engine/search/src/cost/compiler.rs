@@ -79,6 +79,7 @@ impl Workload<'_> {
     pub fn lanes(&self, parts: &[Part]) -> f64 {
         let lanes = |part: &Part| match part {
             Part::Loop(nest) if !nest.words.simd => self.lanes(&nest.body),
+            Part::Branch(inside) => self.lanes(inside),
             &Part::Statement(own) if self.profile.work[own].vectors > Vectors::Never => {
                 self.cpu.vector_bytes as f64 / self.profile.work[own].lane_bytes
             }

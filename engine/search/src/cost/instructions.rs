@@ -114,8 +114,10 @@ impl Walk<'_> {
     /// Whether each lane of an outer loop sums along its own row, in any order.
     fn has_rows_in_lanes(&self, statement: usize) -> bool {
         let (streams, Some(inner)) = (&self.workload.streams, self.frames.last()) else { return false };
-        let mut cells =
-            streams.uses[statement].iter().map(|used| &streams.all[used.stream]).filter(|own| !own.is_scalar());
+        let mut cells = streams.uses[statement]
+            .iter()
+            .map(|used| &streams.all[used.stream])
+            .filter(|own| !own.is_scalar() && !own.accumulates);
         let work = &self.workload.profile.work[statement];
         let is_across = |own: &super::Stream| self.outer_lanes.is_some_and(|(axis, _)| own.stride(axis) > 1.0);
         self.outer_lanes.is_some_and(|(axis, _)| axis != inner.axis)

@@ -33,10 +33,10 @@ pub enum NarrowSum {
     Other,
 }
 
-/// The right side of a statement that adds to a variable.
+/// The right side of a statement that adds to a variable or a cell.
 fn summand(statement: &Term) -> Option<&Term> {
     let Kind::Set { place, value, op } = statement.kind() else { return None };
-    Accumulation::of(place, *op, value).filter(|sum| sum.op == BinOp::Add && place.as_var().is_some()).map(|_| value)
+    Accumulation::of(place, *op, value).filter(|sum| sum.op == BinOp::Add).map(|_| value)
 }
 
 impl NarrowSum {

@@ -22,7 +22,7 @@ pub fn inline_calls(session: &mut Session, block: NodeId, with_arrays: bool) -> 
     let mut tried = vec![];
     while tried.len() < MOST_CALLS {
         let (program, block) = (session.program(), session.program().term(block)?);
-        let has_work = |part: &Term| matches!(part.kind(), Kind::For(_) | Kind::Call(..));
+        let has_work = |part: &Term| matches!(part.kind(), Kind::For(_) | Kind::Repeat(_) | Kind::Call(..));
         let hides_loops = |call: &&Term| {
             let Kind::Call(callee, arguments) = call.kind() else { return false };
             let is_open = |function: &&Var| session.kept_calls.iter().all(|kept| kept != function.name());

@@ -20,8 +20,9 @@ use crate::{
             variable_to_local::to_local,
         },
     },
+    reordering::loop_shift::{Shift, shift},
 };
-use optitrust_analysis::{Variables, is_exact_extremum};
+use optitrust_analysis::{Poly, Variables, is_exact_extremum};
 use optitrust_ast::{BinOp, Kind, NodeId, Result, Term};
 use optitrust_kernel::{Program, copying::mentions};
 use optitrust_legality::{
@@ -35,7 +36,7 @@ pub const STEP: Step = Step {
     params: &[Param::TARGET],
     summary: "Brings the loops in the target to the form that other steps and the search expect. It applies \
         `Omp.adopt` to a region of `omp for` loops, `Loop.to_counted`, `Loop.elim_counters`, `Loop.last_values` and `Matrix.localize`, `Flow.to_select` to a running \
-        minimum or maximum, and `Variable.inline` to pointers to rows. Invariant calls leave their loops. Under \
+        minimum or maximum, `Variable.inline` to pointers to rows, and `Loop.shift` to a window that slides. Invariant calls leave their loops. Under \
         `--fp relaxed`, so do the reciprocals of invariant divisors. A target that only repeats sweeps between buffers \
         gets `Loop.elim_swap`, and one that looks for an extreme in a fixed order gets `Reduce.by_blocks`, in vectors.",
     condition: "None: what a step refuses stays as it is.",
@@ -70,6 +71,7 @@ pub fn normalize(session: &mut Session, id: NodeId) -> Result<()> {
         let loops = Vec::from_iter(loops.into_iter().filter(|own| session.program().contains(own.id())));
         loops.iter().rev().try_for_each(|own| localize_scratch(session, own.id()))?;
         loops.iter().try_for_each(|own| inline_rows(session, own.id()))?;
+        loops.iter().try_for_each(|own| fix_window(session, own.id()))?;
         loops.iter().try_for_each(|own| hoist_invariants(session, own.id()))?;
         let term = session.program().term(id)?;
         if sweeps_between_buffers(&term) {
@@ -146,6 +148,23 @@ fn inline_rows(session: &mut Session, id: NodeId) -> Result<()> {
     Ok(())
 }
 
+/// A window that slides with an outer index, as in `for (i = x - r; i <= x + r; i++)`, gets bounds that stay.
+fn fix_window(session: &mut Session, id: NodeId) -> Result<()> {
+    let (program, term) = (session.program(), session.program().term(id)?);
+    let slides = |outer: &Term| {
+        let index = &outer.as_loop().filter(|header| header.step.constant_value() == Some(1))?.index;
+        (term.as_loop().is_some() && term.children()[..2].iter().all(|bound| bound.mentions(index))).then_some(())?;
+        let region = program.region(outer.id()).ok()?;
+        let (range, symbol) = (region.known_range(&term)?, &region.level(outer)?.index);
+        let moves = |bound: &Poly| bound.affine().coefficient(symbol) == 1;
+        (moves(&range.first) && moves(&range.stop)).then(|| format!("-(long){index}"))
+    };
+    if let Some(amount) = program.loops_around(id)?.iter().rev().find_map(slides) {
+        _ = session.attempt(|session| shift(session, id, &Shift::By(amount), None));
+    }
+    Ok(())
+}
+
 /// Whether the loop only runs nests over a grid and exchanges its buffers, so that it could be tiled in time.
 pub fn sweeps_between_buffers(term: &Term) -> bool {
     let Some(header) = term.as_loop() else { return false };
@@ -182,7 +201,19 @@ fn hoist_invariants(session: &mut Session, id: NodeId) -> Result<()> {
         let program = session.program().clone();
         let (around, variables) = (program.term(id)?, Variables::of(&program.function_around(id)?));
         let steady = Steady::throughout(std::slice::from_ref(&around), None, &variables);
-        let is_fixed = |value: &Term| steady.holds(value, &|function| program.is_pure_function(function));
+        // `Loop.move_out` proves that the loop leaves a field alone, or has the guard see to it.
+        let is_fixed = |value: &Term| {
+            let pointer = |part: &Term| match part.kind() {
+                Kind::Get(place)
+                    if let Kind::Field(record, _) = place.kind()
+                        && let Kind::Deref(pointer) = record.kind() =>
+                {
+                    Some(pointer.clone())
+                }
+                _ => None,
+            };
+            steady.holds(&value.rewrite(&mut |part| pointer(part)), &|function| program.is_pure_function(function))
+        };
         let is_call = |part: &Term| {
             matches!(part.kind(), Kind::Call(..)) && part.descendants().any(|own| own.as_read().is_some())
         };

@@ -88,6 +88,9 @@ impl Decider<'_> {
             Kind::Seq(statements) => {
                 let taken = |own: &Term| match own.kind() {
                     Kind::If(test, yes, no) => Some(if truth(test)? { yes } else { no }.clone()),
+                    Kind::Set { place, op: None, value } if !own.is_verbatim() && !place.ty().is_watched() => {
+                        value.as_read().filter(|var| place.as_var() == Some(var)).map(|_| Term::seq(vec![]))
+                    }
                     _ => None,
                 };
                 if statements.iter().all(|own| taken(own).is_none()) {
