@@ -2,8 +2,7 @@
 // sketch: for j {
 // sketch:   for i { rows = _; }
 // sketch: }
-// expect: refuse
-// says: `rows` and `rows` may overlap
+// shows: rows_apart\(rows,
 #include <stdio.h>
 #include <stdlib.h>
 
