@@ -1,7 +1,7 @@
 // script: Loop.normalize([cFunDef("kernel")])
 // shows: < count; 
 // shows: n / 4
-void kernel(unsigned long n, long m, float *a, float *b) {
+void kernel(unsigned n, long m, float *a, float *b) {
   while (n >= 4) {
     a[0] += a[1] * a[2] + a[3];
     a += 4;

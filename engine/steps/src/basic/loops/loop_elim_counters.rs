@@ -66,7 +66,9 @@ pub fn elim_counters(session: &mut Session, id: NodeId) -> Result<()> {
         );
         let (mut statements, mut after, mut risks) = (statements_of(body), vec![], vec![]);
         let live = Vec::from_iter(vars.iter().filter(|var| edit.is_live_after(id, var).unwrap_or(true)));
-        if !live.is_empty() && entry_test(&region, term, &mut edit.proof(id)?)?.is_some() {
+        // Only an outer loop needs a plain multiple, which takes a guard that a later loop's count may be beyond.
+        let is_nested = edit.ancestors(id)?.iter().any(|outer| outer.loop_body().is_some());
+        if !live.is_empty() && (!is_nested || entry_test(&region, term, &mut edit.proof(id)?)?.is_some()) {
             all = Term::binary(BinOp::Max, all, Term::int(0));
         }
         for var in &vars {
