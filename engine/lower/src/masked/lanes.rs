@@ -58,7 +58,9 @@ pub struct Lanes<'a> {
     pub held: BTreeMap<NodeId, Var>,
     /// Tests that structures have no padding, where the vectors rely on it.
     pub layouts: Vec<Term>,
-    /// The depth in loops of each operation that tests the mask lane by lane.
+    /// The inner loops round the code under way.
+    pub depth: usize,
+    /// The depth of each operation that tests the mask lane by lane.
     pub single_lanes: Vec<usize>,
     pub mask: Mask,
     pub exits: Vec<Exits>,
@@ -159,6 +161,7 @@ impl<'a> Lanes<'a> {
             certain: vec![],
             held: BTreeMap::new(),
             layouts: vec![],
+            depth: 0,
             single_lanes: vec![],
             mask: Mask { lanes: None, is_reached: true },
             exits: vec![],
@@ -312,7 +315,7 @@ impl<'a> Lanes<'a> {
         value: impl FnOnce(&Self, Term) -> Term,
     ) -> Term {
         let all = self.declared("lanes", self.zeros(ty));
-        self.single_lanes.extend((is_masked && self.mask.lanes.is_some()).then_some(self.exits.len()));
+        self.single_lanes.extend((is_masked && self.mask.lanes.is_some()).then_some(self.depth));
         self.for_each_lane(is_simd, |this, at| {
             let value = value(this, at.duplicate());
             let value = match this.mask.lanes.as_ref().filter(|_| is_masked) {

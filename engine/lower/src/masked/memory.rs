@@ -103,7 +103,7 @@ impl Lanes<'_> {
                     self.code.push(store);
                     return Some(());
                 }
-                self.single_lanes.extend(mask.as_ref().map(|_| self.exits.len()));
+                self.single_lanes.extend(mask.as_ref().map(|_| self.depth));
                 self.for_each_lane(cells.is_some(), |this, at| {
                     let store = this.in_lane(place, &at).set(lane_in(value, at.duplicate()).get());
                     mask.map_or(store.clone(), |mask| Term::branch(lane(&mask, at), vec![store], vec![]))

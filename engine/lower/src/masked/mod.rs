@@ -14,6 +14,7 @@ mod positions;
 mod reductions;
 mod rows;
 mod shuffles;
+mod single_lanes;
 mod statements;
 mod unrolling;
 mod values;
@@ -34,12 +35,10 @@ use std::collections::BTreeMap;
 pub use functions::has_instruction;
 pub use positions::Position;
 pub use rows::short_factors;
+pub use single_lanes::goes_lane_by_lane;
 
 /// The most terms in a body for four vectors to run at once, and for two. A longer one keeps the processor busy.
 const SHORT_BODIES: [(usize, usize); 2] = [(60, 4), (400, 2)];
-/// What a load or store that goes lane by lane is worth in scalar operations, and what a division or a call is.
-const SINGLE_LANES: usize = 8;
-const COSTLY_OPERATION: usize = 6;
 /// A compiler unrolls a shorter constant loop before it looks for vectors.
 const UNROLLED_EARLY: i128 = 4;
 
@@ -80,36 +79,6 @@ fn is_wanted(program: &Program, region: &Region, term: &Term) -> bool {
             .iter()
             .filter(|access| access.location.base.depth() < level.index.depth())
             .any(is_scattered)
-}
-
-/// Whether the `simd` loop's vectors would be slower than its scalars, since their innermost loops go lane by lane, with a
-/// branch for each, and compute too little to make up for that.
-pub fn goes_lane_by_lane(program: &Program, id: NodeId) -> bool {
-    let (Ok(term), Ok(region), helpers) = (program.term(id), program.region(id), Helpers::new(program)) else {
-        return false;
-    };
-    let lanes = Lanes::new(program, &region, &term, &helpers, &Proof::detached());
-    let Some((mut lanes, header)) = lanes.zip(term.as_loop()).filter(|_| is_wanted(program, &region, &term)) else {
-        return false;
-    };
-    header.mode.reductions.iter().for_each(|(op, var)| {
-        let parts = lanes.partial_results(*op, var, 1).into_iter().flatten();
-        lanes.vectors.extend(parts.map(|part| (var.clone(), part)));
-    });
-    lanes.iteration(&header.body, Term::read(&header.index));
-    fn operations(term: &Term) -> usize {
-        let inside = || term.children().into_iter().map(operations).sum::<usize>();
-        match term.kind() {
-            Kind::Index(..) => 0,
-            Kind::Call(..) | Kind::Binary(BinOp::Div, ..) => COSTLY_OPERATION + inside(),
-            Kind::Binary(..) | Kind::Set { op: Some(_), .. } => 1 + inside(),
-            _ => inside(),
-        }
-    }
-    let bodies = Vec::from_iter(term.descendants().filter_map(Term::loop_body));
-    let innermost = bodies.iter().filter(|body| body.descendants().all(|part| part.loop_body().is_none()));
-    let deepest = lanes.single_lanes.iter().filter(|&&depth| depth > usize::from(bodies.len() > 1)).count();
-    deepest * SINGLE_LANES > innermost.map(|body| operations(body)).sum()
 }
 
 /// The loops that get vectors here, as they were before [`prepare`].

@@ -79,6 +79,8 @@ impl Lanes<'_> {
         };
         let is_pure = |operand: &&Term| !operand.has_effects_unless(&|function| self.program.is_formula(function));
         operands.iter().all(is_pure).then_some(())?;
+        let levels = usize::from(statement.loop_body().is_some());
+        self.depth += levels;
         match statement.kind() {
             Kind::Seq(statements) => {
                 let inner = self.nested(|this| this.block(statements))?;
@@ -116,6 +118,7 @@ impl Lanes<'_> {
             }
             _ => return None,
         }
+        self.depth -= levels;
         Some(())
     }
 

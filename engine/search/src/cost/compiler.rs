@@ -1,6 +1,6 @@
 //! What a compiler makes of a loop: it unrolls short ones and vectorises inner ones, asked or not.
 
-use super::{Nest, Part, Stream, Vectors, Workload};
+use super::{NarrowSum, Nest, Part, Stream, Vectors, Workload};
 use optitrust_rules::loops::WHOLE;
 
 /// A compiler unrolls a constant loop of so many iterations, if so many statements come of it.
@@ -95,7 +95,10 @@ impl Workload<'_> {
         let stays =
             !is_flat || self.fixed_trips(nest) >= Some(SHORTEST_NARROW_SUM) && nest.body.iter().any(is_narrow_sum);
         let is_vectorised = self.is_straight(&nest.body) && (nest.words.simd || stays && self.is_found_unasked(nest));
-        if is_vectorised { self.lanes(&nest.body) } else { 1.0 }
+        // Its own vectors for such a sum have lanes of 16 bits.
+        let is_narrower = !nest.words.simd
+            && matches!(nest.body[..], [Part::Statement(own)] if self.profile.work[own].narrow_sum == Some(NarrowSum::Other));
+        if is_vectorised { self.lanes(&nest.body) * if is_narrower { 2.0 } else { 1.0 } } else { 1.0 }
     }
 
     fn is_found_unasked(&self, nest: &Nest) -> bool {

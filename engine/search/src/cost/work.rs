@@ -47,7 +47,11 @@ impl NarrowSum {
         );
         let is_narrow =
             place.ty().as_int().is_some() && !cells.is_empty() && cells.iter().all(|cell| cell.ty().size() <= Some(2));
-        let has_product = [value].into_iter().chain(value.children()).any(|part| short_factors(part).is_some());
+        let is_spelled_out = matches!(statement.kind(), Kind::Set { op: None, .. });
+        let has_product = [value]
+            .into_iter()
+            .chain(value.children().into_iter().filter(|_| is_spelled_out))
+            .any(|part| short_factors(part).is_some());
         is_narrow.then_some(if has_product { Self::OfProducts } else { Self::Other })
     }
 }
@@ -144,7 +148,11 @@ impl Work {
                 let is_extreme = |part: &Term| matches!(part.kind(), Kind::Set { value, .. } if is_side(value));
                 self.branches += f64::from(!yes.descendants().any(is_extreme));
                 let stores = |part: &Term| matches!(part.kind(), Kind::Set { place, .. } if place.as_var().is_none());
-                let is_hard = |part: &Term| stores(part) || may_raise_flags(part) || !part.own_jumps().is_empty();
+                let loads = |part: &Term| {
+                    matches!(part.kind(), Kind::Index(..)) && !test.descendants().any(|own| own.same_as(part))
+                };
+                let is_hard =
+                    |part: &Term| stores(part) || loads(part) || may_raise_flags(part) || !part.own_jumps().is_empty();
                 let is_hard = term.children()[1..].iter().flat_map(|branch| branch.descendants()).any(is_hard);
                 (1.0, 2.0, if is_hard { Vectors::IfAsked } else { Vectors::Unasked })
             }

@@ -9,7 +9,7 @@ use crate::{
 };
 use optitrust_ast::{Kind, NodeId, Term};
 use optitrust_legality::nests::depth;
-use optitrust_lower::{goes_lane_by_lane, has_vector_version};
+use optitrust_lower::has_vector_version;
 use optitrust_steps::SearchReport;
 use std::collections::BTreeMap;
 
@@ -109,12 +109,7 @@ pub fn add(progress: &mut Progress, nest: &Term) -> bool {
     for (_, (place, term)) in savings {
         let is_apart = |other: &&Term| other.path_to(place.id()).is_none() && place.path_to(other.id()).is_none();
         let words = Words { parallel: term.starts_threads(), ..Words::SIMD };
-        let mut trial = progress.clone();
-        if chosen.iter().all(is_apart)
-            && follow(&mut trial, place, term, words)
-            && !goes_lane_by_lane(trial.session.program(), term.id())
-        {
-            *progress = trial;
+        if chosen.iter().all(is_apart) && follow(progress, place, term, words) {
             chosen.push(place);
         }
     }

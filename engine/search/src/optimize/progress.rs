@@ -8,7 +8,7 @@ use crate::{
 };
 use optitrust_ast::{Kind, LoopMode, NodeId, SourceFile, Span, Term};
 use optitrust_kernel::Program;
-use optitrust_lower::finish;
+use optitrust_lower::{finish, goes_lane_by_lane};
 use optitrust_steps::{Call, SearchReport, Session, Target};
 
 /// On more cores, a parallel loop is worth more than what one pass over the data saves.
@@ -42,6 +42,14 @@ impl<'a> Progress<'a> {
         let (before, after) = (self.session.program(), found.session.program());
         let is_unchanged = found.is_unchanged || after.root().is(before.root());
         if is_unchanged || outgrows_a_tile(before, after) || self.finishes_each && finish(after).is_err() {
+            return false;
+        }
+        let had_lanes = |term: &Term| before.term(term.id()).is_ok_and(|old| old.has_lanes());
+        let function = before.function_around(place).and_then(|function| after.term(function.id()));
+        let is_slow = |term: &Term| {
+            term.as_loop().is_some_and(|own| own.mode.simd) && !had_lanes(term) && goes_lane_by_lane(after, term)
+        };
+        if function.is_ok_and(|function| function.descendants().any(is_slow)) {
             return false;
         }
         let target = Target::shortest_for(&without_copying(before), place).to_string();
