@@ -40,8 +40,8 @@ fn improves_what_is_left_in_a_tile() {
 }
 
 #[test]
-fn keeps_sums_of_one_loop_together() {
-    optimizes(include_str!("../../benches/kernels/two_matrix_vectors.c"), "stage t");
+fn gives_each_row_of_two_matrices_a_lane() {
+    optimizes(include_str!("../../benches/kernels/two_matrix_vectors.c"), "simd for i");
 }
 
 #[test]

@@ -87,6 +87,14 @@ impl Work {
         work.latency = work.count(statement, program);
         let is_local =
             |part: &Term| part.as_var().is_some_and(|var| var.storage() == Storage::Local && !indices.contains(&var));
+        // A processor predicts a test of the indices alone.
+        let is_of_data =
+            |test: &Term| test.descendants().any(|part| is_local(part) || part.is_place() && part.as_var().is_none());
+        let mut tests =
+            statement.descendants().filter(|part| matches!(part.kind(), Kind::If(..) | Kind::Conditional(..)));
+        if !tests.any(|part| is_of_data(part.child(0))) {
+            work.branches = 0.0;
+        }
         let values = statement.descendants().filter(|part| matches!(part.kind(), Kind::Binary(BinOp::Mul, ..)));
         for product in values.filter(|own| own.ty().as_float().is_some() && !own.descendants().any(is_local)) {
             let depths = Vec::from_iter((0..indices.len()).filter(|&depth| product.mentions(indices[depth])));

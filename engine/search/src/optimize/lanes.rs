@@ -5,7 +5,7 @@ use crate::{
     Settings,
     prepare::Prepared,
     rank::allowed,
-    sketch::{For, Form, Item, Words},
+    sketch::{By, For, Form, Guide, Item, Words, all_items},
 };
 use optitrust_ast::{Kind, NodeId, Term};
 use optitrust_legality::nests::depth;
@@ -26,7 +26,8 @@ const FEWEST_ITERATIONS: f64 = 4.0;
 const MOST_LOOPS: usize = 24;
 
 /// How many times the estimate of the nest's tiles that of lanes may be, for lanes to be the faster.
-pub fn lead_of_tiles(source: &Term, tiled: &Term) -> f64 {
+/// There is none if the `guides` keep a tile of plain arithmetic in registers.
+pub fn lead_of_tiles(source: &Term, guides: &[Guide]) -> Option<f64> {
     let is_irregular = |part: &Term| match part.kind() {
         Kind::If(..) | Kind::Repeat(_) | Kind::Conditional(..) | Kind::Call(..) | Kind::Field(..) => true,
         Kind::Index(..) => part.ty().is_arithmetic() && part.ty().size() < Some(4),
@@ -34,9 +35,15 @@ pub fn lead_of_tiles(source: &Term, tiled: &Term) -> f64 {
     };
     let is_innermost = |own: &&Term| own.loop_body().is_some() && depth(own) == 1;
     let is_regular = !source.descendants().filter(is_innermost).flat_map(Term::descendants).any(is_irregular);
-    let is_tile =
-        |part: &Term| part.as_loop().is_some_and(|header| header.mode.simd && header.mode.reductions.is_empty());
-    if is_regular && tiled.descendants().any(is_tile) { 0.5 } else { LEAD_OF_TILES }
+    let has_vectors = |guide: &&Guide| all_items(&guide.items).filter_map(Item::as_for).any(|header| header.words.simd);
+    let has_stage = |guide: &Guide| all_items(&guide.items).any(|item| matches!(item.form, Form::Stage { .. }));
+    let is_tiled =
+        |guide: &Guide| all_items(&guide.items).filter_map(Item::as_for).any(|header| header.by != By::Size(1));
+    let mut in_vectors = guides.iter().filter(has_vectors).filter(|_| is_regular);
+    match in_vectors.clone().any(has_stage) {
+        true => None,
+        false => Some(if in_vectors.any(is_tiled) { 0.5 } else { LEAD_OF_TILES }),
+    }
 }
 
 fn marked(term: &Term, words: Words) -> Option<[Item; 1]> {

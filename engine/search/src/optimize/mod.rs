@@ -228,13 +228,16 @@ fn improve_nests(progress: &mut Progress, source: &Prepared, is_open: &dyn Fn(&T
             && parts(progress, source) == parts(&rival, source)
             && progress.session.program().loops_around(nest.id()).is_ok_and(|around| !around.is_empty());
         let Ok(tiled) = progress.session.program().term(nest.id()) else { continue };
+        let lead = lanes::lead_of_tiles(nest, &progress.guides[rival.guides.len()..]).filter(|_| has_tiles);
         lanes::add(progress, &tiled);
         // The tiles may have taken the loop that lanes would do more for.
-        if has_tiles && rival.session.program().term(nest.id()).is_ok_and(|own| lanes::add(&mut rival, &own)) {
+        if let Some(lead) = lead
+            && rival.session.program().term(nest.id()).is_ok_and(|own| lanes::add(&mut rival, &own))
+        {
             lanes::add_threads(&mut rival, nest.id());
             let cycles =
                 |own: &Progress| estimate(&own.session, source.scope.function, own.settings).map(|it| it.cycles);
-            let lead = lanes::lead_of_tiles(nest, &tiled).min(if is_only_reordered { 1.0 } else { f64::MAX });
+            let lead = lead.min(if is_only_reordered { 1.0 } else { f64::MAX });
             if cycles(&rival).zip(cycles(progress)).is_some_and(|(own, other)| own < other * lead) {
                 *progress = rival;
             }

@@ -180,7 +180,16 @@ fn edges<'a>(region: &Region, range: &Range, term: &'a Term) -> Vec<Edge<'a>> {
             let is_diagonal = limit.symbols().iter().any(Symbol::is_index);
             let edge =
                 Edge { rising: own.clone() - &limit - i128::from(is_past), is_point, at: term, side: side(&limit) };
-            (moves(&own) && !is_diagonal).then(|| vec![edge])
+            // `(unsigned)i < n` also tests that `i` is not negative.
+            let is_unsigned =
+                |own: &&Term| matches!(own.kind(), Kind::Cast(_)) && own.ty().as_int().is_some_and(|int| !int.signed);
+            let start = Some(term.child(usize::from(is_mirrored))).filter(is_unsigned).map(|_| Edge {
+                rising: own.clone(),
+                is_point: false,
+                at: term,
+                side: Some(Side::Start),
+            });
+            (moves(&own) && !is_diagonal).then(|| start.into_iter().chain([edge]).collect())
         }
         _ => {
             let (dividend, divisor) = as_remainder(term)?;
