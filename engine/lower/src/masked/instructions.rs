@@ -190,7 +190,8 @@ impl Lanes<'_> {
     pub fn rounded_away(&self, a: Term) -> Term {
         let nearly_half = if lane_bytes(&a) == 4 { "0.49999997f" } else { "0.49999999999999994" };
         let mask = "__typeof__(a < a)";
-        let added = format!("a += (@0)((({mask})a & ({mask})-r) | ({mask})(r + {nearly_half}));");
+        let magnitude = integer(lane_bytes(&a)).as_int().map_or(0, IntType::max);
+        let added = format!("a += (@0)((({mask})a & ~{magnitude:#x}) | ({mask})(r + {nearly_half}));");
         let x86 = format!("{added}\n  {}", x86_rounding(Rounding::ToZero, &a));
         self.in_each_lane("round", a, x86, "frinta")
     }

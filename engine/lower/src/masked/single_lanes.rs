@@ -1,6 +1,6 @@
 //! Tells the search of the loops whose vectors would be slower than their scalars.
 
-use super::{functions::has_instruction, lanes::Lanes};
+use super::{functions::has_instruction, lanes::Lanes, unrolling::unrolled};
 use crate::helpers::Helpers;
 use optitrust_analysis::Proof;
 use optitrust_ast::{BinOp, Kind, Term};
@@ -20,23 +20,29 @@ pub fn goes_lane_by_lane(program: &Program, term: &Term) -> bool {
             Kind::If(..) | Kind::Conditional(..) | Kind::Repeat(_) | Kind::Binary(BinOp::And | BinOp::Or, ..)
         ),
     };
+    let Some((term, depths)) = term.child(3).descendants().any(has_mask).then(|| single_lanes(program, term)).flatten()
+    else {
+        return false;
+    };
     let bodies = Vec::from_iter(term.descendants().filter_map(Term::loop_body));
     let innermost = bodies.iter().filter(|body| body.descendants().all(|part| part.loop_body().is_none()));
-    let depths =
-        term.child(3).descendants().any(has_mask).then(|| single_lanes(program, term)).flatten().unwrap_or_default();
     let deepest = depths.into_iter().filter(|&depth| depth > 0 || bodies.len() == 1).count();
     deepest * SINGLE_LANES > innermost.map(|body| operations(program, body)).sum()
 }
 
-fn single_lanes(program: &Program, term: &Term) -> Option<Vec<usize>> {
-    let (header, region, helpers) = (term.as_loop()?, program.region(term.id()).ok()?, Helpers::new(program));
-    let mut lanes = Lanes::new(program, &region, term, &helpers, &Proof::detached())?;
+/// The loop as the last pass unrolls it, and the depth of each operation there that goes lane by lane.
+fn single_lanes(program: &Program, term: &Term) -> Option<(Term, Vec<usize>)> {
+    let (mut program, mut proof) = (program.clone(), Proof::detached());
+    let term = unrolled(&program, &program.region(term.id()).ok()?, term, &mut proof);
+    program.replace(term.id(), term.clone()).ok()?;
+    let (header, region, helpers) = (term.as_loop()?, program.region(term.id()).ok()?, Helpers::new(&program));
+    let mut lanes = Lanes::new(&program, &region, &term, &helpers, &proof)?;
     for (op, var) in &header.mode.reductions {
         let part = lanes.partial_results(*op, var, 1)?.pop()?;
         lanes.vectors.insert(var.clone(), part);
     }
     lanes.iteration(&header.body, Term::read(&header.index));
-    Some(lanes.single_lanes)
+    Some((term.clone(), lanes.single_lanes))
 }
 
 fn operations(program: &Program, term: &Term) -> usize {

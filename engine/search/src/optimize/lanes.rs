@@ -8,7 +8,6 @@ use crate::{
     sketch::{By, For, Form, Guide, Item, Words, all_items},
 };
 use optitrust_ast::{Kind, NodeId, Term};
-use optitrust_legality::nests::depth;
 use optitrust_lower::has_vector_version;
 use optitrust_steps::SearchReport;
 use std::collections::BTreeMap;
@@ -33,7 +32,8 @@ pub fn lead_of_tiles(source: &Term, guides: &[Guide]) -> Option<f64> {
         Kind::Index(..) => part.ty().is_arithmetic() && part.ty().size() < Some(4),
         _ => false,
     };
-    let is_innermost = |own: &&Term| own.loop_body().is_some() && depth(own) == 1;
+    let is_long = |part: &Term| part.loop_body().is_some() && !is_short(part);
+    let is_innermost = |own: &&Term| is_long(own) && !own.descendants().skip(1).any(is_long);
     let is_regular = !source.descendants().filter(is_innermost).flat_map(Term::descendants).any(is_irregular);
     let has_vectors = |guide: &&Guide| all_items(&guide.items).filter_map(Item::as_for).any(|header| header.words.simd);
     let has_stage = |guide: &Guide| all_items(&guide.items).any(|item| matches!(item.form, Form::Stage { .. }));
@@ -44,6 +44,11 @@ pub fn lead_of_tiles(source: &Term, guides: &[Guide]) -> Option<f64> {
         true => None,
         false => Some(if in_vectors.any(is_tiled) { 0.5 } else { LEAD_OF_TILES }),
     }
+}
+
+fn is_short(term: &Term) -> bool {
+    let ends = term.as_loop().and_then(|header| header.stop.constant_value().zip(header.start.constant_value()));
+    ends.is_some_and(|(stop, start)| (stop - start).abs() <= SHORT_LOOP)
 }
 
 fn marked(term: &Term, words: Words) -> Option<[Item; 1]> {
@@ -86,9 +91,7 @@ pub fn add(progress: &mut Progress, nest: &Term) -> bool {
     let is_open = |term: &&&Term| {
         let around = progress.session.program().ancestors(term.id()).unwrap_or_default();
         let is_shared = |part: &Term| part.starts_threads() || !part.directives().is_empty();
-        let count =
-            term.child(1).constant_value().zip(term.child(0).constant_value()).map(|(stop, start)| stop - start);
-        count.is_none_or(|count| count.abs() > SHORT_LOOP)
+        !is_short(term)
             && !term.descendants().chain(&around).any(is_taken)
             && !term.descendants().skip(1).any(is_shared)
             && term.directives().is_empty()
