@@ -168,6 +168,9 @@ def form(seed):
 def mark(seed):
     state[0] = seed
     run(*pick(MARKS))
+    # It shows only in the output, round the `simd` loops.
+    if seed % 3 == 0:
+        attempt(lambda: Loop.prefetch(loop()))
 
 def sketch(text):
     run("explore", lambda: explore(text, [KERNEL]))
