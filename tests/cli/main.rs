@@ -5,6 +5,7 @@ mod arithmetic;
 mod bench;
 mod builds;
 mod diff;
+mod examples;
 mod guards;
 mod images;
 mod instructions;

@@ -18,6 +18,8 @@ struct Instruction {
     neon: Option<String>,
     /// For a processor that lacks the instruction, something faster than the portable C.
     otherwise: Option<String>,
+    /// The type of `b`, if its operand is an array, or a pointer with other qualifiers.
+    pointer: Option<Type>,
 }
 
 #[derive(Clone, Copy)]
@@ -80,8 +82,11 @@ fn each_call(function: &str, a: &Term, operands: usize) -> String {
 
 impl Lanes<'_> {
     fn call(&self, instruction: Instruction, result: Type, operands: Vec<Term>) -> Term {
-        let types =
+        let mut types =
             Vec::from_iter([result.clone()].into_iter().chain(operands.iter().map(|own| own.ty().unqualified())));
+        if let Some(pointer) = instruction.pointer {
+            types[2] = pointer;
+        }
         let sizes =
             Vec::from_iter(types.iter().filter(|ty| matches!(ty.kind(), TypeKind::Vector(..))).filter_map(Type::size));
         let widest = sizes.iter().copied().max().unwrap_or(0);
@@ -330,7 +335,11 @@ impl Lanes<'_> {
         let (result, cell) =
             if stores { (Type::void(), lane.clone()) } else { (self.vector_of(lane), lane.constant()) };
         let operands = [mask, array.converted(&cell.pointer_to()), first.converted(&Type::long())];
-        self.call(instruction, result, operands.into_iter().chain(value).collect())
+        self.call(
+            Instruction { pointer: Some(cell.pointer_to()), ..instruction },
+            result,
+            operands.into_iter().chain(value).collect(),
+        )
     }
 
     /// One vector of the lanes of two.

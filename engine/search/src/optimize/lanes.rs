@@ -28,7 +28,8 @@ const MOST_LOOPS: usize = 24;
 /// There is none if the `guides` keep a tile of plain arithmetic in registers.
 pub fn lead_of_tiles(source: &Term, guides: &[Guide]) -> Option<f64> {
     let is_irregular = |part: &Term| match part.kind() {
-        Kind::If(..) | Kind::Repeat(_) | Kind::Conditional(..) | Kind::Call(..) | Kind::Field(..) => true,
+        Kind::If(..) | Kind::Repeat(_) | Kind::Conditional(..) | Kind::Call(..) => true,
+        Kind::Field(record, _) => matches!(record.kind(), Kind::Index(..)),
         Kind::Index(..) => part.ty().is_arithmetic() && part.ty().size() < Some(4),
         _ => false,
     };
