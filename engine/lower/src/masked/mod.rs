@@ -74,7 +74,8 @@ fn is_wanted(program: &Program, region: &Region, term: &Term) -> bool {
     };
     header.body.descendants().any(is_hard)
         || header.mode.reductions.iter().any(|(_, var)| var.ty().as_float().is_some())
-        || region
+        // The loops that fill a stage are left to the compiler too.
+        || term.span().is_some() && region
             .accesses_in(term)
             .iter()
             .filter(|access| access.location.base.depth() < level.index.depth())

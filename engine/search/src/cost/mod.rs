@@ -215,7 +215,7 @@ impl Walk<'_> {
             flat,
             lanes,
             is_whole,
-            is_written_out: is_whole && nest.words.simd,
+            is_written_out: is_whole && nest.words.simd && !nest.has_unrolled(),
         });
         let outer_span = std::mem::replace(&mut self.spans[nest.axis], stride);
         let outer = flat.is_none().then(|| (std::mem::take(&mut self.tally), std::mem::take(&mut self.statements)));

@@ -34,6 +34,10 @@ pub struct Nest {
 }
 
 impl Nest {
+    pub(super) fn has_unrolled(&self) -> bool {
+        self.body.iter().any(|part| matches!(part, Part::Loop(inner) if inner.words.unroll || inner.has_unrolled()))
+    }
+
     pub(super) fn has_tile(&self) -> bool {
         self.body.iter().any(|part| matches!(part, Part::Loop(inner) if inner.span != WHOLE || inner.has_tile()))
     }

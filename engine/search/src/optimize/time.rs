@@ -45,7 +45,9 @@ pub fn tile(progress: &mut Progress, time: &Term) -> Option<()> {
     let is_stencil = swept.clone().all(|own| own.stride(step) == 0.0) && swept.clone().any(|own| own.writes);
     if steps < 2.0
         || !is_stencil
-        || loops.len() == 2 && space.is_parallel(&space.whole(&model.top), row, oracle)
+        || loops.len() == 2
+            && model.top.iter().all(|&own| model.statements[own].loops == *loops)
+            && space.is_parallel(&space.whole(&model.top), row, oracle)
         || !model.top.iter().all(is_upright)
         || space.is_parallel(&space.whole(&model.top), step, oracle)
     {
