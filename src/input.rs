@@ -35,8 +35,8 @@ impl Input {
 
     /// A source as a command of the user's build compiles it. The `with` files are read with the same flags.
     pub fn of_command(invocation: &Invocation, path: &Path, with: &[PathBuf]) -> Result<Self> {
-        let mut build = invocation.build()?;
-        build.with = with.iter().map(|other| (other.clone(), build.clone())).collect();
+        let mut build = invocation.build(path)?;
+        build.with = with.iter().map(|other| Ok((other.clone(), build.for_file(other)?))).collect::<Result<_>>()?;
         Self::of_build(path, build)
     }
 
@@ -51,6 +51,12 @@ impl Input {
 
     /// Another version of the file, wherever it is; `None` if it is valid C that only the compiler can read.
     pub fn load_variant(&self, path: &Path) -> Result<Option<Unit>> {
+        // The same text may mean something else in the other language.
+        let is_c = path.extension().is_some_and(|extension| extension == "c");
+        if self.unit.is_cpp() && is_c || !self.unit.is_cpp() && optitrust_c::is_cpp(path) {
+            let message = format!("{} and {} are not in the same language", self.path.display(), path.display());
+            return Err(Diagnostic::unusable(message).help("name both as C, or both as C++"));
+        }
         match optitrust_c::load(path, &self.build_of_variants()) {
             Err(error) if error.severity == Severity::Refused => Ok(None),
             loaded => loaded.map(Some),

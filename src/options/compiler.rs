@@ -24,7 +24,7 @@ const SHARED: [(&str, &str, &str); 7] = [
 pub struct CompilerOptions {
     #[command(flatten)]
     shared: SharedOptions,
-    /// The C compiler [default: the database's, else $CC, else cc]
+    /// The C compiler [default: the database's, else $CC, else cc; for C++, $CXX and c++]
     #[arg(long)]
     cc: Option<String>,
     /// The flags that the code is built with [default: the database's, else -O3 -march=native -fopenmp -ffp-contract=off]
@@ -51,6 +51,7 @@ impl CompilerOptions {
         let request = Request {
             cc: self.cc.clone(),
             environment_cc: std::env::var("CC").ok(),
+            environment_cxx: std::env::var("CXX").ok(),
             cflags: self.cflags.as_deref().map(|flags| words("--cflags", flags)).transpose()?,
             database: self.compile_commands.clone(),
             output: output.map(Into::into),

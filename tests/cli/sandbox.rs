@@ -41,7 +41,11 @@ impl Sandbox {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_optitrust"));
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
-        command.env("OPTITRUST_CACHE", self.path("cache")).env_remove("CC").env_remove("CLICOLOR_FORCE");
+        command
+            .env("OPTITRUST_CACHE", self.path("cache"))
+            .env_remove("CC")
+            .env_remove("CXX")
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 

@@ -173,7 +173,7 @@ fn a_failing_build_or_run_gives_its_own_output() {
         .run("speedup --build 'make -B' --run 'echo no da\"ta\" >&2; exit 3'")
         .exits(2)
         .says("(?s)status: 3\nno data");
-    sandbox.run("speedup --build make --run ./app").exits(2).says("(?s)compiled no C.*make -B");
+    sandbox.run("speedup --build make --run ./app").exits(2).says("(?s)compiled no source.*make -B");
     sandbox.run("speedup --build 'make -B' --run true").exits(2).says("leaves no profile");
     sandbox.run("speedup --build 'make -B' --run ./app --patch kernel.c").exits(2).says("named as a source");
     sandbox.run("speedup --build 'sleep 600' --run ./app --budget 0.2").exits(0).prints("The budget was too short");

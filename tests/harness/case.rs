@@ -32,6 +32,7 @@ pub enum Expect {
 
 pub struct Case {
     pub code: Vec<u8>,
+    pub is_cpp: bool,
     pub request: Request,
     pub expect: Expect,
     /// The other files of its folder, by relative path.
@@ -54,14 +55,16 @@ impl Case {
         let directives = Directives::read(own)?;
         // Left in, a pattern would match its own text in the output. The lines keep their numbers.
         let code = DIRECTIVE.replace_all(own, b"").into();
-        let case = Self { code, request: directives.request()?, expect: directives.expect()?, files, directives };
+        let is_cpp = optitrust_c::is_cpp(file);
+        let case =
+            Self { code, is_cpp, request: directives.request()?, expect: directives.expect()?, files, directives };
         case.check_directives_apply()?;
         Ok(case)
     }
 
     pub fn from_example(example: &Example) -> Self {
         let (code, request) = (example.c.into(), Request::Script(example.script.into()));
-        Self { code, request, expect: Expect::Accept, files: vec![], directives: Directives(vec![]) }
+        Self { code, is_cpp: false, request, expect: Expect::Accept, files: vec![], directives: Directives(vec![]) }
     }
 
     /// A directive that nothing reads would pass for a check.
@@ -95,7 +98,12 @@ impl Case {
     }
 
     pub fn compiler(&self) -> &str {
-        self.one("cc").unwrap_or("gcc")
+        self.one("cc").unwrap_or(if self.is_cpp { "g++" } else { "gcc" })
+    }
+
+    /// The name of a source in the case's language.
+    pub fn source(&self, stem: &str) -> String {
+        format!("{stem}.{}", if self.is_cpp { "cpp" } else { "c" })
     }
 
     pub fn is_program(&self) -> bool {
@@ -157,6 +165,10 @@ impl Directives {
             Some(other) => Err(format!("`{other}` is not one of accept, unchanged, refuse and unusable").into()),
         }
     }
+}
+
+pub fn is_case(file: &Path) -> bool {
+    file.extension() == Some("c".as_ref()) || optitrust_c::is_cpp(file)
 }
 
 /// The headers that the text names without a folder.

@@ -2,6 +2,7 @@
 
 use crate::{
     Outcome,
+    case::is_case,
     run::{OPTITRUST, Run, succeed, text},
 };
 use std::{
@@ -21,7 +22,7 @@ enum Build {
 impl Run<'_> {
     pub fn compare(&self) -> Outcome {
         // Clang's sanitizers are a package of their own.
-        if self.case.compiler() == "gcc" {
+        if ["gcc", "g++"].contains(&self.case.compiler()) {
             self.compare_in(Build::Sanitized)?;
         }
         if ["cc", "cflags", "megabytes"].iter().any(|key| self.case.one(key).is_some()) {
@@ -38,8 +39,8 @@ impl Run<'_> {
         let limit = self.case.one("megabytes").filter(|_| build == Build::Optimized);
         let mut warnings = vec![];
         for name in ["input", "output"] {
-            let mut command = self.compile(&format!("{name}.c"), build)?;
-            command.args(self.case.files.iter().map(|file| &file.0).filter(|name| name.ends_with(".c")));
+            let mut command = self.compile(&self.case.source(name), build)?;
+            command.args(self.case.files.iter().map(|file| &file.0).filter(|name| is_case(name.as_ref())));
             if build == Build::Sanitized {
                 command.args(["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]);
             }
@@ -72,7 +73,14 @@ impl Run<'_> {
         let cflags = shlex::try_join(self.cflags(build)?.iter().map(String::as_str))?;
         for arguments in self.case.all("args").chain(self.case.one("args").is_none().then_some("")) {
             let mut command = self.command(OPTITRUST);
-            command.args(["verify", "input.c", "output.c", "-I.", "--function", self.function()]);
+            command.args([
+                "verify",
+                &self.case.source("input"),
+                &self.case.source("output"),
+                "-I.",
+                "--function",
+                self.function(),
+            ]);
             // The command that wrote the output has already run the prover on it.
             command.args(["--effort", "0"]);
             command.args(["--cc", self.case.compiler(), "--cflags", &cflags]);
@@ -82,10 +90,12 @@ impl Run<'_> {
             command.args((!is_relaxed && !may_not_overlap).then_some("--overlap"));
             succeed(command.args(arguments.split_whitespace().flat_map(|argument| ["--arg", argument])))?;
         }
-        let warnings =
-            |name| succeed(self.compile(name, build)?.args(["-S", "-o", "/dev/null"])).map(|run| warning_kinds(&run));
-        let after = warnings("output.c")?;
-        if after.0.is_empty() { Ok(()) } else { no_new_warnings(&warnings("input.c")?, &after) }
+        let warnings = |name| {
+            succeed(self.compile(&self.case.source(name), build)?.args(["-S", "-o", "/dev/null"]))
+                .map(|run| warning_kinds(&run))
+        };
+        let after = warnings("output")?;
+        if after.0.is_empty() { Ok(()) } else { no_new_warnings(&warnings("input")?, &after) }
     }
 
     fn cflags(&self, build: Build) -> Outcome<Vec<String>> {

@@ -2,7 +2,7 @@
 
 use crate::{
     Outcome,
-    case::{Case, included},
+    case::{Case, included, is_case},
 };
 use std::{fs, path::Path};
 
@@ -10,7 +10,7 @@ use std::{fs, path::Path};
 pub fn check_is_included(file: &Path) -> Outcome {
     let includes_it = |other: &Path| {
         let text = fs::read(other).unwrap_or_default();
-        other.extension() == Some("c".as_ref()) && included(&text).any(|name| file.ends_with(name))
+        is_case(other) && included(&text).any(|name| file.ends_with(name))
     };
     let mut beside = fs::read_dir(file.with_file_name(""))?.flatten();
     require!(beside.any(|other| includes_it(&other.path())), "{} is neither a case nor used by one", file.display());

@@ -29,7 +29,7 @@ fn main() {
     let mut trials = vec![Trial::test("format/malformed_cases_fail", format::malformed_cases_fail)];
     for file in files(&cases) {
         let name = file.strip_prefix(&cases).expect("found under it").with_extension("").display().to_string();
-        trials.push(match file.extension() == Some("c".as_ref()) {
+        trials.push(match case::is_case(&file) {
             true => case_trial(name, file),
             false => Trial::test(name, move || format::check_is_included(&file)),
         });
@@ -44,7 +44,8 @@ fn case_trial(name: String, file: PathBuf) -> Trial {
     let text = String::from_utf8_lossy(&fs::read(&file).unwrap_or_default()).into_owned();
     let compiler = text.lines().find_map(|line| line.strip_prefix("// cc: "));
     // Only a compiler that `.ci/run` installs may be absent, so a misspelt one fails.
-    let is_absent = compiler == Some(CLANG) && Command::new(CLANG).arg("--version").output().is_err();
+    let is_absent =
+        compiler.is_some_and(|own| CLANG.contains(&own) && Command::new(own).arg("--version").output().is_err());
     let is_foreign = text.contains("<immintrin.h>") && !has_avx2();
     Trial::test(name, move || run::check(&Case::from_file(&file)?)).with_ignored_flag(is_absent || is_foreign)
 }
@@ -53,7 +54,7 @@ fn has_avx2() -> bool {
     fs::read_to_string("/proc/cpuinfo").is_ok_and(|text| text.contains(" avx2"))
 }
 
-const CLANG: &str = "clang-19";
+const CLANG: [&str; 2] = ["clang-19", "clang++-19"];
 
 fn files(path: &Path) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(path) else { return vec![path.into()] };

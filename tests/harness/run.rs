@@ -19,13 +19,13 @@ const TIME_LIMIT: &str = "300";
 pub fn check(case: &Case) -> Outcome {
     let scratch = tempfile::tempdir()?;
     let run = Run { case, scratch: scratch.path(), flags: case.words("flags")? };
-    fs::write(run.path("input.c"), &case.code)?;
+    fs::write(run.path(&case.source("input")), &case.code)?;
     for (name, contents) in &case.files {
         fs::create_dir_all(run.path(name).with_file_name(""))?;
         fs::write(run.path(name), contents)?;
     }
     run.check().map_err(|failure| {
-        let output = fs::read(run.path("output.c")).map(|code| format!("\n--- output.c\n{}", text(&code)));
+        let output = fs::read(run.output()).map(|code| format!("\n--- the output\n{}", text(&code)));
         format!("{}{}", failure.message().unwrap_or_default(), output.unwrap_or_default()).into()
     })
 }
@@ -54,10 +54,10 @@ impl Run<'_> {
         require!(!messages.contains("panicked at"), "{messages}");
         self.search("says", true, &messages)?;
         if status != 0 {
-            require!(!self.path("output.c").exists() && messages.contains("error"), "a bad refusal\n{messages}");
+            require!(!self.output().exists() && messages.contains("error"), "a bad refusal\n{messages}");
             return Ok(());
         }
-        let output = if self.only_reports() { result.stdout } else { fs::read(self.path("output.c"))? };
+        let output = if self.only_reports() { result.stdout } else { fs::read(self.output())? };
         self.search("shows", true, &text(&output))?;
         self.search("lacks", false, &text(&output))?;
         if self.only_reports() {
@@ -94,12 +94,12 @@ impl Run<'_> {
             fs::write(self.path(name), contents)?;
             command.arg(self.path(name));
         }
-        command.arg("input.c").args(&self.flags).arg("-I.");
+        command.arg(self.case.source("input")).args(&self.flags).arg("-I.");
         if !self.only_reports() {
-            command.arg("-o").arg(self.path("output.c"));
+            command.arg("-o").arg(self.output());
         }
         if name == "verify" {
-            command.args(["b.c", "--function", self.function()]);
+            command.args([&self.case.source("b"), "--function", self.function()]);
         }
         if matches!(name, "explore" | "optimize") {
             command.arg("--script").arg(self.path("saved.star"));
@@ -119,7 +119,7 @@ impl Run<'_> {
 
     fn check_replay(&self, output: &[u8]) -> Outcome {
         let mut command = self.command(OPTITRUST);
-        command.args(["replay", "saved.star", "input.c", "-I."]);
+        command.args(["replay", "saved.star", &self.case.source("input"), "-I."]);
         let of_the_build = ["-D", "-I", "--with", "--rules", "--cc", "--cflags", "--compile-commands"];
         let replayed = succeed(command.args(self.flags_among(&of_the_build)))?;
         require!(replayed.stdout == output, "the saved script gives other bytes:\n{}", text(&replayed.stdout));
@@ -139,6 +139,10 @@ impl Run<'_> {
         let mut command = Command::new("timeout");
         command.arg(TIME_LIMIT).arg(program).current_dir(self.scratch);
         command
+    }
+
+    fn output(&self) -> PathBuf {
+        self.path(&self.case.source("output"))
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -59,6 +59,8 @@ pub struct Qualifiers {
     pub volatile: bool,
     pub restrict: bool,
     pub atomic: bool,
+    /// The pointer is written as a reference of C++. That changes only how it is printed.
+    pub reference: bool,
     pub alignment: Alignment,
 }
 

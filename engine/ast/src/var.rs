@@ -100,6 +100,11 @@ impl Var {
         matches!(self.storage(), Storage::Local | Storage::Param | Storage::Scratch)
     }
 
+    /// Whether the variable is a pointer that C++ writes as a reference.
+    pub fn is_reference(&self) -> bool {
+        self.ty().qualifiers.reference
+    }
+
     pub fn span(&self) -> Option<&Span> {
         self.0.span.as_ref()
     }

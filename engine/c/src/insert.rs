@@ -82,7 +82,7 @@ impl Unit {
         let (stream, number) = (&self.stream, self.stream.files.len() - 1);
         let (file, mut bodies) = (&stream.files[number], vec![]);
         let is_new = |item: &syntax::Item| stream.origins[item.tokens.start].file == Some(number);
-        for syntax::Item { tokens, body } in syntax::items(stream).into_iter().filter(is_new) {
+        for syntax::Item { tokens, body, .. } in syntax::items(stream).into_iter().filter(is_new) {
             let heading = attributes(stream, tokens.start..body.unwrap_or(tokens.end));
             let active = attributes(stream, tokens.clone()).into_iter().find(|word| ACTIVE.contains(word));
             if let Some(word) = active.or(heading.into_iter().find(|word| *word == "asm")) {

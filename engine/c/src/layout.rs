@@ -52,6 +52,10 @@ pub struct Layout {
     pub measured: BTreeMap<Key, Var>,
     /// Labels that no `goto` names. They are notes, and must be printed at most once.
     pub labels: BTreeMap<Key, ()>,
+    /// Names of C++ that may mean something else in another function.
+    pub placed_names: BTreeMap<Key, ()>,
+    /// Those that may mean something else anywhere.
+    pub uncopied: BTreeMap<Key, ()>,
     /// What a local's declaration says beyond its type, by the variable's span.
     pub attributes: HashMap<Key, String>,
 }

@@ -15,7 +15,7 @@ mod read;
 mod unseen;
 mod wrapping;
 
-pub use build::{Build, Dialect, Flags, Request, Target};
+pub use build::{Build, Dialect, Flags, Request, Target, is_cpp};
 pub use lower::Role;
 pub use machine::{FloatControl, controls_floats};
 pub use print::{show, show_type};
@@ -103,13 +103,21 @@ pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result
 }
 
 fn read_stream(path: &Path, build: &Build) -> Result<Stream> {
-    Ok(Stream::new(read_source(path)?, &build.preprocess(path)?, build.dialect.clone()))
+    let (source, output) = (read_source(path)?, build.preprocess(path)?);
+    let mut stream = Stream::new(source, &output, build.dialect.clone());
+    if build.dialect.is_cpp {
+        let survey = lower::survey(&stream);
+        stream.cpp.types = Some(read::cpp::ask::types(build, &stream, &output, survey.questions)?);
+        (stream.cpp.clashes, stream.cpp.take_copies) = (survey.clashes, survey.take_copies);
+    }
+    Ok(stream)
 }
 
 impl Unit {
     fn load(path: &Path, build: &Build) -> Result<Self> {
         let (stream, mut others) = (read_stream(path, build)?, vec![]);
-        for (other, their_build) in &build.with {
+        // A file in the other language is only linked with.
+        for (other, their_build) in build.with.iter().filter(|(_, own)| own.dialect.is_cpp == build.dialect.is_cpp) {
             others.push(read_stream(other, their_build)?);
             if let Some(flag) = build.dialect.conflict_with(&their_build.dialect) {
                 let (other, input) = (other.display(), path.display());
@@ -198,7 +206,13 @@ impl Unit {
 
     /// Why a function that has a body has no term, if that is so.
     pub fn why_opaque(&self, name: &str) -> Option<&Diagnostic> {
-        self.linker.refusals.get(name)
+        let set_aside = || self.linker.set_aside.get(name).filter(|_| self.global(name).is_none());
+        self.linker.refusals.get(name).or_else(set_aside)
+    }
+
+    /// The functions of C++ whose very headings have no term, such as templates and members.
+    pub fn functions_set_aside(&self) -> impl Iterator<Item = &str> {
+        self.linker.set_aside.keys().map(|name| &**name).filter(|name| self.global(name).is_none())
     }
 
     /// The global variable or function of this name.
@@ -273,6 +287,9 @@ impl Unit {
         self.stream.macros.ever_defines(name)
             || self.globals.scope.names.contains_key(name)
             || KEYWORDS.split(' ').any(|keyword| keyword == name)
+            || self.is_cpp() && read::cpp::is_keyword(name)
+            || self.stream.cpp.library_names.contains(name)
+            || self.stream.cpp.namespaces.contains(name)
     }
 
     /// The files other than system headers that were read, the input first.
@@ -357,9 +374,9 @@ impl Unit {
         })
     }
 
-    /// The year and month of the C standard that the compiler follows.
+    /// The year and month of the C standard that the compiler follows. C++ has what the output needs of C11.
     fn standard(&self) -> u64 {
-        self.stream.macros.number("__STDC_VERSION__").unwrap_or(198900)
+        self.stream.macros.number("__STDC_VERSION__").unwrap_or(if self.is_cpp() { 201112 } else { 198900 })
     }
 
     fn is_parenthesised(&self, words: &[Lexeme]) -> bool {

@@ -25,10 +25,6 @@ pub fn controls_floats(name: &str) -> bool {
 }
 
 impl Stream {
-    fn own_tokens(&self) -> impl Iterator<Item = usize> {
-        (0..self.tokens.len()).filter(|at| self.origins[*at].file.is_some())
-    }
-
     fn float_control(&self) -> Option<FloatControl> {
         let in_assembly = |word: &&str| ASSEMBLY.split_whitespace().any(|known| known.eq_ignore_ascii_case(word));
         let mut assembly_ends = 0;

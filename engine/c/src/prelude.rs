@@ -25,7 +25,7 @@ impl Unit {
     /// The lines, with the user's macros that they would expand, as after `#define parallel 1`, set aside.
     pub(crate) fn shielded(&self, lines: &[String]) -> Vec<String> {
         let inline = format!("{} ", self.helper_class());
-        let lines = Vec::from_iter(lines.iter().map(|line| line.replace("static inline ", &inline)));
+        let lines = Vec::from_iter(self.in_language(lines).iter().map(|line| line.replace("static inline ", &inline)));
         let mut names = BTreeSet::new();
         for line in &lines {
             let tokens = lex::tokens(line.strip_prefix("#pragma").unwrap_or(line).as_bytes());
@@ -46,7 +46,9 @@ impl Unit {
         let mut external = functions.filter(|function| !function.is_static);
         match () {
             // Such a function may not call a `static` one.
-            () if external.any(|function| self.attributes_of(function.var.name()).contains("inline")) => {
+            () if !self.is_cpp()
+                && external.any(|function| self.attributes_of(function.var.name()).contains("inline")) =>
+            {
                 "extern __inline__ __attribute__((__gnu_inline__, __always_inline__))"
             }
             // C89 lacks the keyword, which is why files define it.

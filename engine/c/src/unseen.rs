@@ -82,7 +82,7 @@ impl Unit {
                     _ => {}
                 }
                 let is_type = match stream.tokens[at].text.trim_matches('_') {
-                    "typeof" | "typeof_unqual" => true,
+                    "typeof" | "typeof_unqual" | "decltype" => true,
                     "sizeof" | "alignof" | "Alignof" | "builtin_offsetof" | "builtin_types_compatible_p" => false,
                     _ => continue,
                 };

@@ -59,6 +59,8 @@ pub struct Workshop {
     folder: TempDir,
     glue: PathBuf,
     shared: Vec<OsString>,
+    /// Some file of the programs is C++.
+    has_cpp: bool,
     files: AtomicUsize,
     pub deadline: Deadline,
 }
@@ -69,12 +71,32 @@ impl Workshop {
             std::path::absolute(parent).and_then(|parent| temporary(|| TempDir::with_prefix_in("optitrust-", parent)));
         let folder = folder.map_err(scratch_error)?;
         let (build, files) = (build.clone(), AtomicUsize::new(0));
-        let mut workshop = Self { build, folder, glue: PathBuf::new(), shared: vec![], files, deadline };
-        workshop.glue = workshop.write("glue.c", glue.as_bytes())?;
+        let has_cpp = build.dialect.is_cpp;
+        let mut workshop = Self { build, folder, glue: PathBuf::new(), shared: vec![], has_cpp, files, deadline };
+        workshop.set_glue(glue)?;
         for (number, (other, _)) in workshop.build.with.clone().iter().enumerate() {
             workshop.add_users_file(other, &format!("-Dmain=optitrust_main{number}"))?;
         }
         Ok(workshop)
+    }
+
+    pub fn set_glue(&mut self, glue: &str) -> Result<()> {
+        self.glue = self.write("glue.c", glue.as_bytes())?;
+        Ok(())
+    }
+
+    /// The linker's name for a function of a C++ file.
+    pub fn symbol_of(&self, function: &str, source: &Path) -> Result<String> {
+        let pointer = self.write("symbol.cpp", format!("auto optitrust_symbol = &{function};").as_bytes())?;
+        let mut command = self.build.command();
+        command.args(["-S", "-w", "-fno-lto", "-fno-sanitize=all", "-include"]);
+        command.arg(std::path::absolute(source).map_err(scratch_error)?).arg(pointer);
+        let assembly =
+            fs::read(self.compile(command, "symbol.s", &source.to_string_lossy())?).map_err(scratch_error)?;
+        let assembly = String::from_utf8_lossy(&assembly);
+        let value = assembly.lines().skip_while(|line| !line.starts_with("optitrust_symbol:")).nth(1);
+        let symbol = value.and_then(|line| line.split_whitespace().nth(1)).map(String::from);
+        symbol.ok_or_else(|| Diagnostic::unusable(format!("cannot find the linker's name for `{function}`")))
     }
 
     /// A name that no file has yet.
@@ -100,8 +122,9 @@ impl Workshop {
 
     /// Links every program with one of the user's files, and returns its object.
     pub fn add_users_file(&mut self, source: &Path, flag: &str) -> Result<PathBuf> {
-        let mut command = self.users_command(Some(source), Purpose::Candidate { sanitize: false });
-        command.args(["-c", flag, "-x", "c"]).arg(std::path::absolute(source).map_err(scratch_error)?);
+        let mut command = self.users_command(Some(source), Purpose::Candidate { sanitize: false })?;
+        self.has_cpp |= optitrust_c::is_cpp(source);
+        command.args(["-c", flag]).arg(std::path::absolute(source).map_err(scratch_error)?);
         let object = self.compile(command, "other.o", &source.to_string_lossy())?;
         self.shared.push(object.clone().into());
         Ok(object)
@@ -115,7 +138,8 @@ impl Workshop {
     pub fn build(&self, source: &Path, purpose: Purpose) -> Result<PathBuf> {
         let included = std::path::absolute(source).map_err(scratch_error)?;
         let mut command = self.build.command();
-        command.args(["-Dmain=optitrust_main", "-include"]).arg(included).arg(&self.glue).args(&self.shared);
+        command.args(["-Dmain=optitrust_main", "-include"]).arg(included);
+        command.args(["-x", self.build.language()]).arg(&self.glue).args(["-x", "none"]).args(&self.shared);
         self.add_flags(&mut command, purpose);
         self.compile(command, "program", &source.to_string_lossy())
     }
@@ -123,7 +147,7 @@ impl Workshop {
     /// Builds `source` with its own `main`.
     pub fn build_whole(&self, source: &Path, purpose: Purpose) -> Result<PathBuf> {
         let mut command = self.build.command();
-        command.args(["-x", "c"]).arg(std::path::absolute(source).map_err(scratch_error)?);
+        command.args(["-x", self.build.language()]).arg(std::path::absolute(source).map_err(scratch_error)?);
         self.add_flags(command.args(["-x", "none"]).args(&self.shared), purpose);
         self.compile(command, "program", &source.to_string_lossy())
     }
@@ -137,20 +161,23 @@ impl Workshop {
 
     /// What the compiler prints for `arguments` and any file, given the user's flags.
     pub fn ask(&self, arguments: &[&str], file: Option<&Path>) -> Result<Vec<u8>> {
-        let mut command = self.users_command(file, Purpose::AsGiven);
+        let mut command = self.users_command(file, Purpose::AsGiven)?;
         Ok(process::run(command.args(arguments).args(file), COMPILE_LIMIT, self.deadline)?.stdout)
     }
 
-    fn users_command(&self, file: Option<&Path>, purpose: Purpose) -> Command {
+    fn users_command(&self, file: Option<&Path>, purpose: Purpose) -> Result<Command> {
         let own = self.build.with.iter().find(|(other, _)| Some(other.as_path()) == file);
-        let mut command = own.map_or(&self.build, |(_, build)| build).command();
-        command.args(purpose.flags()).args(COMMON);
-        command
+        let build = own.map_or(&self.build, |(_, build)| build);
+        let build = file.map_or_else(|| Ok(build.clone()), |file| build.for_file(file))?;
+        let mut command = build.command();
+        command.args(purpose.flags()).args(COMMON).args(["-x", build.language()]);
+        Ok(command)
     }
 
     /// After the files, since the flags may name libraries.
     fn add_flags(&self, command: &mut Command, purpose: Purpose) {
         command.args(purpose.flags()).args(COMMON).args(&self.build.flags().link).args(["-Wl,--gc-sections", "-lm"]);
+        command.args(self.build.cpp_library().filter(|_| self.has_cpp));
     }
 
     fn compile(&self, mut command: Command, name: &str, shown: &str) -> Result<PathBuf> {

@@ -41,10 +41,20 @@ impl Run {
 
 impl<'a> Driver<'a> {
     pub fn new(setup: &'a Setup, source: &Path, folder: &Path, deadline: Deadline) -> Result<Self> {
-        let mut workshop = Workshop::new(&setup.build, folder, &glue::for_driver(&setup.kernel), deadline)?;
+        let mut workshop = Workshop::new(&setup.build, folder, "", deadline)?;
+        let symbol = match &setup.kernel.cpp {
+            Some(function) if function.takes_copies => {
+                let message =
+                    format!("a driver cannot time `{}`, which has no loop and takes references", function.name);
+                return Err(Diagnostic::unusable(message).help("leave out --driver"));
+            }
+            Some(function) => workshop.symbol_of(&function.name, &function.file)?,
+            None => setup.kernel.name.clone(),
+        };
+        workshop.set_glue(&glue::for_driver(&setup.kernel, &symbol))?;
         workshop.add_support(include_str!("stopwatch.c"), "-O1")?;
         let object = workshop.add_users_file(source, "-Umain")?;
-        workshop.add_linker_flag(&format!("-Wl,--wrap={}", setup.kernel.name));
+        workshop.add_linker_flag(&format!("-Wl,--wrap={symbol}"));
         Ok(Self {
             setup,
             name: source.display().to_string(),

@@ -3,7 +3,7 @@
 use crate::layout::{Cells, Layout, Shape};
 use optitrust_ast::{BinOp, Diagnostic, Kind, Result, Signature, Storage, Term, Type, TypeKind, Var};
 use optitrust_c::Unit;
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, path::PathBuf};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Origin {
@@ -16,6 +16,8 @@ pub(crate) enum Origin {
 
 pub(crate) struct Object {
     pub var: Var,
+    /// A global's name, with its namespace.
+    pub place: Option<String>,
     pub origin: Origin,
     pub cells: Cells,
     /// An integer that multiplies something and bounds no loop, as the `ld` of `a[i * ld + j]`.
@@ -24,8 +26,17 @@ pub(crate) struct Object {
     pub end_of: Option<usize>,
 }
 
+pub(crate) struct CppFunction {
+    /// With its namespace.
+    pub name: String,
+    pub file: PathBuf,
+    /// See [`Unit::takes_copies`].
+    pub takes_copies: bool,
+}
+
 pub struct Kernel {
     pub(crate) name: String,
+    pub(crate) cpp: Option<CppFunction>,
     pub(crate) layout: Layout,
     pub(crate) objects: Vec<Object>,
     /// What the contract's `__requires` asks of the arguments.
@@ -65,14 +76,20 @@ impl Kernel {
             .chain(result.map(|var| (Origin::Result, var)))
             .chain(globals.map(|var| (origin(&var), var)))
             .map(|(origin, var)| {
-                let place = matches!(origin, Origin::Global | Origin::Preset).then(|| var.name().into());
-                let (cells, is_stride) = (layout.describe(var.ty(), place), strides.contains(var.name()));
+                let place = matches!(origin, Origin::Global | Origin::Preset).then(|| reference.qualified(var.name()));
+                let (cells, is_stride) =
+                    (layout.describe(reference, var.ty(), place.clone()), strides.contains(var.name()));
                 let end_of = end_of(&var, &params, &code);
-                Object { var, origin, cells, is_stride, end_of }
+                Object { var, place, origin, cells, is_stride, end_of }
             })
             .collect();
         let requirements = definition.map_or(vec![], |definition| requirements(reference, definition, &params));
-        Ok(Self { name: name.into(), layout, objects, requirements })
+        let cpp = reference.is_cpp().then(|| CppFunction {
+            name: reference.qualified(name),
+            file: reference.source.name.clone().into(),
+            takes_copies: reference.takes_copies(name),
+        });
+        Ok(Self { name: name.into(), cpp, layout, objects, requirements })
     }
 
     pub fn name(&self) -> &str {
@@ -107,6 +124,7 @@ fn find<'a>(unit: &'a Unit, name: &str) -> Result<(&'a Var, &'a Signature)> {
     let defined = unit.global(name).filter(|var| unit.definition(var).is_some() || unit.why_opaque(name).is_some());
     match defined.map(|var| (var, var.ty().kind())) {
         Some((var, TypeKind::Function(signature))) => Ok((var, signature)),
+        _ if let Some(reason) = unit.why_opaque(name) => Err(reason.clone()),
         _ => Err(Diagnostic::unusable(format!("{} has no function `{name}`", unit.source.name)).help(listing(unit))),
     }
 }
@@ -125,7 +143,8 @@ fn is_compatible(a: &Signature, b: &Signature) -> bool {
         }
     }
     let same_params = a.params.iter().zip(&b.params).all(|(a, b)| matches(&a.decayed(), &b.decayed()));
-    a.params.len() == b.params.len() && same_params && matches(&a.result, &b.result)
+    let same_references = a.params.iter().zip(&b.params).all(|(a, b)| a.qualifiers.reference == b.qualifiers.reference);
+    a.params.len() == b.params.len() && same_references && same_params && matches(&a.result, &b.result)
 }
 
 /// The definitions of the functions, and the initialisers of the globals, that a call can come to.

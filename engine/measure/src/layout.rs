@@ -1,6 +1,7 @@
 //! The types of the data that a function can reach. The C compiler supplies their sizes and offsets.
 
 use optitrust_ast::{Field, FloatType, IntType, Name, Record, Term, Type, TypeKind};
+use optitrust_c::Unit;
 use std::sync::Arc;
 
 /// A type that is not an array. The runtime numbers these in the same order.
@@ -53,8 +54,8 @@ pub struct Layout {
 
 impl Layout {
     /// `place` is a C expression of type `ty`, through which a record that has no name can still be spelled.
-    pub fn describe(&mut self, ty: &Type, place: Option<String>) -> Cells {
-        let place = place.or_else(|| Some(format!("(*({} *)0)", ty.spelling.as_ref()?)));
+    pub fn describe(&mut self, unit: &Unit, ty: &Type, place: Option<String>) -> Cells {
+        let place = place.or_else(|| Some(format!("(*({} *)0)", unit.qualified(ty.spelling.as_ref()?))));
         let inner = place.as_ref().map(|place| format!("{place}[0]"));
         let array = |mut cells: Cells, length| {
             cells.lengths.insert(0, length);
@@ -62,21 +63,21 @@ impl Layout {
         };
         let count = |count: usize| Some(Term::new(optitrust_ast::Kind::Int(count as i128), Type::long()));
         let (shape, spelling) = match ty.kind() {
-            TypeKind::Array(element, length) => return array(self.describe(element, inner), length.clone()),
-            TypeKind::Vector(lane, lanes) => return array(self.describe(lane, None), count(*lanes)),
+            TypeKind::Array(element, length) => return array(self.describe(unit, element, inner), length.clone()),
+            TypeKind::Vector(lane, lanes) => return array(self.describe(unit, lane, None), count(*lanes)),
             TypeKind::Other(name) if name.contains("_Complex") => {
                 let part = [("float", FloatType::Float), ("long", FloatType::LongDouble)];
                 let part = part.iter().find(|(word, _)| name.contains(word)).map_or(FloatType::Double, |part| part.1);
-                return array(self.describe(&part.into(), None), count(2));
+                return array(self.describe(unit, &part.into(), None), count(2));
             }
-            TypeKind::Record(record) => return Cells { ty: self.record(record, place), lengths: vec![] },
-            TypeKind::Int(IntType::BOOL) => (Shape::Boolean, "_Bool"),
+            TypeKind::Record(record) => return Cells { ty: self.record(unit, record, place), lengths: vec![] },
+            TypeKind::Int(IntType::BOOL) => (Shape::Boolean, if unit.is_cpp() { "bool" } else { "_Bool" }),
             TypeKind::Int(int) => (if int.signed { Shape::Signed } else { Shape::Unsigned }, int.name),
             TypeKind::Float(FloatType::Float) => (Shape::Float, "float"),
             TypeKind::Float(FloatType::Double) => (Shape::Float, "double"),
             TypeKind::Float(FloatType::LongDouble) => (Shape::Float, "long double"),
             TypeKind::Pointer(target) if matches!(target.kind(), TypeKind::Function(_)) => (Shape::Opaque, "void *"),
-            TypeKind::Pointer(target) => (Shape::Pointer(self.describe(target, inner)), "void *"),
+            TypeKind::Pointer(target) => (Shape::Pointer(self.describe(unit, target, inner)), "void *"),
             TypeKind::Void | TypeKind::Other(_) | TypeKind::Function(_) => (Shape::Unsigned, "unsigned char"),
         };
         Cells { ty: self.intern(shape, spelling), lengths: vec![] }
@@ -89,12 +90,12 @@ impl Layout {
         })
     }
 
-    fn record(&mut self, record: &Arc<Record>, place: Option<String>) -> usize {
+    fn record(&mut self, unit: &Unit, record: &Arc<Record>, place: Option<String>) -> usize {
         if let Some((_, number)) = self.records.iter().find(|(known, _)| Arc::ptr_eq(known, record)) {
             return *number;
         }
         let keyword = if record.is_union { "union" } else { "struct" };
-        let tagged = record.tag.as_ref().map(|tag| format!("{keyword} {tag}"));
+        let tagged = record.tag.as_ref().map(|tag| format!("{keyword} {}", unit.qualified(tag)));
         let spelling = place.map(|place| format!("__typeof__({place})")).or(tagged);
         let Some(spelling) = spelling.filter(|_| record.fields.get().is_some()) else {
             return self.intern(Shape::Opaque, "char");
@@ -104,7 +105,7 @@ impl Layout {
         self.records.push((record.clone(), number));
         let members: Vec<_> = (named_fields(record).into_iter())
             .map(|Field { name, ty, is_bit_field }| {
-                let cells = self.describe(ty, Some(format!("((optitrust_type{number} *)0)->{name}")));
+                let cells = self.describe(unit, ty, Some(format!("((optitrust_type{number} *)0)->{name}")));
                 Member { record: number, name: name.clone(), ty: ty.clone(), cells, is_bit_field: *is_bit_field }
             })
             .collect();

@@ -124,7 +124,7 @@ fn context(setup: &Setup, workload: &dyn Workload, input: &Path, tuning: &Tuning
     for file in
         [input].into_iter().chain(setup.build.with.iter().map(|(other, _)| other).chain(driver).map(PathBuf::as_path))
     {
-        parts.push(workshop.ask(&["-E", "-P", "-xc"], Some(file))?);
+        parts.push(workshop.ask(&["-E", "-P"], Some(file))?);
     }
     Ok(parts)
 }

@@ -111,7 +111,7 @@ impl<'a> Builder<'a> {
         self.invocations = self.exchange.recorded();
         self.invocations.retain(|own| own.sources().iter().all(|source| own.folder.join(source).is_file()));
         if self.invocations.is_empty() {
-            return Err(Diagnostic::unusable("the build compiled no C through `CC` or `optitrust cc`")
+            return Err(Diagnostic::unusable("the build compiled no source through `CC`, `CXX` or `optitrust cc`")
                 .help("have it compile every source, as `make -B` and `cmake --build build --clean-first` do")
                 .help("if the Makefile sets `CC` itself, override that, as in --build 'make -B CC=\"$CC\"'")
                 .help(
@@ -248,15 +248,18 @@ impl<'a> Builder<'a> {
     fn run_build(&self, deadline: Deadline) -> Result<std::result::Result<(), Finished>> {
         let mut command = Command::new("sh");
         command.arg("-c").arg(&self.request.build).env(exchange::VARIABLE, self.folder());
-        command.env("CC", launcher_for(&self.request.executable)).env("OPTITRUST_SCRIPTS", &self.request.scripts.0);
+        for (variable, usual) in [("CC", "cc"), ("CXX", "c++")] {
+            command.env(variable, launcher_for(&self.request.executable, variable, usual));
+        }
+        command.env("OPTITRUST_SCRIPTS", &self.request.scripts.0);
         let finished = self.supervise(&command, Duration::MAX, deadline)?;
         Ok(if finished.succeeded() { Ok(()) } else { Err(finished) })
     }
 }
 
-/// A value for `CC` that still works after the run, since CMake and Meson remember it.
-fn launcher_for(executable: &Path) -> String {
-    let compiler = env::var("CC").ok().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| "cc".into());
+/// A value for `CC` or `CXX` that still works after the run, since CMake and Meson remember it.
+fn launcher_for(executable: &Path, variable: &str, usual: &str) -> String {
+    let compiler = env::var(variable).ok().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| usual.into());
     let name = executable.file_name().unwrap_or_default();
     let on_path =
         env::split_paths(&env::var_os("PATH").unwrap_or_default()).find_map(|it| it.join(name).canonicalize().ok());

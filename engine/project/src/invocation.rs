@@ -52,17 +52,19 @@ impl Invocation {
         self.arguments().filter_map(|argument| value_of(option, argument)).last()
     }
 
-    /// The files that are compiled as C, as the command spells them.
+    /// The files that are compiled in the language of their names, C or C++, as the command spells them.
     pub fn sources(&self) -> Vec<&str> {
-        let is_cpp =
+        let takes_all_as_cpp =
             self.compiler.last().and_then(|name| name.rsplit('/').next()).is_some_and(|name| name.contains("++"));
-        if is_cpp || WITHOUT_CODE.iter().any(|flag| self.has(flag)) {
+        if WITHOUT_CODE.iter().any(|flag| self.has(flag)) {
             return vec![];
         }
         let (mut language, mut sources) = ("none", vec![]);
         for argument in self.arguments() {
             language = value_of("-x", argument).unwrap_or(language);
-            if is_operand(argument) && argument[0].ends_with(".c") && matches!(language, "none" | "c") {
+            let is_c = argument[0].ends_with(".c") && matches!(language, "none" | "c") && !takes_all_as_cpp;
+            let is_cpp = optitrust_c::is_cpp(&argument[0]) && matches!(language, "none" | "c++");
+            if is_operand(argument) && (is_c || is_cpp) {
                 sources.push(&*argument[0]);
             }
         }
@@ -92,13 +94,13 @@ impl Invocation {
             .then(|| self.value("-MF").map_or_else(usual, |file| self.folder.join(file)))
     }
 
-    /// What the flags mean, from any folder.
-    pub fn build(&self) -> Result<Build> {
+    /// What the flags mean for one of its sources, from any folder.
+    pub fn build(&self, source: &Path) -> Result<Build> {
         let anchored = |word: &String| match word.contains('/') && self.folder.join(word).is_file() {
             true => self.folder.join(word).display().to_string(),
             false => word.clone(),
         };
-        Build::of_command(self.compiler.iter().map(anchored).collect(), &self.words, &self.folder)
+        Build::of_command(self.compiler.iter().map(anchored).collect(), &self.words, &self.folder, source)
     }
 
     /// Whether the two give a source the same meaning.
@@ -152,6 +154,7 @@ mod tests {
     #[test]
     fn only_operands_that_become_code_are_sources() {
         assert_eq!(read("ccache gcc a.o b.c -include c.c -MT d.c -x c++ e.c -xc f.c -o g.c").sources(), ["b.c", "f.c"]);
+        assert_eq!(read("g++ a.cpp b.c c.cc -xc d.cxx -x c++ e.cxx").sources(), ["a.cpp", "c.cc", "e.cxx"]);
         assert!(["gcc -E a.c", "gcc -MM a.c", "g++ -c a.c"].iter().all(|command| read(command).sources().is_empty()));
     }
 

@@ -64,7 +64,7 @@ impl Sources {
             if let Some(script) = request.scripts.find(inside).ok().flatten().filter(|script| script.is_users()) {
                 return Err(passed_over(&format!("it is compiled through your script, {}", script.path.display())));
             }
-            let unit = deadline.check().and_then(|()| optitrust_c::load(inside, &invocations[0].build()?));
+            let unit = deadline.check().and_then(|()| optitrust_c::load(inside, &invocations[0].build(inside)?));
             Ok(Source { path: inside.into(), invocations, unit: unit.map_err(|error| passed_over(&error.message))? })
         };
         let mut sources = Self::default();
@@ -112,7 +112,7 @@ impl Sources {
                 profile::with_probes(&source.unit.source.bytes, &Vec::from_iter(probes))
             };
             let compiles = |text: &Vec<u8>| {
-                let error = |own: &Invocation| own.build()?.first_error(text, &source.path);
+                let error = |own: &Invocation| own.build(&source.path)?.first_error(text, &source.path);
                 source.invocations.iter().all(|own| matches!(error(own), Ok(None)))
             };
             let levels = [(true, true), (false, true), (true, false), (false, false)];
@@ -170,7 +170,8 @@ fn has_stages(unit: &Unit, function: &Term) -> bool {
 
 impl Source {
     fn is_compiled_like(&self, other: &Self) -> bool {
-        matches!((&self.invocations[..], &other.invocations[..]), ([own], [other]) if own.is_alike(other))
+        self.unit.is_cpp() == other.unit.is_cpp()
+            && matches!((&self.invocations[..], &other.invocations[..]), ([own], [other]) if own.is_alike(other))
     }
 
     fn functions(&self, source: usize, steering: &BTreeSet<String>) -> Vec<Function> {
@@ -186,7 +187,8 @@ impl Source {
             let is_wanted = has_loops
                 || term.as_ref().is_some_and(|term| has_stages(unit, term))
                 || name == "main"
-                || unit.why_opaque(&name).is_some();
+                // A probe in each small member of a class would drown the profile.
+                || unit.why_opaque(&name).is_some() && (!unit.is_cpp() || profile::has_loop(&unit.source.bytes[start..]));
             (is_wanted && seen.insert(name.clone())).then_some(Function { source, name, line, term, nests, sizes })
         };
         profile::bodies(&unit.source.bytes).into_iter().filter_map(function).collect()

@@ -64,6 +64,11 @@ pub fn run(mut args: Args, report: &mut Report) -> Result<()> {
     let settings = command.settings(&session);
     let names = if args.function.is_empty() && !is_for_one { with_loops(&program) } else { args.function.clone() };
 
+    let reasons = || beyond_the_tool(&program).into_iter().find_map(|name| program.unit().why_opaque(&name).cloned());
+    if let Some(reason) = (program.unit().is_cpp() && names.is_empty() && !is_for_one).then(reasons).flatten() {
+        return Err(reason);
+    }
+
     let progress = progress::spinner("searching");
     let searched = match &names[..] {
         [] | [_] => {
@@ -114,7 +119,8 @@ fn beyond_the_tool(program: &Program) -> Vec<String> {
     let named = items.flat_map(|item| [item.declared().to_vec(), item.named()].concat());
     let opaque =
         named.filter(|var| var.storage() == Storage::Function && program.unit().why_opaque(var.name()).is_some());
-    BTreeSet::from_iter(opaque.map(|var| var.to_string())).into_iter().collect()
+    let set_aside = program.unit().functions_set_aside().map(String::from);
+    BTreeSet::from_iter(opaque.map(|var| var.to_string()).chain(set_aside)).into_iter().collect()
 }
 
 /// A few lines on each function, on standard error.

@@ -20,7 +20,7 @@ use std::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The shell command that builds the program. It must compile every source, through $CC or `optitrust cc`
+    /// The shell command that builds the program. It must compile every source, through $CC, $CXX or `optitrust cc`
     #[arg(long, value_name = "CMD")]
     build: String,
     /// The shell command that runs it on typical data
@@ -103,7 +103,9 @@ impl Args {
                 .help("name a folder with --scripts"));
         }
         for path in self.patch.iter().chain(&self.report) {
-            if path.extension().is_some_and(|extension| extension == "c" || extension == "h") {
+            if optitrust_c::is_cpp(path)
+                || path.extension().is_some_and(|extension| extension == "c" || extension == "h")
+            {
                 return Err(Diagnostic::unusable(format!("cannot write {}: it is named as a source", path.display()))
                     .help("choose another name"));
             }

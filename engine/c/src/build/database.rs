@@ -1,6 +1,6 @@
 //! How a `compile_commands.json` compiles a file.
 
-use super::Flags;
+use super::{Flags, is_cpp};
 use optitrust_ast::{Diagnostic, Result};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -44,7 +44,7 @@ impl Database {
         let listed =
             entry["arguments"].as_array().map(|words| words.iter().filter_map(Value::as_str).map(String::from));
         let words = listed.map(Vec::from_iter).or_else(|| shlex::split(entry["command"].as_str()?)).unwrap_or_default();
-        let is_flag_or_source = |word: &String| word.starts_with(['-', '@']) || word.ends_with(".c");
+        let is_flag_or_source = |word: &String| word.starts_with(['-', '@']) || word.ends_with(".c") || is_cpp(word);
         let (program, flags) = words.split_at(words.iter().position(is_flag_or_source).unwrap_or(words.len()));
         let folder = folder_of(entry);
         let is_launcher = |word: &&String| LAUNCHERS.iter().any(|name| Path::new(word).ends_with(name));

@@ -9,6 +9,7 @@ const INEXACT: &str = "-Ofast -ffast-math -funsafe-math-optimizations -fassociat
 /// The default is ISO C on x86-64 Linux.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Dialect {
+    pub is_cpp: bool,
     /// Signed overflow wraps round: `-fwrapv` or `-fno-strict-overflow`.
     pub wraps: bool,
     /// A cell may be read and written as any type: `-fno-strict-aliasing`.
@@ -57,6 +58,7 @@ impl Dialect {
         let is_on = |name: &str| switch(name) == Some(true);
         let is_off = |name: &str| switch(name) == Some(false);
         Self {
+            is_cpp: defines("__cplusplus"),
             wraps: is_on("wrapv") || is_off("strict-overflow"),
             puns_types: is_off("strict-aliasing") || has("-relaxed-aliasing"),
             has_unsigned_char: defines("__CHAR_UNSIGNED__"),
@@ -69,8 +71,8 @@ impl Dialect {
                 || value_of("-ffp-eval-method=").is_some_and(|method| method != "source")
                 || defines("__x86_64__") && !defines("__SSE2_MATH__"),
             has_own_charset: value_of("-fexec-charset=").is_some_and(|name| !name.eq_ignore_ascii_case("UTF-8")),
-            has_c23_keywords: reaches("__STDC_VERSION__", 202000)
-                && (reaches("__GNUC__", 13) || reaches("__clang_major__", 15)),
+            has_c23_keywords: defines("__cplusplus")
+                || reaches("__STDC_VERSION__", 202000) && (reaches("__GNUC__", 13) || reaches("__clang_major__", 15)),
             has_rounding_modes: is_on("rounding-math"),
             has_float_traps: is_on("trapping-math")
                 || is_on("signaling-nans")

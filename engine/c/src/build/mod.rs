@@ -16,7 +16,12 @@ use std::{
     process::Command,
 };
 
-/// How one C file is compiled.
+/// Whether the name of a file says that it is C++.
+pub fn is_cpp(file: impl AsRef<Path>) -> bool {
+    file.as_ref().extension().is_some_and(|own| ["cpp", "cc", "cxx"].iter().any(|extension| own == *extension))
+}
+
+/// How one C or C++ file is compiled.
 #[derive(Clone, Debug)]
 pub struct Build {
     /// The compiler, after any launcher.
@@ -40,16 +45,17 @@ pub struct Target {
 
 impl Build {
     /// Asks the compiler what the flags mean, so that wrappers, spec files and the target's defaults count too.
-    fn new(compiler: Vec<String>, flags: Flags) -> Result<Self> {
-        let mut command = Command::new(&compiler[0]);
-        command.args(&compiler[1..]).args(&flags.code).args(["-w", "-v", "-dM", "-E", "-xc", "/dev/null"]);
+    fn new(compiler: Vec<String>, flags: Flags, is_cpp: bool) -> Result<Self> {
+        let (mut command, language) = (Command::new(&compiler[0]), if is_cpp { "-xc++" } else { "-xc" });
+        command.args(&compiler[1..]).args(&flags.code).args(["-w", "-v", "-dM", "-E", language, "/dev/null"]);
         let (name, answer) = (compiler.join(" "), compiler::run(&mut command)?);
         if let Some(complaint) = answer.complaint() {
             return Err(Diagnostic::unusable(format!("`{name}` rejects its flags: {complaint}"))
                 .help("correct --cc or --cflags"));
         }
         let macros = Macros::listed(&answer.output);
-        let is_invocation = |words: &Vec<String>| words.iter().take(2).any(|word| word.ends_with("cc1"));
+        let is_invocation =
+            |words: &Vec<String>| words.iter().take(2).any(|word| word.trim_end_matches("plus").ends_with("cc1"));
         let lines = answer.messages.lines().filter(|line| line.starts_with(' '));
         let passed_on = lines.map(|line| shlex::split(line).unwrap_or_else(|| words_of(line))).find(is_invocation);
         let sizes = ["__SIZEOF_INT__", "__SIZEOF_LONG__", "__SIZEOF_POINTER__"].map(|name| macros.number(name));
@@ -66,13 +72,36 @@ impl Build {
                 "`{flag}` is beyond the tool: it gives fields another byte order"
             )));
         }
+        if macros.number("__cplusplus").is_some_and(|standard| standard < 201103) {
+            return Err(Diagnostic::refused("C++ before C++11 is beyond the tool").help("compile with -std=c++11"));
+        }
         let (dialect, target) = (Dialect::new(&macros, &passed_on), Target::new(&macros, &flags));
         Ok(Self { compiler, flags, dialect, target, with: vec![] })
     }
 
-    /// That of a command which runs in `folder`, whatever files it names.
-    pub fn of_command(compiler: Vec<String>, words: &[String], folder: &Path) -> Result<Self> {
-        Self::new(compiler, Flags { link: vec![], ..Flags::read(words, folder)? })
+    /// That which a command gives to `source`, if it runs in `folder`.
+    pub fn of_command(compiler: Vec<String>, words: &[String], folder: &Path, source: &Path) -> Result<Self> {
+        Self::new(compiler, Flags { link: vec![], ..Flags::read(words, folder)? }, is_cpp(source))
+    }
+
+    /// The same compiler and flags for a file that may be in the other language.
+    pub fn for_file(&self, file: &Path) -> Result<Self> {
+        if is_cpp(file) == self.dialect.is_cpp {
+            return Ok(self.clone());
+        }
+        let mut flags = self.flags.clone();
+        flags.code.retain(|flag| !flag.starts_with("-std="));
+        Self::new(self.compiler.clone(), flags, is_cpp(file))
+    }
+
+    /// As `-x` names it.
+    pub fn language(&self) -> &'static str {
+        if self.dialect.is_cpp { "c++" } else { "c" }
+    }
+
+    /// What links the C++ library, unless the compiler does that by itself.
+    pub fn cpp_library(&self) -> Option<&'static str> {
+        (!self.compiler.last()?.rsplit('/').next()?.contains("++")).then_some("-lstdc++")
     }
 
     /// `cc` with the default flags.
@@ -91,6 +120,13 @@ impl Build {
         command
     }
 
+    /// The compiler for text that has been preprocessed.
+    pub(crate) fn command_without_preprocessor(&self) -> Command {
+        let mut command = self.launch();
+        command.args(&self.flags.code);
+        command
+    }
+
     /// The compiler for C of our own, which must run beside the user's but which their macros and dialect must not reach.
     pub fn command_for_target(&self) -> Command {
         let is_for_target =
@@ -104,6 +140,7 @@ impl Build {
                 command.arg(flag);
             }
         }
+        command.args(["-x", "c"]);
         command
     }
 

@@ -24,6 +24,8 @@ pub struct Request {
     pub cc: Option<String>,
     /// The same, for when nothing else names a compiler.
     pub environment_cc: Option<String>,
+    /// And for C++.
+    pub environment_cxx: Option<String>,
     pub cflags: Option<Vec<String>>,
     pub database: Option<PathBuf>,
     /// The file that is compiled in the input's place, whose entry in the database comes first.
@@ -39,8 +41,9 @@ impl Request {
     /// The build of `input`. A `with` file has its own entry in the database, or else is built as `input` is.
     pub fn build(&self, input: &Path) -> Result<Build> {
         let Some(database) = self.database.as_deref().map(Database::open).transpose()? else {
-            let build = self.build_of(None)?;
-            return Ok(Build { with: self.with.iter().map(|other| (other.clone(), build.clone())).collect(), ..build });
+            let build = self.build_of(None, input)?;
+            let with = self.with.iter().map(|other| Ok((other.clone(), build.for_file(other)?)));
+            return Ok(Build { with: with.collect::<Result<_>>()?, ..build });
         };
         crate::read_source(input)?;
         let mut entries =
@@ -49,20 +52,22 @@ impl Request {
             let problem = database.unusable(format!("it has no entry for {}", input.display()));
             problem.help("add the file to the build, or give its flags with --cflags")
         })?;
-        let build = self.build_of(Some(entry))?;
+        let build = self.build_of(Some(entry), input)?;
         let other = |path: &PathBuf| {
-            let own = database.entry(path)?.map(|entry| self.build_of(Some(entry))).transpose()?;
-            Ok((path.clone(), own.unwrap_or_else(|| build.clone())))
+            let own = database.entry(path)?.map(|entry| self.build_of(Some(entry), path)).transpose()?;
+            Ok((path.clone(), own.map_or_else(|| build.for_file(path), Ok)?))
         };
         Ok(Build { with: self.with.iter().map(other).collect::<Result<_>>()?, ..build })
     }
 
-    fn build_of(&self, entry: Option<Entry>) -> Result<Build> {
+    fn build_of(&self, entry: Option<Entry>, file: &Path) -> Result<Build> {
+        let is_cpp = super::is_cpp(file);
+        let (named, usual) = if is_cpp { (&self.environment_cxx, "c++") } else { (&self.environment_cc, "cc") };
         let read = |words: &[String]| Flags::read(words, Path::new(""));
         let mut compiler = match (words_of(self.cc.as_deref())?, &entry) {
             (Some(words), _) => words,
             (None, Some(entry)) => entry.compiler.clone(),
-            (None, None) => words_of(self.environment_cc.as_deref())?.unwrap_or_else(|| vec!["cc".into()]),
+            (None, None) => words_of(named.as_deref())?.unwrap_or_else(|| vec![usual.into()]),
         };
         let mut flags = read(&compiler.split_off(program_length(&compiler)))?;
         flags.append(&read(&self.folders)?);
@@ -70,13 +75,13 @@ impl Request {
         flags.append(&read(self.cflags.as_deref().unwrap_or_default())?);
         flags.append(&read(&self.overrides)?);
         if entry.is_some() || self.cflags.is_some() {
-            return Build::new(compiler, flags);
+            return Build::new(compiler, flags, is_cpp);
         }
         let is_given = |kind: &&str| flags.code.iter().any(|flag| flag.starts_with(kind));
         let defaults = DEFAULTS.into_iter().filter(|(_, kinds)| !kinds.iter().any(is_given)).map(|(flag, _)| flag);
         let with = |defaults: Vec<&str>| {
             let code = defaults.into_iter().map(String::from).chain(flags.code.clone()).collect();
-            Build::new(compiler.clone(), Flags { code, ..flags.clone() })
+            Build::new(compiler.clone(), Flags { code, ..flags.clone() }, is_cpp)
         };
         // A cross compiler has no native processor.
         with(defaults.clone().collect()).or_else(|_| with(defaults.filter(|flag| *flag != NATIVE).collect()))

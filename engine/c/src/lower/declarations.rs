@@ -6,7 +6,9 @@ use super::{
 };
 use crate::read::syntax::attributes;
 use lang_c::{ast::*, span::Node};
-use optitrust_ast::{Form, Function, Kind, Lowering, Name, Opaque, Storage, Term, Type, TypeDef, TypeKind, Var};
+use optitrust_ast::{
+    Form, Function, Kind, Lowering, Name, Opaque, Qualifiers, Storage, Term, Type, TypeDef, TypeKind, Var,
+};
 use std::ops::Range;
 
 /// The most zeros that are spelled out to put designated initialisers in order.
@@ -26,6 +28,9 @@ fn lanes(lane: &Type, attributes: &[&str]) -> Option<(Type, i128)> {
 impl Lowerer<'_> {
     /// `tokens` include the declaration's attributes.
     pub(super) fn declaration(&mut self, node: &Declaration, tokens: &Range<usize>) -> Vec<Term> {
+        if self.is_cpp() && self.stream.is(tokens.start, "using") {
+            return self.alias(node, tokens);
+        }
         let base = self.declaration_type(&node.specifiers);
         let specifiers = tokens.start..node.declarators.first().map_or(tokens.end, |first| self.tokens(first).start);
         let defines_type = specifiers.clone().any(|at| self.stream.is(at, "{"));
@@ -60,6 +65,10 @@ impl Lowerer<'_> {
             let how = if is_typedef { Lowering::Typedef } else { Lowering::Placement };
             let ty = if is_function { ty } else { requests.applied(ty, how) };
             if is_typedef {
+                let is_enumeration = specifiers.clone().any(|at| self.stream.is(at, "enum"));
+                self.scopes[0]
+                    .enumerations
+                    .extend((is_enumeration && self.stream.dialect.is_cpp).then(|| name.clone()));
                 terms.push(self.typedef(name, token, ty));
                 continue;
             }
@@ -69,11 +78,23 @@ impl Lowerer<'_> {
                 self.at_file_scope() || !is_linked && !changes_type(&attributes) && !attributes.contains(&"asm");
             let initialiser = declarator.node.initializer.as_ref();
             let is_inferred = matches!(ty.kind(), TypeKind::Other(name) if &**name == "__auto_type");
-            let inferred = initialiser.filter(|_| is_inferred).map(|value| self.initialiser(value, &ty));
-            let ty = inferred.as_ref().map_or_else(
-                || self.completed(&ty, initialiser),
-                |value| inherited(value.ty().decayed()).qualified(ty.qualifiers),
-            );
+            let is_deduced = self.is_deduced(&ty) || ty.qualifiers.reference;
+            let (mut ty, inferred) = match initialiser.filter(|_| is_inferred) {
+                _ if is_deduced => self.deduced(&ty, initialiser),
+                Some(value) => {
+                    let value = self.initialiser(value, &ty);
+                    (inherited(value.ty().decayed()).qualified(ty.qualifiers), Some(value))
+                }
+                None => (self.completed(&ty, initialiser), None),
+            };
+            if self.is_cpp() && ty.cell().is_pointer() && specifiers.clone().any(|at| self.stream.is(at, "constexpr")) {
+                // The parser has taken it for a `const` before the type.
+                let is_const = is_deduced || specifiers.clone().any(|at| self.stream.is(at, "const"));
+                ty = ty.qualified(Qualifiers { constant: true, ..Qualifiers::default() });
+                if !is_const {
+                    self.refuse(token, "it has a `constexpr` pointer to cells that may change");
+                }
+            }
             let var = match is_linked {
                 true => self.linked(name.clone(), token, ty.clone(), &node.specifiers, &attributes),
                 false => self.local(&name, token, ty.clone(), &node.specifiers, tokens),
@@ -82,11 +103,20 @@ impl Lowerer<'_> {
             if is_function && attributes.contains(&"optitrust_contract") {
                 self.prototype_contract(&var, declared.params, token..tokens.end);
             }
+            self.cpp.initialised = self.is_cpp().then(|| var.clone());
             let initialiser = inferred.or_else(|| Some(self.initialiser(initialiser?, &ty)));
+            self.cpp.initialised = None;
             if is_linked && !is_function {
                 self.note_object(&var, &ty, initialiser.as_ref());
             }
-            terms.push(Term::declare(&var, initialiser));
+            self.check_lasting(&var, initialiser.as_ref(), token);
+            let is_braced = matches!(declarator.node.initializer, Some(Node { node: Initializer::List(_), .. }));
+            let declaration = Term::declare(&var, initialiser);
+            terms.push(if is_deduced || is_braced && self.is_cpp() {
+                declaration.with_spelling(crate::print::EXACT.into())
+            } else {
+                declaration
+            });
         }
         if !is_plain && !self.is_literal() || terms.is_empty() {
             terms = vec![self.opaque_declaration(&terms, tokens)];
@@ -95,6 +125,23 @@ impl Lowerer<'_> {
         let place =
             |term: Term| if is_alone { self.placed(term, tokens) } else { term.with_span(self.span(tokens), false) };
         terms.into_iter().map(place).collect()
+    }
+
+    /// `using N = T;`, which the parser has seen as an array with the size of `T`.
+    fn alias(&mut self, node: &Declaration, tokens: &Range<usize>) -> Vec<Term> {
+        let derived = node.declarators.first().and_then(|only| only.node.declarator.node.derived.first());
+        let mut terms = vec![];
+        if let Some(DerivedDeclarator::Array(array)) = derived.map(|derived| &derived.node)
+            && let ArraySize::VariableExpression(size) = &array.node.size
+            && let Expression::SizeOfTy(name) = &size.node
+        {
+            let ty = self.type_name(&name.node.0);
+            terms.push(self.typedef(self.stream.tokens[tokens.start + 1].text.clone(), tokens.start + 1, ty));
+        } else {
+            self.explain_failure(tokens.start + 2..tokens.end, tokens.start, "it names an unknown type".into());
+        }
+        let term = terms.pop().filter(|_| self.at_file_scope() || self.is_literal());
+        vec![self.placed(term.unwrap_or_else(|| self.opaque_declaration(&[], tokens)), tokens)]
     }
 
     /// Keeps the clauses of the first `__contract(...)` in `tokens`, unless another declarator comes before it.
@@ -148,6 +195,12 @@ impl Lowerer<'_> {
     }
 
     fn typedef(&mut self, name: Name, token: usize, ty: Type) -> Term {
+        if ty.qualifiers.reference {
+            self.refuse(token, "it is a name for a reference type");
+        }
+        if ty.spelling.as_ref().is_some_and(|own| self.file_scope().enumerations.contains(own)) {
+            self.scopes[0].enumerations.insert(name.clone());
+        }
         let is_variable = ty.lengths().iter().any(|length| !length.free_vars().is_empty()) && !self.is_literal();
         let is_known_to_host =
             |host: &super::Scope| matches!(host.names.get(&name), Some(Binding::Type(it)) if it.same_as(&ty));
@@ -217,6 +270,13 @@ impl Lowerer<'_> {
     fn initialiser(&mut self, node: &Node<Initializer>, ty: &Type) -> Term {
         match &node.node {
             Initializer::Expression(value) => self.value(value),
+            Initializer::List(items)
+                if self.is_cpp()
+                    && (ty.is_arithmetic() || ty.is_pointer())
+                    && let Some(value) = self.scalar(items, ty) =>
+            {
+                value
+            }
             Initializer::List(items) => {
                 let mut tokens = self.tokens(node);
                 tokens.start += usize::from(self.stream.is(tokens.start, "="));
@@ -251,6 +311,9 @@ impl Lowerer<'_> {
             let member_type = member_type(position)?;
             let mut value = self.initialiser(&item.node.initializer, &member_type);
             let is_compound = member_type.is_array() || member_type.as_record().is_some();
+            if self.is_cpp() && items.len() == 1 && ty.as_record().is_some() && value.ty().same_as(ty) {
+                return Some(Term::new(Kind::Cast(value), ty.unqualified()));
+            }
             if is_compound && !value.ty().same_as(&member_type)
                 || ty.is_array() && value.string_literal().is_some() && !member_type.is_pointer()
             {
@@ -261,6 +324,12 @@ impl Lowerer<'_> {
                 return None;
             }
             position += 1;
+        }
+        // C++ computes them in order.
+        let values = Vec::from_iter(members.iter().flatten().filter(|_| self.is_cpp()));
+        for (at, acting) in values.iter().enumerate().filter(|(_, value)| value.has_effects()) {
+            let others = values.iter().enumerate().filter(|(other, _)| *other != at);
+            others.for_each(|(_, other)| self.check_order(self.tokens(&items[0]).start, acting, other));
         }
         let filled =
             members.into_iter().enumerate().map(|(at, member)| member.or_else(|| Some(zero(&member_type(at)?))));

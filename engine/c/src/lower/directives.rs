@@ -72,7 +72,7 @@ impl Lowerer<'_> {
     }
 
     /// The compiler expands the macros in all but the first word.
-    fn expanded(&mut self, pragma: &str, token: usize) -> String {
+    pub(super) fn expanded(&mut self, pragma: &str, token: usize) -> String {
         let lexemes = lex::tokens(pragma.as_bytes());
         let Some((first, rest)) = lexemes.split_first() else { return String::new() };
         let tokens = self.stream.macros.expand(rest, self.stream.origins[token].epoch).unwrap_or_else(|| {

@@ -23,6 +23,7 @@ impl Lowerer<'_> {
     pub(super) fn value(&mut self, node: &Node<Expression>) -> Term {
         let term = self.bare(node);
         let tokens = self.tokens(node);
+        let term = self.folded(&term).unwrap_or(term);
         let is_read = term.is_place() && !matches!(term.ty().kind(), TypeKind::Array(..) | TypeKind::Function(_));
         let term = if is_read { self.spelled(term, &tokens).get() } else { term };
         self.spelled(term, &tokens)
@@ -92,7 +93,17 @@ impl Lowerer<'_> {
             }
             Expression::Cast(cast) => {
                 let ty = self.type_name(&cast.node.type_name);
-                Some(self.value(&cast.node.expression).cast(&ty))
+                let value = self.value(&cast.node.expression);
+                if ty.qualifiers.reference || self.is_cpp() && ty.as_record().is_some() && !value.ty().same_as(&ty) {
+                    self.refuse(tokens.start, "it casts to a reference or a structure");
+                }
+                Some(value.cast(&ty))
+            }
+            Expression::CompoundLiteral(literal)
+                if self.is_cpp() && !self.stream.is_any(tokens.start, &["(", "__extension__"]) =>
+            {
+                let ty = (!self.stream.is(tokens.start, "{")).then(|| self.type_name(&literal.node.type_name));
+                Some(self.braced_value(ty, &literal.node.initializer_list, tokens))
             }
             Expression::CompoundLiteral(literal) => {
                 let ty = self.type_name(&literal.node.type_name);
@@ -108,7 +119,8 @@ impl Lowerer<'_> {
             }
             Expression::SizeOfVal(operand) => {
                 self.measure(tokens);
-                let ty = self.expression(&operand.node.0).ty().clone();
+                let measured = self.expression(&operand.node.0);
+                let ty = self.own_type(&measured, &self.tokens(&operand.node.0));
                 Some(self.size_of(ty, tokens))
             }
             Expression::AlignOf(_) | Expression::OffsetOf(_) if self.mentions(tokens).is_empty() => {
@@ -132,7 +144,10 @@ impl Lowerer<'_> {
 
     fn identifier(&mut self, tokens: &Range<usize>) -> Term {
         let name = &self.stream.tokens[tokens.start].text;
-        match self.lookup(name).cloned() {
+        if let Some(term) = self.is_cpp().then(|| self.cpp_name(tokens.start)).flatten() {
+            return term;
+        }
+        match self.resolve(tokens.start).cloned() {
             Some(Binding::Var(var)) => {
                 if self.linker.aliases.contains(&var) {
                     self.refuse(tokens.start, format!("it uses `{var}`, which may be another name for something else"));
@@ -212,6 +227,9 @@ impl Lowerer<'_> {
                 .generic_call(call)
                 .unwrap_or_else(|| self.opaque("a type-generic call", tokens, Type::unknown()));
         }
+        if let Some(term) = self.is_cpp().then(|| self.overloaded_call(call, tokens)).flatten() {
+            return term;
+        }
         let is_undeclared = matches!(call.callee.node, Expression::Identifier(_)) && self.lookup(name).is_none();
         if is_undeclared && (name.contains("lignof") || UNEVALUATED.contains(&&**name)) {
             let ty = if name.contains("lignof") { size_type() } else { Type::unknown() };
@@ -229,7 +247,7 @@ impl Lowerer<'_> {
             return self.inert("a literal", tokens, built_in_result(stem));
         }
         let callee = match is_undeclared
-            && (self.outer.is_none()
+            && (self.outer.is_none() && !self.is_cpp()
                 || ["__builtin_", "__atomic_", "__sync_"].iter().any(|stem| name.starts_with(stem)))
         {
             true => {
@@ -245,13 +263,16 @@ impl Lowerer<'_> {
         {
             return Term::call(callee, vec![self.value(vector)]).with_type(ty);
         }
+        if self.is_cpp() {
+            return self.cpp_call(callee, call, tokens);
+        }
         let is_known = matches!(callee.ty().element().unwrap_or(callee.ty()).kind(), TypeKind::Function(_));
         let term = Term::call(callee, call.arguments.iter().map(|argument| self.value(argument)).collect());
         if is_known { term } else { term.with_type(Type::unknown()) }
     }
 
     /// A built-in, or a function that C89 lets the user call without a declaration.
-    fn undeclared_function(&mut self, name: &str) -> Var {
+    pub(super) fn undeclared_function(&mut self, name: &str) -> Var {
         let stem = name.strip_prefix("__builtin_");
         let ty = match stem.and_then(|stem| self.scopes[0].names.get(stem)) {
             Some(Binding::Var(namesake))
@@ -277,19 +298,21 @@ impl Lowerer<'_> {
     }
 
     fn unary(&mut self, unary: &UnaryOperatorExpression) -> Option<Term> {
-        let op = match &*self.first_token(&unary.operator).text {
+        let operator = self.tokens(&unary.operator).start;
+        let op = match &*self.stream.tokens[operator].text {
             "+" => UnOp::Plus,
             "-" => UnOp::Neg,
             "!" => UnOp::Not,
             "~" => UnOp::BitNot,
             "*" => {
-                return Some(self.value(&unary.operand))
-                    .filter(|it| it.ty().element().is_some())
-                    .map(Term::dereference);
+                let pointer = self.value(&unary.operand);
+                self.check_operands(operator, &[&pointer]);
+                return Some(pointer).filter(|it| it.ty().element().is_some()).map(Term::dereference);
             }
             "&" => return self.place(&unary.operand).map(Term::address),
             step @ ("++" | "--") => {
                 let place = self.place(&unary.operand)?;
+                self.check_operands(operator, &[&place]);
                 let postfix =
                     matches!(unary.operator.node, UnaryOperator::PostIncrement | UnaryOperator::PostDecrement);
                 let ty = place.ty().unqualified();
@@ -298,6 +321,7 @@ impl Lowerer<'_> {
             _ => return None,
         };
         let operand = self.value(&unary.operand);
+        self.check_operands(operator, &[&operand]);
         let is_unknown = op != UnOp::Not && self.may_widen(operand.ty());
         let term = Term::unary(op, operand);
         Some(if is_unknown { term.with_type(Type::unknown()) } else { term })
@@ -309,9 +333,14 @@ impl Lowerer<'_> {
 
     fn binary(&mut self, binary: &BinaryOperatorExpression) -> Option<Term> {
         use BinaryOperator::*;
+        let operator = self.tokens(&binary.lhs).end;
+        if binary.operator.node == Multiply && self.stream.is(operator, "&") {
+            self.refuse(operator, "it has a variable with the name of a type");
+        }
         let (op, assigns) = match binary.operator.node {
             Index => {
                 let (left, right) = (self.value(&binary.lhs), self.value(&binary.rhs));
+                self.check_order(operator, &left, &right);
                 if let TypeKind::Vector(lane, _) = left.ty().kind() {
                     let lane = lane.clone();
                     return Some(Term::new(Kind::Index(left, right), lane));
@@ -319,7 +348,12 @@ impl Lowerer<'_> {
                 let (base, index) = if left.ty().element().is_some() { (left, right) } else { (right, left) };
                 return base.ty().element().is_some().then(|| base.index(index));
             }
-            Assign => return Some(self.place(&binary.lhs)?.set(self.value(&binary.rhs))),
+            Assign => {
+                let place = self.place(&binary.lhs)?;
+                let value = self.value_for(&binary.rhs, place.ty());
+                self.check_assignment(operator, &place, &value);
+                return Some(place.set(value));
+            }
             Multiply => (BinOp::Mul, false),
             Divide => (BinOp::Div, false),
             Modulo => (BinOp::Rem, false),
@@ -350,9 +384,16 @@ impl Lowerer<'_> {
             AssignBitwiseOr => (BinOp::BitOr, true),
         };
         if assigns {
-            return Some(self.place(&binary.lhs)?.update(Some(op), self.value(&binary.rhs)));
+            let (place, value) = (self.place(&binary.lhs)?, self.value(&binary.rhs));
+            self.check_operands(operator, &[&place, &value]);
+            self.check_assignment(operator, &place, &value);
+            return Some(place.update(Some(op), value));
         }
         let (left, right) = (self.value(&binary.lhs), self.value(&binary.rhs));
+        self.check_operands(operator, &[&left, &right]);
+        if matches!(op, BinOp::Shl | BinOp::Shr) {
+            self.check_order(operator, &left, &right);
+        }
         let is_mixed =
             self.is_mixed(left.ty(), right.ty()) && !op.is_comparison() && !matches!(op, BinOp::And | BinOp::Or);
         let ty = is_mixed.then(|| complex_result(left.ty(), right.ty()).unwrap_or_else(Type::unknown));
@@ -363,6 +404,7 @@ impl Lowerer<'_> {
     fn conditional(&mut self, node: &ConditionalExpression) -> Term {
         let (condition, yes, no) =
             (self.value(&node.condition), self.value(&node.then_expression), self.value(&node.else_expression));
+        self.check_operands(self.tokens(&node.condition).end, &[&condition]);
         let is_null =
             matches!(yes.kind(), Kind::Cast(zero) if zero.constant_value() == Some(0)) && no.ty().element().is_some();
         let ty = match () {

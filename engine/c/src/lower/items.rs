@@ -5,6 +5,7 @@ use crate::{
     Dialect,
     layout::{Layout, bytes},
     read::{
+        cpp::outline::Home,
         lex::Class,
         stream::{INPUT, Stream},
         syntax::{self, Item, attributes},
@@ -13,7 +14,7 @@ use crate::{
 use lang_c::{ast::*, span::Node};
 use optitrust_ast::{Diagnostic, Form, Function, Kind, Name, Record, Storage, Term, Type, TypeKind, Var};
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     ops::Range,
     sync::Arc,
 };
@@ -38,6 +39,10 @@ pub struct Linker {
     pub aliases: HashSet<Var>,
     /// Why a function has no term.
     pub refusals: HashMap<Name, Diagnostic>,
+    /// The same for the functions of C++ that have no variable either.
+    pub set_aside: BTreeMap<Name, Diagnostic>,
+    /// In C++, the namespace of each external.
+    pub homes: HashMap<Name, Name>,
     /// Set if the files are lowered for the prover.
     pub literal: Option<Literal>,
 }
@@ -57,6 +62,8 @@ pub struct Globals {
     pub declarations: HashMap<Name, Vec<Range<usize>>>,
     /// The first token of the first item that declares a name, also in a system header.
     pub first_declared: HashMap<Name, usize>,
+    /// In C++, the blocks round each of the user's items, by its first token.
+    pub homes: HashMap<usize, Home>,
 }
 
 /// The items that the file itself spells, and its names.
@@ -68,13 +75,9 @@ pub fn lower_file(
 ) -> (Term, Globals) {
     let mut lowerer = Lowerer::new(stream, linker, layout);
     lowerer.host = host.map(|host| &host.scope);
-    for (name, signed) in [("__int128_t", true), ("__uint128_t", false)] {
-        let int =
-            optitrust_ast::IntType { bits: 128, signed, name: if signed { "__int128" } else { "unsigned __int128" } };
-        lowerer.bind(name.into(), Binding::Type(int.into()));
-    }
-    let (mut block, mut globals) = (Block::default(), Globals::default());
-    for item in syntax::items(stream) {
+    let (mut block, mut globals, items) = (Block::default(), Globals::default(), syntax::items(stream));
+    lowerer.start_file(&items);
+    for item in items {
         let file = stream.origins[item.tokens.start].file;
         let terms = if item.tokens.len() == 1 { vec![] } else { lowerer.item(&item) };
         for name in lowerer.introduced.drain(..) {
@@ -85,6 +88,7 @@ pub fn lower_file(
         }
         if let Some(span) = lowerer.span(&item.tokens).filter(|_| file == Some(INPUT)) {
             lowerer.layout.items.insert((&span).into(), item.tokens.clone());
+            globals.homes.extend(item.home.opening.map(|_| (item.tokens.start, item.home)));
             lowerer.append(&mut block, terms, item.tokens);
         }
     }
@@ -140,17 +144,35 @@ pub fn lower_items(
 }
 
 impl Lowerer<'_> {
-    fn item(&mut self, item: &Item) -> Vec<Term> {
-        self.refusal = None;
-        let term = match item.body {
-            Some(body) => self.function(&item.tokens, body),
-            None => match self.parse(item.tokens.clone(), ("", "")) {
-                Ok(ExternalDeclaration::Declaration(declaration)) => {
-                    return self.declaration(&declaration.node, &item.tokens);
-                }
-                _ => None,
-            },
+    /// Declares what the compiler knows without a declaration.
+    pub(super) fn start_file(&mut self, items: &[Item]) {
+        for (name, signed) in [("__int128_t", true), ("__uint128_t", false)] {
+            let int = optitrust_ast::IntType {
+                bits: 128,
+                signed,
+                name: if signed { "__int128" } else { "unsigned __int128" },
+            };
+            self.introduced.push(name.into());
+            self.scope().names.insert(name.into(), Binding::Type(int.into()));
+        }
+        if self.is_cpp() {
+            self.start_cpp_file(items);
+        }
+    }
+
+    pub(super) fn plain_item(&mut self, item: &Item) -> Option<Vec<Term>> {
+        if let Some(body) = item.body {
+            return self.function(&item.tokens, body).map(|function| vec![function]);
+        }
+        let ExternalDeclaration::Declaration(declaration) = self.parse(item.tokens.clone(), ("", "")).ok()? else {
+            return None;
         };
+        Some(self.declaration(&declaration.node, &item.tokens))
+    }
+
+    pub(super) fn item(&mut self, item: &Item) -> Vec<Term> {
+        self.refusal = None;
+        let terms = if self.is_cpp() { self.cpp_item(item) } else { self.plain_item(item) };
         let (form, what) = if item.body.is_some() {
             (Form::Other, "a function beyond the tool")
         } else {
@@ -159,22 +181,33 @@ impl Lowerer<'_> {
         let is_users = self.stream.file_of(item.tokens.start).is_some();
         let opaque =
             || is_users.then(|| self.placed(self.opaque_as(form, what, &item.tokens, Type::void()), &item.tokens));
-        term.or_else(opaque).into_iter().collect()
+        terms.unwrap_or_else(|| Vec::from_iter(opaque()))
     }
 
     fn function(&mut self, tokens: &Range<usize>, body: usize) -> Option<Term> {
         let is_users = self.stream.file_of(body).is_some();
-        let whole = is_users.then(|| self.parse(tokens.clone(), ("", "")));
-        let whole = whole.and_then(|parsed| parsed.map_err(|failure| self.refuse(failure.token, failure.reason)).ok());
+        if is_users && self.is_cpp() {
+            self.check_features(body..tokens.end);
+            self.note_placed_names();
+        }
+        let whole = (is_users && self.refusal.is_none()).then(|| self.parse(tokens.clone(), ("", "")));
+        let whole = whole.and_then(|parsed| {
+            parsed.map_err(|failure| self.explain_failure(tokens.clone(), failure.token, failure.reason)).ok()
+        });
         let parsed = whole.or_else(|| self.parse(tokens.start..body, ("", "{}")).ok());
         let Some(ExternalDeclaration::FunctionDefinition(Node { node, .. })) = parsed else {
             let name = (tokens.start..body)
                 .rfind(|&at| self.stream.is(at + 1, "(") && self.stream.tokens[at].class == Class::Word);
-            return self.give_up(&self.stream.tokens[name?].text);
+            return self.give_up(&self.stream.tokens[name.filter(|_| !self.is_cpp())?].text);
         };
+        let of_body = self.refusal.take();
         let base = self.declaration_type(&node.specifiers);
         let declared = self.declarator(base, Some(&node.declarator));
         let (name, token) = declared.name?;
+        if self.is_cpp() && self.refusal.is_some() {
+            return None;
+        }
+        self.refusal = of_body.or(self.refusal.take());
         let var = self.linked(
             name.clone(),
             token,
@@ -195,6 +228,8 @@ impl Lowerer<'_> {
         };
         let jumps = tokens.clone().filter(|&at| self.stream.is(at, "goto") || self.stream.is(at, "&&"));
         self.targets = jumps.map(|at| self.stream.tokens[at + 1].text.clone()).collect();
+        self.cpp.result =
+            if let TypeKind::Function(own) = declared.ty.kind() { Some(own.result.clone()) } else { None };
         let (params, body) = self.scoped(|this| {
             (this.parameters(declared.params, &node.declarations), this.braced(items, &(body..tokens.end)))
         });
@@ -206,6 +241,12 @@ impl Lowerer<'_> {
         let term = term.with_span(self.span(tokens), self.stream.locate(tokens).is_some_and(|(_, is_exact)| is_exact));
         let term =
             if self.stream.dialect.wraps && !self.is_literal() { crate::wrapping::explicit(&term) } else { term };
+        if self.is_cpp() {
+            self.check_cpp_function(&term);
+            if self.refusal.is_some() {
+                return self.give_up(&name);
+            }
+        }
         if agree(var.ty(), &declared.ty) {
             self.linker.definitions.entry(var).or_insert(term.clone());
         }
@@ -213,8 +254,13 @@ impl Lowerer<'_> {
     }
 
     fn give_up(&mut self, name: &Name) -> Option<Term> {
-        let refusal = self.refusal.take()?.context(format!("`{name}` is valid C beyond the tool"));
-        self.linker.refusals.entry(name.clone()).or_insert(refusal.help("move the loops to a function of their own"));
+        let refusal = match self.refusal.take()? {
+            refusal if self.is_cpp() => super::cpp::beyond_the_tool(name, refusal),
+            refusal => refusal
+                .context(format!("`{name}` is valid C beyond the tool"))
+                .help("move the loops to a function of their own"),
+        };
+        self.linker.refusals.entry(name.clone()).or_insert(refusal);
         None
     }
 
@@ -287,13 +333,28 @@ impl Lowerer<'_> {
             _ => Storage::Static,
         };
         let fresh = Var::new(&name, ty, storage, self.span(&(token..token + 1)));
-        let var = match self.scopes[0].names.get(&name) {
-            Some(Binding::Var(known)) => known.clone(),
-            _ if has_class(specifiers, StorageClassSpecifier::Static) => {
+        let home = &self.cpp.home;
+        let is_private = has_class(specifiers, StorageClassSpecifier::Static) || home.is_private;
+        // In C++ so is a constant, and another file's function of the same name may be another function.
+        let is_constant =
+            fresh.ty().cell().qualifiers.constant && !has_class(specifiers, StorageClassSpecifier::Extern);
+        let is_another = self.linker.externals.get(&name).is_some_and(|other| {
+            self.linker.homes.get(&name) != Some(&home.namespace)
+                || !super::cpp::is_same_declaration(other.ty(), fresh.ty())
+        });
+        let var = match self.scopes[0].names.get(&name).filter(|_| !self.hides_library(&name)).cloned() {
+            Some(Binding::Var(known) | Binding::Constant(known, _)) => {
+                self.check_redeclaration(&known, fresh.ty());
+                known
+            }
+            _ if is_private || self.is_cpp() && (is_constant || is_another && fresh.span().is_some()) => {
                 self.linker.internals.insert(fresh.clone());
                 fresh
             }
-            _ => self.linker.externals.entry(name).or_insert(fresh).clone(),
+            _ => {
+                self.linker.homes.entry(name.clone()).or_insert(self.cpp.home.namespace.clone());
+                self.linker.externals.entry(name).or_insert(fresh).clone()
+            }
         };
         let is_rebound = ["weak", "redefine_extname"].iter().any(|kind| self.is_in_pragma(kind, var.name()));
         let has = |names: &[&str]| is_rebound || attributes.iter().any(|attribute| names.contains(attribute));

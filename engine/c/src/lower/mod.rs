@@ -2,6 +2,7 @@
 
 mod alignment;
 mod blocks;
+mod cpp;
 mod declarations;
 mod directives;
 mod expressions;
@@ -15,6 +16,7 @@ mod statements;
 mod types;
 
 pub use blocks::trailing_notes;
+pub use cpp::survey;
 pub use items::{Globals, Linker, lower_file, lower_items};
 pub use literal::{Literal, Role};
 
@@ -32,7 +34,10 @@ use lang_c::{
     span::Node,
 };
 use optitrust_ast::{Diagnostic, Form, Jump, Kind, Name, Opaque, Result, Span, Term, Type, Var};
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
 
 #[derive(Clone)]
 pub enum Binding {
@@ -40,6 +45,10 @@ pub enum Binding {
     Type(Type),
     /// The value is unknown if it depends on the layout of a record.
     Enumerator(Option<i128>),
+    /// A global integer constant of C++, with its value.
+    Constant(Var, i128),
+    /// Something of C++ that has no term, with a clause that says what it is.
+    Beyond(Name),
 }
 
 #[derive(Clone, Default)]
@@ -48,6 +57,12 @@ pub struct Scope {
     pub tags: HashMap<Name, Type>,
     /// In a snippet of this scope, a constant is spelled by the macro that it comes from.
     pub keeps_macros: bool,
+    /// In C++, the namespace of each of the user's global names, as `a::b::`.
+    pub homes: HashMap<Name, Name>,
+    /// Those of them that hide a name of the library.
+    pub hiding: HashSet<Name>,
+    /// The names of enumerations, to which C++ converts no integer.
+    pub enumerations: HashSet<Name>,
 }
 
 impl Scope {
@@ -80,6 +95,7 @@ struct Lowerer<'a> {
     targets: Vec<Name>,
     /// Why the current item cannot be a term.
     refusal: Option<Diagnostic>,
+    cpp: cpp::Context,
 }
 
 impl<'a> Lowerer<'a> {
@@ -101,6 +117,7 @@ impl<'a> Lowerer<'a> {
             introduced: vec![],
             targets: vec![],
             refusal: None,
+            cpp: cpp::Context::default(),
         }
     }
 
@@ -122,10 +139,12 @@ impl<'a> Lowerer<'a> {
     }
 
     fn bind(&mut self, name: Name, binding: Binding) {
+        let binding =
+            if self.is_cpp() && self.at_file_scope() { self.cpp_binding(&name, binding) } else { Some(binding) };
         if self.at_file_scope() {
             self.introduced.push(name.clone());
         }
-        self.scope().names.insert(name, binding);
+        self.scope().names.extend(binding.map(|binding| (name, binding)));
     }
 
     fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
@@ -169,7 +188,7 @@ impl<'a> Lowerer<'a> {
     /// The variables that the tokens may name.
     fn mentions(&self, tokens: &Range<usize>) -> Vec<(usize, Var)> {
         let is_member = |at: usize| at > tokens.start && (self.stream.is(at - 1, ".") || self.stream.is(at - 1, "->"));
-        let named = |at: usize| match self.lookup(&self.stream.tokens[at].text) {
+        let named = |at: usize| match self.resolve(at) {
             Some(Binding::Var(var)) if !is_member(at) => Some((at, var.clone())),
             _ => None,
         };
@@ -263,8 +282,8 @@ pub fn constant(tokens: Vec<Token>) -> Option<i128> {
 }
 
 pub fn lower_fragment(tokens: Vec<Token>, fragment: Fragment, globals: &Globals, visible: Scope) -> Result<Term> {
-    let origins = vec![Origin { file: None, epoch: 0, is_exact: false }; tokens.len()];
-    let mut stream = Stream { tokens, origins, dialect: globals.dialect.clone(), ..Stream::default() };
+    let mut stream = Stream { dialect: globals.dialect.clone(), ..Stream::default() };
+    tokens.into_iter().for_each(|token| stream.push(token, Origin { file: None, epoch: 0, is_exact: false }));
     stream.respell_keywords();
     let (mut linker, mut layout) = (Linker::default(), Layout::default());
     let mut lowerer = Lowerer::new(&stream, &mut linker, &mut layout);

@@ -64,7 +64,7 @@ impl Lowerer<'_> {
             Statement::DoWhile(header) => self.do_loop(&header.node),
             Statement::Break => Term::statement(Kind::Break),
             Statement::Continue => Term::statement(Kind::Continue),
-            Statement::Return(value) => Term::statement(Kind::Return(value.as_ref().map(|value| self.value(value)))),
+            Statement::Return(value) => Term::statement(Kind::Return(value.as_ref().map(|value| self.returned(value)))),
             Statement::Labeled(_) => self.opaque_as(Form::Labelled, "a label", &tokens, Type::void()),
             Statement::Switch(switch) => {
                 self.switch(&switch.node).unwrap_or_else(|| self.opaque("a `switch`", &tokens, Type::void()))
@@ -73,6 +73,17 @@ impl Lowerer<'_> {
             Statement::Asm(_) => self.opaque("inline assembly", &tokens, Type::void()),
         };
         Some(self.placed(term, &tokens))
+    }
+
+    fn returned(&mut self, node: &Node<Expression>) -> Term {
+        match self.cpp.result.clone() {
+            Some(ty) if ty.qualifiers.reference => self.referent(node, &ty).unwrap_or_else(|value| {
+                self.refuse(self.tokens(node).start, "it returns a reference to the result of an operator");
+                value
+            }),
+            Some(ty) => self.value_for(node, &ty),
+            None => self.value(node),
+        }
     }
 
     fn branch(&mut self, node: &IfStatement, tokens: &Range<usize>) -> Term {
@@ -84,7 +95,11 @@ impl Lowerer<'_> {
 
     /// Records the bytes of the statement up to its body.
     pub(super) fn headed(&mut self, term: Term, tokens: &Range<usize>, body: &Node<Statement>) -> Term {
-        let heading = tokens.start..self.offsets.with_attributes(body.span).start;
+        let mut heading = tokens.start..self.offsets.with_attributes(body.span).start;
+        if term.as_function().is_some() && self.is_cpp() {
+            // With its `noexcept`.
+            heading.end = self.tokens(body).start;
+        }
         // A function's heading stays where it is, so it may hold the `#endif` that follows an attribute.
         let in_place =
             || self.stream.locate(&heading).filter(|(_, is_exact)| *is_exact && term.as_function().is_some());

@@ -102,13 +102,16 @@ impl Lowerer<'_> {
 
     fn base_type(&mut self, specifiers: &[&Node<TypeSpecifier>]) -> Type {
         let (Some(first), Some(last)) = (specifiers.first(), specifiers.last()) else { return Type::int() };
+        if let Some(reason) = self.is_cpp().then(|| self.why_unclear(self.tokens(first).start)).flatten() {
+            self.refuse(self.tokens(first).start, reason);
+        }
         let ty = match &first.node {
             TypeSpecifier::Struct(record) => self.record(record),
             TypeSpecifier::Enum(enumeration) => self.enumeration(enumeration),
             TypeSpecifier::Atomic(name) => {
                 self.type_name(name).qualified(Qualifiers { atomic: true, ..Qualifiers::default() })
             }
-            TypeSpecifier::TypedefName(name) => match self.lookup(&self.first_token(name).text) {
+            TypeSpecifier::TypedefName(name) => match self.resolve(self.tokens(name).start) {
                 Some(Binding::Type(ty)) => ty.clone(),
                 _ => TypeKind::Other(self.first_token(name).text.clone()).into(),
             },
@@ -133,8 +136,21 @@ impl Lowerer<'_> {
     }
 
     fn type_of(&mut self, node: &Node<Expression>) -> Type {
-        let operand = self.expression(node);
-        let ty = inherited(operand.ty().clone());
+        let (operand, tokens) = (self.expression(node), self.tokens(node));
+        let is_plain_name = !self.stream.is(tokens.start, "(") && (operand.as_var().is_some() || !operand.is_place());
+        let may_be_place = matches!(
+            operand.kind(),
+            Kind::Conditional(..)
+                | Kind::Set { .. }
+                | Kind::Increment { .. }
+                | Kind::Binary(optitrust_ast::BinOp::Comma, ..)
+        );
+        if self.stream.is(tokens.start.wrapping_sub(2), "decltype") && (!is_plain_name || may_be_place) {
+            self.refuse(tokens.start, "it has a `decltype` that may be a reference");
+        }
+        // In its own initialiser, the lengths of a variable have just been computed.
+        let is_new = operand.as_var().is_some_and(|var| self.cpp.initialised.as_ref() == Some(var));
+        let ty = if is_new { operand.ty().clone() } else { inherited(self.own_type(&operand, &tokens)) };
         // C evaluates an operand whose type has a variable length.
         if ty.is_unknown() && !operand.ty().is_unknown() && self.has_effects(&operand) {
             self.refuse(self.tokens(node).start, "the operand of a `typeof` has side effects");
@@ -145,6 +161,9 @@ impl Lowerer<'_> {
     fn keyword_type(&self, words: &[&str]) -> Type {
         let has = |word| words.contains(&word);
         let longs = words.iter().filter(|word| **word == "long").count();
+        if has("auto") {
+            return TypeKind::Other("__auto_type".into()).into();
+        }
         if words.iter().any(|word| is_unusual_float(word) || word.contains("omplex") || *word == "__auto_type") {
             return TypeKind::Other(words.join(" ").into()).into();
         }
@@ -158,7 +177,7 @@ impl Lowerer<'_> {
             () if has("void") => Type::void(),
             () if has("float") => FloatType::Float.into(),
             () if has("double") => (if longs > 0 { FloatType::LongDouble } else { FloatType::Double }).into(),
-            () if has("_Bool") => IntType::BOOL.into(),
+            () if has("_Bool") || has("bool") => IntType::BOOL.into(),
             () if words == ["char"] => self.char_type(),
             () if has("char") => int(8, "signed char", "unsigned char").into(),
             () if has("short") => int(16, "short", "unsigned short").into(),
@@ -184,6 +203,10 @@ impl Lowerer<'_> {
             self.refuse(token, format!("it hides the tag `{name}` with a local one"));
         }
         self.scope().tags.insert(name.clone(), ty.clone());
+        // In C++ a tag is the name of a type too, unless the library has a function or a variable of that name.
+        if self.is_cpp() && (self.stream.file_of(token).is_some() || self.lookup(name).is_none()) {
+            self.bind_constant_name_as(name.clone(), token, Binding::Type(spelled(ty.clone(), name)));
+        }
     }
 
     fn record(&mut self, node: &Node<StructType>) -> Type {
@@ -191,6 +214,20 @@ impl Lowerer<'_> {
         let tag = node.node.identifier.as_ref().map(|name| self.first_token(name).text.clone());
         let is_complete = |ty: &Type| ty.as_record().is_some_and(|record| record.fields.get().is_some());
         let known = tag.as_ref().and_then(|tag| self.tag(tag));
+        if let Some(Binding::Beyond(clause)) = tag.as_ref().and_then(|tag| self.lookup(tag)) {
+            self.refuse(
+                tokens.start,
+                format!("it uses `{}`, which {clause}", self.stream.tokens[tokens.start + 1].text),
+            );
+        }
+        // A second definition, or one in another namespace, is another type.
+        if let Some((tag, known)) = tag.as_ref().zip(known.as_ref()).filter(|_| self.is_cpp() && self.at_file_scope()) {
+            self.check_tag(
+                tag,
+                node.node.declarations.is_some() && is_complete(known) && self.host.is_none(),
+                self.stream.is_any(tokens.end, &[";"]) || node.node.declarations.is_some(),
+            );
+        }
         let Some(members) = &node.node.declarations else {
             return known.unwrap_or_else(|| self.new_record(node, tag, tokens));
         };
@@ -251,6 +288,7 @@ impl Lowerer<'_> {
         if self.at_file_scope() {
             let with_name = tokens.start..self.stream.tokens.len().min(tokens.end + 1);
             let key = tag.as_ref().map_or_else(|| self.stream.text(&with_name), |tag| format!("{is_union} {tag}"));
+            let key = format!("{}{key}", self.cpp.home.namespace);
             record = self.linker.records.entry(key).or_insert(record).clone();
         }
         let ty = TypeKind::Record(record).into();
@@ -272,6 +310,9 @@ impl Lowerer<'_> {
             else {
                 continue;
             };
+            if ty.qualifiers.reference {
+                self.refuse(self.tokens(field).start, "it has a member that is a reference");
+            }
             if let Some(width) = &member.node.bit_width {
                 // The type is the one that a read is promoted to. Compilers disagree on it for wide fields.
                 ty = match (self.value(width).constant_value(), ty.as_int()) {
@@ -295,6 +336,9 @@ impl Lowerer<'_> {
     fn enumeration(&mut self, node: &Node<EnumType>) -> Type {
         let tag = node.node.identifier.as_ref().map(|name| self.first_token(name).text.clone());
         if node.node.enumerators.is_empty() {
+            if tag.as_ref().is_some_and(|tag| matches!(self.lookup(tag), Some(Binding::Beyond(_)))) {
+                self.refuse(self.tokens(node).start, "it uses an enumeration that is beyond the tool");
+            }
             return tag.and_then(|tag| self.tag(&tag)).unwrap_or_else(Type::unknown);
         }
         let (fixed, mut values) = (self.underlying_type(self.tokens(node).start), Vec::<Option<i128>>::new());
@@ -313,12 +357,20 @@ impl Lowerer<'_> {
         let holds_all = |int: &IntType| !is_packed && values.iter().all(|value| value.is_some_and(|it| int.holds(it)));
         let short = [&["unsigned", "char"][..], &["signed", "char"], &["unsigned", "short"], &["short"]];
         let short = short.into_iter().filter(|_| self.stream.dialect.has_short_enums);
-        let mut types =
-            short.filter_map(|words| self.keyword_type(words).as_int()).chain([IntType::UNSIGNED, IntType::INT]);
+        // C++ computes with an `int` if that holds the values, and else gives its enumerators another type too.
+        let usual = if self.is_cpp() { [IntType::INT; 2] } else { [IntType::UNSIGNED, IntType::INT] };
+        let is_wide = fixed.is_none() && values.iter().flatten().any(|value| !IntType::INT.holds(*value));
+        let mut types = short.filter_map(|words| self.keyword_type(words).as_int()).chain(usual);
         let mut ty = fixed.or(types.find(holds_all).map(Type::from)).unwrap_or_else(Type::unknown);
         ty = self.with_attributes(ty, node);
+        if self.is_cpp() && is_wide {
+            self.refuse(self.tokens(node).start, "it has an enumerator that is no `int`");
+        }
         if let Some(tag) = tag {
-            if self.at_file_scope() && self.host.is_none() {
+            if self.is_cpp() {
+                self.scopes[0].enumerations.insert(tag.clone());
+                ty = spelled(ty, &tag);
+            } else if self.at_file_scope() && self.host.is_none() {
                 ty = spelled(ty, &format!("enum {tag}"));
             }
             self.declare_tag(&tag, &ty, self.tokens(node).start);
@@ -331,7 +383,7 @@ impl Lowerer<'_> {
         let words =
             (start + 1..=start + 2).find_map(|colon| Some(colon + 1..enumerators_after(self.stream, colon)?))?;
         let words = Vec::from_iter(self.stream.tokens[words].iter().map(|token| &*token.text));
-        let keywords = ["signed", "unsigned", "char", "short", "int", "long", "_Bool"];
+        let keywords = ["signed", "unsigned", "char", "short", "int", "long", "_Bool", "bool"];
         Some(match words[..] {
             [name] if let Some(Binding::Type(ty)) = self.lookup(name) => ty.kind().clone().into(),
             _ if words.iter().all(|word| keywords.contains(word)) => self.keyword_type(&words),
@@ -342,8 +394,16 @@ impl Lowerer<'_> {
     /// Binds a typedef or an enumerator. Steps do not track these, so code may move out of their scope; that must
     /// fail to compile rather than find another meaning.
     pub(super) fn bind_constant_name(&mut self, token: usize, binding: Binding) {
-        let name = self.stream.tokens[token].text.clone();
-        if !self.at_file_scope() && !self.is_literal() && self.lookup(&name).is_some() {
+        self.bind_constant_name_as(self.stream.tokens[token].text.clone(), token, binding);
+    }
+
+    fn bind_constant_name_as(&mut self, name: Name, token: usize, binding: Binding) {
+        let is_repeated = matches!((self.scope().names.get(&name), &binding), (Some(Binding::Type(old)), Binding::Type(new)) if old.same_as(new));
+        if !self.at_file_scope()
+            && !self.is_literal()
+            && self.lookup(&name).is_some()
+            && !(self.is_cpp() && is_repeated)
+        {
             self.refuse(token, format!("it hides `{name}` with a local type or enumerator"));
         }
         self.bind(name, binding);
@@ -353,8 +413,8 @@ impl Lowerer<'_> {
         let mut declared = Declared { name: None, ty: base, params: vec![], bracketed: Qualifiers::default() };
         let mut next = declarator;
         while let Some(declarator) = next.take() {
-            let derived = declarator.node.derived.iter().map(|derived| &derived.node);
-            let is_pointer = |derived: &&DerivedDeclarator| matches!(derived, DerivedDeclarator::Pointer(_));
+            let derived = declarator.node.derived.iter();
+            let is_pointer = |derived: &&Node<DerivedDeclarator>| matches!(derived.node, DerivedDeclarator::Pointer(_));
             for derivation in derived.clone().filter(is_pointer).chain(derived.rev().filter(|it| !is_pointer(it))) {
                 self.derive(&mut declared, derivation);
             }
@@ -369,19 +429,26 @@ impl Lowerer<'_> {
         declared
     }
 
-    fn derive(&mut self, declared: &mut Declared, derivation: &DerivedDeclarator) {
-        let inner = declared.ty.clone();
+    fn derive(&mut self, declared: &mut Declared, derivation: &Node<DerivedDeclarator>) {
+        let (inner, at) = (declared.ty.clone(), self.tokens(derivation).start);
+        if self.is_deduced(&inner)
+            && matches!(derivation.node, DerivedDeclarator::Function(_) | DerivedDeclarator::KRFunction(_))
+        {
+            self.refuse(at, "it has a deduced return type");
+        }
         let function = |params: &[Var], variadic| {
             let params = params.iter().map(|param| param.ty().clone()).collect();
             TypeKind::Function(Signature { result: inner.clone(), params, variadic }).into()
         };
-        declared.ty = match derivation {
+        declared.ty = match &derivation.node {
             DerivedDeclarator::Pointer(words) | DerivedDeclarator::Block(words) => {
                 let words = words.iter().filter_map(|word| match &word.node {
                     PointerQualifier::TypeQualifier(word) => Some(word),
                     PointerQualifier::Extension(_) => None,
                 });
-                inner.pointer_to().qualified(qualifiers(words))
+                let mut pointer = inner.pointer_to().qualified(qualifiers(words));
+                pointer.qualifiers.reference = self.stream.is(at, "&");
+                pointer
             }
             DerivedDeclarator::Array(array) => {
                 declared.bracketed = qualifiers(&array.node.qualifiers);
@@ -399,6 +466,12 @@ impl Lowerer<'_> {
                     self.scoped(|this| params.filter_map(|param| this.prototype_parameter(param)).collect());
                 function(&declared.params, list.node.ellipsis == Ellipsis::Some)
             }
+            DerivedDeclarator::KRFunction(names) if self.is_cpp() => {
+                if !names.is_empty() {
+                    self.explain_failure(self.tokens(derivation), at, "it has a parameter of an unknown type".into());
+                }
+                function(&[], false)
+            }
             DerivedDeclarator::KRFunction(names) => {
                 let param = |name| {
                     Var::new(&self.first_token(name).text, Type::int(), Storage::Param, self.span(&self.tokens(name)))
@@ -412,7 +485,7 @@ impl Lowerer<'_> {
     /// Lengths live in types, where no analysis looks for effects.
     fn length(&mut self, node: &Node<Expression>) -> Term {
         let length = self.value(node);
-        if self.has_effects(&length) {
+        if self.has_effects(&length) || length.free_vars().iter().any(Var::is_reference) {
             self.refuse(self.tokens(node).start, "the length of one of its arrays may have side effects");
         }
         length
@@ -435,6 +508,14 @@ impl Lowerer<'_> {
         let base = self.declaration_type(&node.node.specifiers);
         let mut declared = self.declarator(base, node.node.declarator.as_ref());
         declared.ty = self.with_attributes(declared.ty, node);
+        if self.is_deduced(&declared.ty) {
+            self.refuse(self.tokens(node).start, "it is a template");
+        }
+        if let Some(target) =
+            declared.ty.element().filter(|_| declared.ty.qualifiers.reference && self.cpp.copies_references)
+        {
+            declared.ty = target.clone();
+        }
         (!declared.ty.is_void()).then(|| self.parameter(declared))
     }
 

@@ -220,7 +220,7 @@ impl<'a> Printer<'a> {
             frame.pending = trailing_notes(rest[count - 1]);
             (last, rest) = (Some(rest[count - 1]), &rest[count..]);
             if let Kind::Opaque(opaque) = first.kind()
-                && opaque.text.starts_with("typedef")
+                && (opaque.text.starts_with("typedef") || opaque.text.starts_with("using "))
             {
                 self.site.typedefs.push(opaque.text.clone());
             }

@@ -1,6 +1,6 @@
 //! Expressions, with the parentheses that C needs and those that compilers ask for.
 
-use super::Printer;
+use super::{Printer, cpp};
 use optitrust_ast::{BinOp, FloatType, Form, IntType, Kind, Term, TypeKind, UnOp};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -41,6 +41,8 @@ fn operator_level(op: BinOp) -> Level {
 
 fn level(term: &Term) -> Level {
     match term.kind() {
+        _ if cpp::is_reference(term) => Level::Prefix,
+        Kind::Deref(pointer) if cpp::is_reference(pointer) => Level::Postfix,
         Kind::Get(place) => level(place),
         Kind::Int(value) if *value < 0 || term.ty().as_int().is_some_and(|int| int.bits > 64) => Level::Prefix,
         Kind::Float(value) if value.is_sign_negative() => Level::Prefix,
@@ -115,14 +117,16 @@ impl Printer<'_> {
     /// `is_tight` asks for parentheses, unless the term's spelling has its own.
     pub(super) fn operand(&mut self, term: &Term, is_tight: bool) {
         let (text, is_enclosed) = match self.spelling(term) {
-            Some(spelling) => (spelling.into(), true),
+            Some(spelling) => (self.qualified(spelling).into(), true),
             // A braced initialiser is no expression without its type.
             None if matches!(term.kind(), Kind::Aggregate(_))
                 && !term.span().is_some_and(|it| it.bytes().starts_with(b"(")) =>
             {
                 (self.capture(|this| this.operation(term)), false)
             }
-            None => self.respelled(term).unwrap_or_else(|| (self.capture(|this| this.operation(term)), false)),
+            None if let Some(copy) = self.respelled(term) => copy,
+            None if let Some(call) = self.extremum(term) => (call.into(), true),
+            None => (self.capture(|this| this.operation(term)), false),
         };
         if is_tight && !is_enclosed {
             self.out.write(&[b"(", &text[..], b")"].concat());
@@ -166,7 +170,7 @@ impl Printer<'_> {
         if let Some((text, _)) = self.respelled(value) {
             return self.out.write(&text);
         }
-        self.write(if members.is_empty() { "{0" } else { "{" });
+        self.write(if members.is_empty() && !self.is_cpp() { "{0" } else { "{" });
         self.list(members, Self::initialiser);
         self.write("}");
     }
@@ -181,7 +185,19 @@ impl Printer<'_> {
         match term.kind() {
             Kind::Int(value) => self.write(&integer(*value, term.ty().as_int().unwrap_or(IntType::INT))),
             Kind::Float(value) => self.write(&float(*value, term.ty().as_float().unwrap_or(FloatType::Double))),
-            Kind::Var(var) => self.write(var.name()),
+            Kind::Var(var) => self.variable(var),
+            _ if cpp::is_reference(term) => {
+                self.write("&");
+                self.reference(term);
+            }
+            Kind::Deref(pointer) if cpp::is_reference(pointer) => self.reference(pointer),
+            Kind::Cast(zero)
+                if self.is_cpp()
+                    && zero.constant_value() == Some(0)
+                    && term.ty().element().is_some_and(|it| it.is_void()) =>
+            {
+                self.write("nullptr")
+            }
             Kind::Get(place) => self.expression(place),
             Kind::Index(base, index) => {
                 self.part(term, 0, base);
@@ -227,21 +243,11 @@ impl Printer<'_> {
                 self.write(" : ");
                 self.part(term, 2, no);
             }
-            Kind::Call(callee, arguments) => {
-                self.part(term, 0, callee);
-                self.write("(");
-                self.list(arguments, |this, argument| this.part(term, 1, argument));
-                if callee.span().is_none()
-                    && callee.as_var().is_some_and(|function| function.name() == crate::CONVERT_VECTOR)
-                {
-                    let ty = self.declarator(term.ty(), "");
-                    self.write(&format!(", {ty}"));
-                }
-                self.write(")");
-            }
+            Kind::Call(callee, arguments) => self.call(term, callee, arguments),
             Kind::Aggregate(members) => {
                 let ty = self.declarator(term.ty(), "");
-                self.write(&format!("({ty}){{{}", if members.is_empty() { "0" } else { "" }));
+                let ty = if self.is_cpp() && !ty.contains(' ') { ty } else { format!("({ty})") };
+                self.write(&format!("{ty}{{{}", if members.is_empty() && !self.is_cpp() { "0" } else { "" }));
                 self.list(members, Self::initialiser);
                 self.write("}");
             }
@@ -258,11 +264,35 @@ impl Printer<'_> {
         }
     }
 
+    fn call(&mut self, term: &Term, callee: &Term, arguments: &[Term]) {
+        self.part(term, 0, callee);
+        self.write("(");
+        self.list(&cpp::arguments(callee, arguments, self.is_cpp()), |this, argument| this.part(term, 1, argument));
+        if callee.span().is_none() && callee.as_var().is_some_and(|function| function.name() == crate::CONVERT_VECTOR) {
+            let ty = self.declarator(term.ty(), "");
+            self.write(&format!(", {ty}"));
+        }
+        self.write(")");
+    }
+
+    /// The name of a reference, or a call that gives one.
+    fn reference(&mut self, pointer: &Term) {
+        match pointer.kind() {
+            Kind::Call(callee, arguments) => self.call(pointer, callee, arguments),
+            _ => self.write(pointer.as_read().map_or("", |var| var.name())),
+        }
+    }
+
     /// The condition of an `assert`, whose expansion would spell out the file's name and a stale message.
     fn asserted<'t>(&self, term: &'t Term) -> Option<&'t Term> {
         term.span().filter(|span| span.bytes().starts_with(b"assert") && self.has_live_macros(span))?;
         let check = if let Kind::Binary(BinOp::Comma, _, check) = term.kind() { check } else { term };
         let Kind::Conditional(condition, _, failure) = check.kind() else { return None };
+        let condition = if self.is_cpp() && !condition.is_verbatim() && matches!(condition.kind(), Kind::Cast(_)) {
+            condition.child(0)
+        } else {
+            condition
+        };
         let is_failure = |part: &Term| part.as_var().is_some_and(|function| function.name().starts_with("__assert"));
         failure.descendants().any(is_failure).then_some(condition)
     }
@@ -273,12 +303,13 @@ impl Printer<'_> {
     }
 
     fn field(&mut self, term: &Term, record: &Term, name: &str) {
+        let is_pointer = matches!(record.kind(), Kind::Deref(pointer) if !cpp::is_reference(pointer));
         match record.kind() {
             Kind::Field(outer, anonymous) if anonymous.is_empty() => return self.field(term, outer, name),
-            Kind::Deref(pointer) => self.part(term, 0, pointer),
+            Kind::Deref(pointer) if is_pointer => self.part(term, 0, pointer),
             _ => self.part(term, 0, record),
         }
-        self.write(if matches!(record.kind(), Kind::Deref(_)) { "->" } else { "." });
+        self.write(if is_pointer { "->" } else { "." });
         self.write(name);
     }
 

@@ -2,7 +2,7 @@
 
 use super::{
     Printer, Site,
-    introduction::{start_of_head, start_of_introduction},
+    introduction::{start_of_head, start_of_introduction, start_of_outermost_block},
     pins::{Pins, Place, check_buildable},
     reuse::{is_unchanged, same_type},
     tidy,
@@ -16,7 +16,7 @@ use crate::{
         stream::{File, INPUT},
     },
 };
-use optitrust_ast::{Diagnostic, Kind, Storage, Term, Var};
+use optitrust_ast::{Diagnostic, Kind, Storage, Term, Type, Var};
 use std::{collections::HashMap, ops::Range};
 
 const QUIET: &str = "#pragma GCC diagnostic push
@@ -25,6 +25,10 @@ const QUIET: &str = "#pragma GCC diagnostic push
 #pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"
 #pragma GCC diagnostic ignored \"-Waggressive-loop-optimizations\"
 #pragma GCC diagnostic ignored \"-Wstringop-overflow\"
+#endif";
+
+const QUIET_LENGTHS: &str = "#else
+#pragma GCC diagnostic ignored \"-Wvla-extension\"
 #endif";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -139,12 +143,14 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
     let mut pinned_build = vec![];
     for (position, slot) in slots.iter().enumerate() {
         let introduction = start_of_introduction(file, start_of_head(unit, &slot.bytes, slot.tokens.start));
-        let mut paragraphs = vec![];
+        // What several functions share stands outside their namespaces.
+        let outside = start_of_outermost_block(unit, slot.tokens.start);
+        let (mut paragraphs, mut shared) = (vec![], vec![]);
         if position == 0 {
-            let (place, includes) = includes(file, prelude, introduction);
+            let (place, includes) = includes(file, prelude, outside.unwrap_or(introduction));
             match place {
                 Some(place) => edits.push((place..place, lines(&includes))),
-                None => paragraphs.push(lines(&includes)),
+                None => if outside.is_some() { &mut shared } else { &mut paragraphs }.push(lines(&includes)),
             }
         }
         let pinned = slot.new.iter().filter(|_| mode == Mode::Final && slot.is_replaced());
@@ -161,11 +167,12 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
         for template in prelude.templates.iter().filter(|_| position == 0) {
             let types = template.types.iter().enumerate();
             let text = types.fold(template.text.clone(), |text, (at, ty)| {
-                text.replace(&format!("@{at}"), &printer.declarator(ty, ""))
+                let ty = if outside.is_some() { unnamed(ty) } else { ty.clone() };
+                text.replace(&format!("@{at}"), &printer.declarator(&ty, ""))
             });
             printer.support.pending.extend(unit.shielded(&Vec::from_iter(text.lines().map(str::to_owned))));
         }
-        let pending = std::mem::take(&mut printer.support.pending);
+        let [pending, here] = [&mut printer.support.pending, &mut printer.support.pending_here].map(std::mem::take);
         if mode == Mode::Final {
             for pins in &pins {
                 let is_new = |pin: &&String| !pinned_build.contains(*pin) && !unit.has_item(pin, introduction);
@@ -177,22 +184,30 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
                 printer.problem.get_or_insert(problem);
             }
             far_pins.extend(pins.into_iter().flat_map(|pins| pins.lines));
-            paragraphs.extend([lines(if position == 0 { &prelude.declarations } else { &[] }), lines(&pending)]);
+            let definitions = [lines(if position == 0 { &prelude.declarations } else { &[] }), lines(&pending)];
+            if outside.is_some() { &mut shared } else { &mut paragraphs }.extend(definitions);
+            paragraphs.push(lines(&here));
         }
         paragraphs.extend(inserted.into_iter().map(|item| [&item, newline.as_bytes()].concat()));
-        if mode == Mode::Final && replacement.is_some() && slot.new.iter().any(|item| has_new_buffer(item)) {
-            paragraphs.push(lines(&[QUIET.into()]));
+        if mode == Mode::Final
+            && replacement.is_some()
+            && slot.new.iter().any(|item| has_new_buffer(item) || unit.is_cpp() && has_variable_lengths(item))
+        {
+            let has_lengths = unit.is_cpp() && slot.new.iter().any(|item| has_variable_lengths(item));
+            paragraphs.push(lines(&[if has_lengths { QUIET.replace("#endif", QUIET_LENGTHS) } else { QUIET.into() }]));
             let line_end = if source[slot.bytes.end..].starts_with(newline.as_bytes()) { "" } else { newline };
             let closing = [newline, "#pragma GCC diagnostic pop", line_end].concat();
             edits.push((slot.bytes.end..slot.bytes.end, closing.into()));
         }
-        paragraphs.retain(|paragraph| !paragraph.is_empty());
-        let mut before: Vec<u8> =
-            paragraphs.into_iter().flat_map(|paragraph| [paragraph, newline.into()]).flatten().collect();
-        if !before.is_empty() && line_start(source, introduction) != introduction {
-            before.splice(..0, newline.bytes());
+        for (place, mut paragraphs) in [(outside.unwrap_or(introduction), shared), (introduction, paragraphs)] {
+            paragraphs.retain(|paragraph| !paragraph.is_empty());
+            let mut before: Vec<u8> =
+                paragraphs.into_iter().flat_map(|paragraph| [paragraph, newline.into()]).flatten().collect();
+            if !before.is_empty() && line_start(source, place) != place {
+                before.splice(..0, newline.bytes());
+            }
+            edits.push((place..place, before));
         }
-        edits.push((introduction..introduction, before));
         match replacement {
             Some(items) if items.is_empty() => {
                 let spaces = source[slot.bytes.end..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
@@ -234,6 +249,17 @@ pub fn print_file(unit: &Unit, root: &Term, prelude: &Prelude, mode: Mode) -> (V
     }
     output.extend(&source[copied..]);
     (output, printer.problem)
+}
+
+fn has_variable_lengths(item: &Term) -> bool {
+    item.descendants().flat_map(Term::declared).any(|var| super::cpp::has_variable_rows(&var.ty().decayed()))
+}
+
+/// The type without the names that the user has for it.
+fn unnamed(ty: &Type) -> Type {
+    let mut plain = ty.element().map_or(ty.clone(), |element| ty.with_element(unnamed(element)));
+    plain.spelling = None;
+    plain
 }
 
 /// Whether a step has declared a variable with no value.
@@ -311,7 +337,19 @@ impl Printer<'_> {
         if unit.build.dialect.wraps {
             item = crate::wrapping::implicit(&item);
         }
+        if unit.is_cpp() {
+            item = super::cpp::adapted(&item, unit);
+        }
         self.site = Site {
+            namespace: unit
+                .globals
+                .homes
+                .get(&slot.tokens.start)
+                .map(|home| home.namespace.clone())
+                .unwrap_or_default(),
+            returns_reference: item
+                .as_function()
+                .is_some_and(|own| super::reuse::result(&own.var).qualifiers.reference),
             span: span.clone(),
             token: slot.tokens.start,
             epoch,

@@ -34,6 +34,17 @@ pub fn start_of_head(unit: &Unit, item: &Range<usize>, first_token: usize) -> us
     Some(ends_inside.fold(start, |start, it| start.min(it.start))).filter(|start| *start >= limit).unwrap_or(item.start)
 }
 
+/// The place before the namespaces and `extern "C"` blocks round an item, and before an `#if` that holds their opening.
+pub fn start_of_outermost_block(unit: &Unit, first_token: usize) -> Option<usize> {
+    let (file, opening) = (&unit.stream.files[INPUT], unit.globals.homes.get(&first_token)?.opening?);
+    let (span, _) =
+        unit.stream.locate(&(opening..opening + 1)).filter(|_| unit.stream.origins[opening].file == Some(INPUT))?;
+    let item = unit.stream.locate(&(first_token..first_token + 1))?.0.start;
+    let around =
+        file.conditionals.iter().map(|own| own.bytes()).filter(|own| own.contains(&span.start) && own.end <= item);
+    Some(start_of_introduction(file, around.fold(span.start, |start, own| start.min(own.start))))
+}
+
 /// Where the comments and pragmas that belong to the item at `offset` begin.
 pub fn start_of_introduction(file: &File, mut offset: usize) -> usize {
     let source = &file.source.bytes;

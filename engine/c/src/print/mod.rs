@@ -1,6 +1,7 @@
 //! From terms to C. Whatever is as it was loaded is copied from the source; the rest is written in the file's style.
 
 mod blocks;
+mod cpp;
 mod expressions;
 mod file;
 mod introduction;
@@ -14,6 +15,7 @@ mod types;
 mod writer;
 
 pub use file::{Mode, print_file};
+pub use reuse::EXACT;
 
 use crate::{Unit, read::macros::Epoch};
 use optitrust_ast::{Diagnostic, Kind, Span, Term, Type, Var};
@@ -28,6 +30,10 @@ struct Site {
     span: Option<Span>,
     token: usize,
     epoch: Epoch,
+    /// In C++, as `a::b::`.
+    namespace: optitrust_ast::Name,
+    /// The function's result is a reference.
+    returns_reference: bool,
     /// The `#define` and `#undef` lines inside it that are still to be printed.
     definitions: Vec<Span>,
     /// The pins that stand after those `#define` lines.

@@ -9,6 +9,9 @@ use crate::{
 use optitrust_ast::{Kind, Span, Term, Type, TypeKind, Var};
 use std::sync::Arc;
 
+/// The spelling of a declaration that stands only for a value of the same type, as one with `auto` or braces does.
+pub const EXACT: &str = "=";
+
 pub fn is_within(inner: &Span, outer: &Span) -> bool {
     Arc::ptr_eq(&inner.file, &outer.file) && encloses(&bytes(outer), &bytes(inner))
 }
@@ -34,9 +37,19 @@ fn same_declaration(new: &Var, old: &Var) -> bool {
 /// Whether the terms are written alike but for their parts. Names suffice, since every name means its variable.
 pub fn same_head(new: &Term, old: &Term) -> bool {
     use Kind::*;
+    let same_types = |first: usize| {
+        let mut parts = new.children().into_iter().zip(old.children()).skip(first);
+        parts.all(|(new, old)| new.ty().same_as(old.ty()))
+    };
     let same_operator = match (new.kind(), old.kind()) {
-        (Var(a), Var(b)) => a.name() == b.name(),
-        (Let(a, _), Let(b, _)) => same_declaration(a, b),
+        (Var(a), Var(b)) => a.name() == b.name() && a.is_reference() == b.is_reference(),
+        (Let(a, _), Let(b, _)) => {
+            same_declaration(a, b) && (old.spelling().is_none_or(|own| &**own != EXACT) || same_types(0))
+        }
+        // The types of the operands have chosen an overload.
+        (Call(..), Call(chosen, _)) | (Conditional(..), Conditional(chosen, ..)) if chosen.span().is_none() => {
+            same_types(1)
+        }
         (Cast(_), Cast(_)) | (Aggregate(_), Aggregate(_)) => same_type(new.ty(), old.ty()),
         (SizeOf(a), SizeOf(b)) => same_type(a, b),
         (Int(_) | Float(_) | TypeDef(_), _) => new.same_as(old),
@@ -46,7 +59,9 @@ pub fn same_head(new: &Term, old: &Term) -> bool {
         (Unary(a, _), Unary(b, _)) => a == b,
         (Binary(a, ..), Binary(b, ..)) => a == b,
         (For(a), For(b)) => {
-            (a.declares, a.comparison) == (b.declares, b.comparison) && same_declaration(&a.index, &b.index)
+            (a.declares, a.comparison) == (b.declares, b.comparison)
+                && same_declaration(&a.index, &b.index)
+                && a.start.ty().same_as(b.start.ty())
         }
         (Repeat(a), Repeat(b)) => a.tests_first == b.tests_first,
         (Function(a), Function(b)) => {
@@ -152,7 +167,10 @@ impl Printer<'_> {
                 && namesakes.peek().is_some() == var.is_automatic()
                 && namesakes.all(|local| same_type(local.ty(), var.ty()))
         };
-        unit.layout.labels.range(Key::inside(span)).next().is_none()
+        let has_any = |keys: &std::collections::BTreeMap<Key, ()>| keys.range(Key::inside(span)).next().is_some();
+        !has_any(&unit.layout.labels)
+            && !has_any(&unit.layout.uncopied)
+            && (self.is_own(span) || !has_any(&unit.layout.placed_names))
             && unit.layout.measured.range(Key::inside(span)).all(|(_, var)| is_still_there(var))
     }
 
@@ -182,6 +200,9 @@ impl Printer<'_> {
                 .is_ok_and(|meant| meant.same_as(term)),
             (None, Some(Binding::Enumerator(value))) => {
                 *value == term.constant_value() && unit.declares_before(spelling, self.site.token)
+            }
+            (None, Some(Binding::Constant(_, value))) => {
+                Some(*value) == term.constant_value() && unit.declares_before(spelling, self.site.token)
             }
             _ => false,
         };

@@ -1,7 +1,7 @@
 //! Statements and top-level items.
 
 use super::{
-    Printer,
+    Printer, cpp,
     reuse::{is_unchanged, result, same_head},
     writer::Shift,
 };
@@ -128,13 +128,24 @@ impl Printer<'_> {
             Kind::Continue => self.write("continue"),
             Kind::Return(value) => {
                 self.write(if value.is_some() { "return " } else { "return" });
-                value.iter().for_each(|value| self.stored(value));
+                let referent = value.as_ref().filter(|_| self.site.returns_reference).map(cpp::referent);
+                referent.as_ref().or(value.as_ref()).into_iter().for_each(|value| self.stored(value));
+            }
+            // To clang, a second spelling of the lengths would be another type.
+            Kind::Let(var, Some(value)) if self.is_cpp() && cpp::has_variable_rows(var.ty()) && !var.is_reference() => {
+                self.declaration(var, term);
+                self.write(&format!(" = (decltype({var}))"));
+                let pointer = match value.kind() {
+                    Kind::Cast(pointer) if pointer.ty().element().is_some() => pointer,
+                    _ => value,
+                };
+                self.part(&pointer.clone().cast(var.ty()), 0, pointer);
             }
             Kind::Let(var, value) => {
                 self.declaration(var, term);
                 if let Some(value) = value {
                     self.write(" = ");
-                    self.initialiser(value);
+                    self.initialiser(&if var.is_reference() { cpp::referent(value) } else { value.clone() });
                 }
             }
             _ => self.expression(term),
@@ -147,12 +158,13 @@ impl Printer<'_> {
         let was_extern = term.span().is_some_and(|span| span.bytes().starts_with(b"extern"));
         self.write(match var.storage() {
             _ if var.is_automatic() => "",
+            _ if was_extern && self.has_c_linkage() => "extern \"C\" ",
             _ if was_extern => "extern ",
             _ if is_external => "",
             Storage::Function if !self.site.locals.is_empty() => "",
             _ => "static ",
         });
-        self.write(if var.storage() == Storage::ThreadLocal { "_Thread_local " } else { "" });
+        self.write(if var.storage() == Storage::ThreadLocal { self.thread_local() } else { "" });
         let attributes = self.unit.zip(var.span()).and_then(|(unit, span)| unit.layout.attributes.get(&span.into()));
         if let Some(attributes) = attributes {
             self.write(&format!("{attributes} "));
@@ -166,6 +178,15 @@ impl Printer<'_> {
         if var.storage() == Storage::Scratch && var.ty().is_array() {
             self.write(&self.aligned(64));
         }
+    }
+
+    pub(super) fn thread_local(&self) -> &'static str {
+        if self.is_cpp() { "thread_local " } else { "_Thread_local " }
+    }
+
+    /// Whether the item that stood here starts with `extern "C"`.
+    fn has_c_linkage(&self) -> bool {
+        self.site.span.is_some() && self.unit.is_some_and(|unit| unit.stream.is(self.site.token + 1, "\"C\""))
     }
 
     /// Writes a statement up to its body. Returns the source's bytes if it is a copy of them.
@@ -299,7 +320,9 @@ impl Printer<'_> {
             matches!(function.var.ty().kind(), TypeKind::Function(it) if it.variadic && !it.params.is_empty());
         params.extend(is_variadic.then(|| "...".into()));
         let params = if params.is_empty() { "void".into() } else { params.join(", ") };
-        let signature = self.declarator(&result(&function.var), &format!("{}({params})", function.var));
+        let signature =
+            self.declarator(&result(&function.var), &format!("{}({params})", self.qualified(function.var.name())));
+        self.write(if self.has_c_linkage() { "extern \"C\" " } else { "" });
         self.write(&format!("{}{signature}", if function.is_static { "static " } else { "" }));
     }
 
@@ -315,7 +338,7 @@ impl Printer<'_> {
                     source.map_or(ty.spelling.as_ref().is_none_or(|it| it == name), |it| it.contains(&b'{'))
                 });
                 let is_tag = record.is_some_and(|record| record.tag.as_ref() == Some(name))
-                    && !source.is_some_and(|it| it.starts_with(b"typedef"));
+                    && !source.is_some_and(|it| it.starts_with(b"typedef") || it.starts_with(b"using"));
                 self.write(if is_tag { "" } else { "typedef " });
                 let mut unnamed = ty.clone();
                 unnamed.spelling.take_if(|spelling| spelling == name);

@@ -13,6 +13,8 @@ pub struct Support {
     names: Vec<(String, String)>,
     /// Lines that are still to be printed.
     pub pending: Vec<String>,
+    /// Those that may name the user's types, and so stand in the item's own namespace.
+    pub pending_here: Vec<String>,
 }
 
 impl Printer<'_> {
@@ -69,7 +71,12 @@ impl Printer<'_> {
         let stem = format!("unaligned_{}", Vec::from_iter(words(&spelling)).join("_"));
         let declaration = self.declarator(ty, "@");
         let aligned = self.aligned(1);
-        self.supply(&stem, |name| format!("typedef {}{aligned};", declaration.replace('@', name)))
+        let known = self.support.pending.len();
+        let name = self.supply(&stem, |name| format!("typedef {}{aligned};", declaration.replace('@', name)));
+        if self.is_cpp() {
+            self.support.pending_here.extend(self.support.pending.split_off(known));
+        }
+        name
     }
 
     /// The type may stand at any address of a lane, and may alias its lanes.

@@ -28,9 +28,10 @@ pub fn without_captures(function: &Term, old: Option<&Term>, unit: &Unit, epoch:
     let is_local_constant = |name: &str| declarations.iter().any(|declaration| declaration.defines(name));
     for var in &locals {
         let is_macro = unit.stream.macros.at(var.name(), epoch).is_some_and(|it| it.params.is_none());
-        let is_constant_name =
-            matches!(unit.globals.scope.names.get(var.name()), Some(Binding::Type(_) | Binding::Enumerator(_)))
-                || is_local_constant(var.name());
+        let is_constant_name = matches!(
+            unit.globals.scope.names.get(var.name()),
+            Some(Binding::Type(_) | Binding::Enumerator(_) | Binding::Constant(..))
+        ) || is_local_constant(var.name());
         let is_as_written = var.span().is_some_and(|span| own.is_some_and(|own| is_within(span, own)))
             && var.name() == &**var.source_name();
         if is_macro && !is_as_written
@@ -212,7 +213,7 @@ impl Printer<'_> {
         let own = function.as_function().map(|function| &function.var);
         let earlier = root.statements().iter().take_while(|item| item.id() != function.id());
         for var in function.free_vars().iter().filter(|var| unit.linker.is_linked(var) && Some(*var) != own) {
-            let is_ours = unit.global(var.name()) == Some(var);
+            let is_ours = matches!(unit.globals.scope.names.get(var.name()), Some(Binding::Var(own) | Binding::Constant(own, _)) if own == var);
             let is_declared_inside = |term: &Term| matches!(term.kind(), Kind::Opaque(it) if it.form == Form::Declaration && has_word(&it.text, var.name()));
             if is_ours && unit.declares_before(var.name(), self.site.token)
                 || function.descendants().any(is_declared_inside)
@@ -226,7 +227,9 @@ impl Printer<'_> {
             } else {
                 is_ours || unit.global(var.name()).is_none()
             };
-            if !can_declare {
+            // A declaration in another namespace, or with another linkage, would be of something else.
+            let is_at_home = is_ours && unit.globals.scope.homes.get(var.name()) == Some(&self.site.namespace);
+            if !can_declare || unit.is_cpp() && !is_at_home {
                 let refusal =
                     Diagnostic::refused(format!("the inlined code uses `{var}`, which cannot be named where it lands"));
                 let refusal =
@@ -238,11 +241,11 @@ impl Printer<'_> {
             let class = match var.storage() {
                 _ if is_internal => "static ",
                 Storage::Function => "",
-                Storage::ThreadLocal => "extern _Thread_local ",
+                Storage::ThreadLocal => &format!("extern {}", self.thread_local()),
                 _ => "extern ",
             };
             let declaration = format!("{class}{};", self.declarator(var.ty(), var.name()));
-            self.support.pending.push(declaration);
+            if unit.is_cpp() { &mut self.support.pending_here } else { &mut self.support.pending }.push(declaration);
         }
         Ok(())
     }

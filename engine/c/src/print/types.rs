@@ -18,7 +18,8 @@ fn joined<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 
 impl Printer<'_> {
     fn qualifiers(&self, qualifiers: Qualifiers) -> String {
-        let restrict = if self.unit.is_some_and(|unit| unit.standard() < 199901) { "__restrict" } else { "restrict" };
+        let lacks_restrict = self.unit.is_some_and(|unit| unit.standard() < 199901 || unit.is_cpp());
+        let restrict = if lacks_restrict { "__restrict" } else { "restrict" };
         let Qualifiers { constant, volatile, restrict: is_restricted, atomic, .. } = qualifiers;
         let words = [(constant, "const"), (volatile, "volatile"), (is_restricted, restrict), (atomic, "_Atomic")];
         joined(words.into_iter().filter_map(|(is_set, word)| is_set.then_some(word)))
@@ -30,7 +31,7 @@ impl Printer<'_> {
         let is_local = || self.site.typedefs.iter().any(|text| has_word(text, spelling));
         let Some(unit) = self.unit.filter(|unit| !ty.is_nameless() && (unit.is_name_taken(spelling) || !is_local()))
         else {
-            return Some(spelling.into());
+            return Some(self.qualified(spelling));
         };
         let (token, epoch) = (self.site.token, self.site.epoch);
         let meaning = self.site.spellings.entry(spelling.into()).or_insert_with(|| {
@@ -38,10 +39,9 @@ impl Printer<'_> {
             let is_known = unit.stream.macros.at(name, epoch).is_some() || unit.declares_before(name, token);
             unit.type_at(spelling, epoch).filter(|_| is_known)
         });
-        meaning
-            .as_ref()
-            .filter(|meaning| super::reuse::same_type(&meaning.unqualified(), &ty.unqualified()))
-            .map(|_| spelling.into())
+        let is_same =
+            meaning.as_ref().is_some_and(|own| super::reuse::same_type(&own.unqualified(), &ty.unqualified()));
+        is_same.then(|| self.qualified(spelling))
     }
 
     /// The declaration of `inner` with this type; the type's name if `inner` is empty.
@@ -53,16 +53,21 @@ impl Printer<'_> {
             return joined([words[0], words[1], inner]);
         }
         let suffixed = |suffix: String| {
-            if inner.starts_with('*') { format!("({inner}){suffix}") } else { format!("{inner}{suffix}") }
+            if inner.starts_with(['*', '&']) { format!("({inner}){suffix}") } else { format!("{inner}{suffix}") }
         };
         let base = match ty.kind() {
             TypeKind::Pointer(target) => {
-                let target = self.pointee(target);
-                return self.declarator(&target, &format!("*{}", joined([&qualifiers, inner])));
+                let target = self.pointee(&as_element(target));
+                let qualifiers = self.qualifiers(Qualifiers {
+                    constant: ty.qualifiers.constant && !ty.qualifiers.reference,
+                    ..ty.qualifiers
+                });
+                let symbol = if ty.qualifiers.reference { '&' } else { '*' };
+                return self.declarator(&target, &format!("{symbol}{}", joined([&qualifiers, inner])));
             }
             TypeKind::Array(element, length) => {
                 let length = length.as_ref().map(|length| self.text(|this| this.stored(length))).unwrap_or_default();
-                return self.declarator(element, &suffixed(format!("[{length}]")));
+                return self.declarator(&as_element(element), &suffixed(format!("[{length}]")));
             }
             TypeKind::Function(signature) => {
                 let mut params: Vec<String> = signature.params.iter().map(|param| self.parameter_type(param)).collect();
@@ -74,13 +79,17 @@ impl Printer<'_> {
                 return self.declarator(&signature.result, &suffixed(format!("({})", params.join(", "))));
             }
             TypeKind::Void => "void".into(),
+            TypeKind::Int(IntType::BOOL) if self.is_cpp() => "bool".into(),
             TypeKind::Int(int) => keywords(*int).into(),
             TypeKind::Float(FloatType::Float) => "float".into(),
             TypeKind::Float(FloatType::Double) => "double".into(),
             TypeKind::Float(FloatType::LongDouble) => "long double".into(),
             TypeKind::Vector(lane, lanes) => self.vector(lane, *lanes),
+            TypeKind::Record(record) if let Some(tag) = record.tag.as_ref().filter(|_| self.is_cpp()) => {
+                self.qualified(tag)
+            }
             TypeKind::Record(record) if record.tag.is_some() => heading(record),
-            TypeKind::Other(name) if !ty.is_unknown() => name.to_string(),
+            TypeKind::Other(name) if !ty.is_unknown() => self.qualified(name),
             TypeKind::Record(_) | TypeKind::Other(_) => {
                 let refusal = Diagnostic::refused("the rewritten code needs a type that has no name in this file");
                 self.problem.get_or_insert(
@@ -136,6 +145,13 @@ impl Printer<'_> {
         self.out.line(&indent);
         self.write("}");
     }
+}
+
+/// A step may make an array of a reference's type, which holds pointers.
+fn as_element(ty: &Type) -> Type {
+    let mut element = ty.clone();
+    element.qualifiers.reference = false;
+    element
 }
 
 fn heading(record: &Record) -> String {

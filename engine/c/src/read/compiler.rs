@@ -108,7 +108,7 @@ impl Build {
 
     /// With `__OPTITRUST__`, the clauses of `optitrust.h` are calls.
     fn read(&self, how: &[&str], path: &Path) -> Result<Answer> {
-        run(self.command().args(how).args(["-w", "-ftabstop=1", "-D__OPTITRUST__", "-x", "c"]).arg(path))
+        run(self.command().args(how).args(["-w", "-ftabstop=1", "-D__OPTITRUST__", "-x", self.language()]).arg(path))
     }
 }
 

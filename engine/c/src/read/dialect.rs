@@ -23,7 +23,7 @@ impl Stream {
 
     /// Gives the keywords of C23 the older names that the parser knows.
     pub fn respell_keywords(&mut self) {
-        for at in (0..self.tokens.len()).filter(|_| self.dialect.has_c23_keywords) {
+        for at in (0..self.tokens.len()).filter(|_| self.dialect.has_c23_keywords && !self.dialect.is_cpp) {
             let older = match &*self.tokens[at].text {
                 "bool" => "_Bool",
                 "alignas" => "_Alignas",

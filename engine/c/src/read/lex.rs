@@ -159,12 +159,18 @@ impl Lexer<'_> {
                 while self.in_word() {
                     self.at += 1;
                 }
+                let is_raw = matches!(&self.bytes[start..self.at], b"R" | b"LR" | b"uR" | b"UR" | b"u8R");
+                if is_raw && self.raw_string() {
+                    return Class::String;
+                }
                 let is_prefix = matches!(&self.bytes[start..self.at], b"L" | b"u" | b"U" | b"u8");
                 if is_prefix && matches!(self.peek(0), b'"' | b'\'') { self.quoted() } else { Class::Word }
             }
             (_, second) => {
                 let rest = &self.bytes[start..];
-                let may_be_long = b".<>=+-&|#:%".contains(&second);
+                // As in C++'s `vector<::T>`.
+                let opens_name = rest.starts_with(b"<::") && !b":>".contains(&self.peek(3));
+                let may_be_long = b".<>=+-&|#:%".contains(&second) && !opens_name;
                 let mut known = LONG_PUNCTUATORS.iter().take_while(|_| may_be_long);
                 self.at += known.find(|long| rest.starts_with(long.as_bytes())).map_or(1, |long| long.len());
                 Class::Punctuator
@@ -187,6 +193,20 @@ impl Lexer<'_> {
             b'\\' => matches!(self.peek(1), b'u' | b'U'),
             byte => byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..),
         }
+    }
+
+    /// Skips `"end(...)end"`, if that follows.
+    fn raw_string(&mut self) -> bool {
+        let Some(rest) = self.bytes[self.at..].strip_prefix(b"\"") else { return false };
+        let Some(length) = rest.iter().take(17).position(|byte| *byte == b'(') else { return false };
+        let closing = [b")", &rest[..length], b"\""].concat();
+        let is_delimiter = rest[..length].iter().all(|byte| byte.is_ascii_graphic() && !b"\\)\"".contains(byte));
+        let Some(end) = rest.windows(closing.len()).position(|it| is_delimiter && it == closing) else { return false };
+        let end = self.at + 1 + end + closing.len();
+        while self.at < end {
+            self.advance();
+        }
+        true
     }
 
     /// An unclosed quote, as in the prose of an inactive branch, ends with its line.

@@ -12,7 +12,14 @@ const FOLDERS: [&str; 8] = ["sys/", "bits/", "arpa/", "net/", "netinet/", "linux
 pub fn is_standard(name: &str) -> bool {
     name.strip_suffix(".h").is_some_and(|stem| HEADERS.split_whitespace().any(|header| header == stem))
         || name.ends_with("intrin.h") && !name.contains('/')
+        || is_of_cpp(name)
         || FOLDERS.iter().any(|folder| name.starts_with(folder))
+}
+
+/// The headers of C++ have no extension, and no folder but these.
+fn is_of_cpp(name: &str) -> bool {
+    let stem = ["experimental/", "ext/", "tr1/"].iter().find_map(|folder| name.strip_prefix(folder)).unwrap_or(name);
+    stem.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
 }
 
 /// Whether the library's macro has one value on all targets with a 32-bit `int` and a 64-bit `long`.

@@ -141,6 +141,8 @@ pub enum Frame {
 pub struct Token {
     pub class: Class,
     pub text: Name,
+    /// In C++, what stands before a name, such as `std::`.
+    pub qualifier: Option<Name>,
     /// Where the source spells this very token.
     pub bytes: Option<Range<usize>>,
     /// Outermost first.
@@ -153,7 +155,7 @@ pub struct Token {
 
 impl Token {
     pub fn new(class: Class, text: Name) -> Self {
-        Self { class, text, bytes: None, frames: vec![], is_spaced: false, hidden: vec![] }
+        Self { class, text, qualifier: None, bytes: None, frames: vec![], is_spaced: false, hidden: vec![] }
     }
 
     pub fn spelled(lexeme: &Lexeme) -> Self {

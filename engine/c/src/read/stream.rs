@@ -24,6 +24,7 @@ pub struct Stream {
     /// Where the input starts, after the compiler's own macros and those of the command line.
     pub first_epoch: Epoch,
     pub dialect: Dialect,
+    pub cpp: super::cpp::Facts,
 }
 
 #[derive(Clone, Copy)]
@@ -171,6 +172,22 @@ impl Stream {
         self.tokens.get(index).is_some_and(|token| token.is(text))
     }
 
+    /// The tokens that are not the library's.
+    pub fn own_tokens(&self) -> impl Iterator<Item = usize> {
+        (0..self.tokens.len()).filter(|at| self.origins[*at].file.is_some())
+    }
+
+    /// Adds a token. In C++ it may join those before it.
+    pub fn push(&mut self, token: Token, mut origin: Origin) {
+        if self.dialect.is_cpp {
+            origin.is_exact &= super::cpp::push_joined(&mut self.tokens, token);
+            self.origins.truncate(self.tokens.len() - 1);
+        } else {
+            self.tokens.push(token);
+        }
+        self.origins.push(origin);
+    }
+
     pub fn file_of(&self, token: usize) -> Option<&File> {
         Some(&self.files[self.origins.get(token)?.file?])
     }
@@ -190,7 +207,7 @@ impl Stream {
                 || ["(", "[", ".", "->"].contains(&&*previous.text)
                 || [")", "[", "]", ",", ";", ".", "->"].contains(&&*token.text);
             let ends_label = token.is(":") && previous.class == Class::Word;
-            text.extend([if at == tokens.start || is_joined || ends_label { "" } else { " " }, &token.text]);
+            text.extend([if at == tokens.start || is_joined || ends_label { "" } else { " " }, &token.in_full()]);
         }
         text
     }

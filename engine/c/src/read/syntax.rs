@@ -1,6 +1,7 @@
 //! Cuts the stream into top-level items, and has `lang-c` parse each alone, so that one failure spoils no other.
 
 use super::{
+    cpp::{self, outline::Home},
     lex::Class,
     stream::{Stream, nesting},
 };
@@ -23,9 +24,13 @@ pub struct Item {
     pub tokens: Range<usize>,
     /// The opening brace of a function's body.
     pub body: Option<usize>,
+    pub home: Home,
 }
 
 pub fn items(stream: &Stream) -> Vec<Item> {
+    if stream.dialect.is_cpp {
+        return cpp::outline::items(stream);
+    }
     let mut items: Vec<Item> = vec![];
     let (mut start, mut at, mut has_initialiser, mut after_parameters) = (0, 0, false, false);
     while let Some(token) = stream.tokens.get(at) {
@@ -42,7 +47,7 @@ pub fn items(stream: &Stream) -> Vec<Item> {
             after_parameters = token.is("(");
         }
         if is_body || token.is(";") {
-            items.push(Item { tokens: start..end, body: is_body.then_some(at) });
+            items.push(Item { tokens: start..end, body: is_body.then_some(at), home: Home::default() });
             (start, has_initialiser, after_parameters) = (end, false, false);
         }
         at = end;
@@ -57,7 +62,7 @@ fn is_old_style_heading(stream: &Stream, tokens: &Range<usize>) -> bool {
 }
 
 /// The end of the attribute or marker at `at`, which the parser is not shown.
-fn ignored_end(stream: &Stream, at: usize) -> Option<usize> {
+pub fn ignored_end(stream: &Stream, at: usize) -> Option<usize> {
     match &*stream.tokens[at].text {
         "__attribute__" | "__attribute" | "__declspec" | "_Alignas" | "alignas" if stream.is(at + 1, "(") => {
             Some(stream.closing(at + 1) + 1)
@@ -125,7 +130,10 @@ pub fn parse(
 ) -> Result<(ExternalDeclaration, Offsets), Unparsed> {
     check_limits(stream, tokens.clone())?;
     let mut text = String::new();
-    for name in typedefs(stream, tokens.clone(), is_typedef) {
+    let mut typedefs = typedefs(stream, tokens.clone(), is_typedef);
+    typedefs.extend(cpp::shown::tags(stream, tokens.clone()).filter(|_| stream.dialect.is_cpp));
+    let changes = stream.dialect.is_cpp.then(|| cpp::shown::changes(stream, tokens.clone(), &typedefs));
+    for name in typedefs {
         text.extend(["typedef int ", &plain_name(name), ";"]);
     }
     text.push_str(before);
@@ -135,9 +143,12 @@ pub fn parse(
             at = end;
             continue;
         }
-        shown.push((text.len(), at));
-        let token = &stream.tokens[at];
-        match (token.class, &*token.text) {
+        let (token, change) = (&stream.tokens[at], changes.as_ref().and_then(|all| all.get(&at)));
+        let change = change.copied().unwrap_or_default();
+        text.push_str(change.before);
+        shown.extend((change.text != Some("")).then_some((text.len(), at)));
+        match (if change.text.is_some() { Class::Punctuator } else { token.class }, change.text.unwrap_or(&token.text))
+        {
             (Class::Number | Class::Character, _) => text.push('0'),
             (Class::String, _) => text.push_str("\"\""),
             (_, "__thread") => text.push_str("_Thread_local"),
@@ -168,7 +179,7 @@ pub fn parse(
             (Class::Word, word) => text.push_str(&plain_name(word)),
             (_, other) => text.push_str(other),
         }
-        text.push(' ');
+        text.extend([" ", change.after]);
         at += 1;
     }
     text.push_str(after);
@@ -215,7 +226,8 @@ fn typedefs<'a>(stream: &'a Stream, tokens: Range<usize>, is_typedef: &dyn Fn(&s
         if token.class == Class::Word && is_typedef(&token.text) {
             names.insert(&*token.text);
             let previous = &*stream.tokens[at.max(1) - 1].text;
-            let follows_type = ["*", "char", "short", "int", "long", "float", "double", "unsigned"].contains(&previous);
+            let follows_type =
+                ["*", "&", "char", "short", "int", "long", "float", "double", "unsigned"].contains(&previous);
             if in_heading && depth == 1 && (follows_type || is_typedef(previous)) {
                 hidden.push(&*token.text);
             }

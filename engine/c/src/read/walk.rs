@@ -30,6 +30,9 @@ impl Stream {
         walk.file(INPUT);
         walk.stream.settle_dialect();
         walk.stream.respell_keywords();
+        if walk.stream.dialect.is_cpp {
+            walk.stream.settle_namespaces();
+        }
         walk.stream
     }
 
@@ -67,8 +70,8 @@ impl Stream {
                         let argument_copies = argument_copies(&tokens);
                         file.uses.push(Use { bytes, macros: expander.used, argument_copies, has_pragma: false });
                     }
-                    self.origins.extend(tokens.iter().map(|_| Origin { file: Some(number), epoch, is_exact: true }));
-                    self.tokens.extend(tokens);
+                    let origin = Origin { file: Some(number), epoch, is_exact: true };
+                    tokens.into_iter().for_each(|token| self.push(token, origin));
                 }
             }
             rest = &rest[count..];
@@ -122,8 +125,7 @@ impl Walk {
     }
 
     fn push(&mut self, token: Token, file: Option<usize>, is_exact: bool) {
-        self.stream.tokens.push(token);
-        self.stream.origins.push(Origin { file, epoch: self.stream.macros.now, is_exact });
+        self.stream.push(token, Origin { file, epoch: self.stream.macros.now, is_exact });
     }
 
     fn file(&mut self, file: usize) {

@@ -4,7 +4,7 @@ mod sizes;
 mod text;
 
 pub use sizes::{Size, sizes_of, steering_in};
-pub use text::{Probe, bodies, has_probes, nests_of, with_probes};
+pub use text::{Probe, bodies, has_loop, has_probes, nests_of, with_probes};
 
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};

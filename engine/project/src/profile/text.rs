@@ -17,7 +17,8 @@ pub struct Probe<'a> {
     pub sizes: Option<&'a BTreeMap<String, Size>>,
 }
 
-/// Each name that is followed by parentheses and a brace, with the offset after that brace.
+/// Each name that is followed by parentheses and a brace, with the offset after that brace. C++ lets no probe into a
+/// function that may run while it is compiled.
 pub fn bodies(text: &[u8]) -> Vec<(String, usize)> {
     let mut tokens = lex::lex(text);
     tokens.retain(|token| !matches!(token.class, Class::Comment | Class::Directive));
@@ -26,15 +27,29 @@ pub fn bodies(text: &[u8]) -> Vec<(String, usize)> {
         match &*token.text {
             "(" => open.push(at),
             ")" => {
-                let name =
-                    open.pop().and_then(|at| tokens.get(at.checked_sub(1)?)).filter(|it| it.class == Class::Word);
-                let brace = tokens.get(at + 1).filter(|next| &*next.text == "{");
+                let before = &tokens[..open.pop().unwrap_or(0)];
+                let mut heading = before.iter().rev().take_while(|it| ![";", "{", "}"].contains(&&*it.text));
+                let mut after = tokens[at + 1..].iter();
+                let brace = after.find(|it| !["const", "noexcept", "override", "final"].contains(&&*it.text));
+                let brace = brace.filter(|next| &*next.text == "{");
+                let brace = brace.filter(|_| !heading.any(|it| ["constexpr", "consteval"].contains(&&*it.text)));
+                let name = before.last().filter(|it| it.class == Class::Word);
                 found.extend(name.zip(brace).map(|(name, brace)| (name.text.to_string(), brace.bytes.end)));
             }
             _ => {}
         }
     }
     found
+}
+
+/// Whether a loop starts before the brace that closes the text's block.
+pub fn has_loop(inside: &[u8]) -> bool {
+    let mut depth = 1;
+    let mut tokens = lex::lex(inside).into_iter().take_while(|token| {
+        depth += i32::from(&*token.text == "{") - i32::from(&*token.text == "}");
+        depth > 0
+    });
+    tokens.any(|token| ["for", "while"].contains(&&*token.text))
 }
 
 /// For [`Probe::nests`]: the statements of the body that hold loops.

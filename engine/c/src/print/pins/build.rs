@@ -91,14 +91,26 @@ impl Pins<'_> {
             let is_taken =
                 |name: &str| unit.is_name_taken(name) || unit.stream.tokens.iter().any(|token| token.is(name));
             let name = fresh_name(&format!("{}_enumerator", self.name.replace(' ', "_")), is_taken);
-            self.assert(format!("sizeof(enum {{ {name} }}) == {size}"), "size of enum", Place::Before);
+            // C++ lets no `sizeof` define a type.
+            let measured = if unit.is_cpp() { name.clone() } else { format!("enum {{ {name} }}") };
+            if unit.is_cpp() {
+                self.add(format!("enum {{ {name} }};"), Place::Before);
+            }
+            self.assert(format!("sizeof({measured}) == {size}"), "size of enum", Place::Before);
         }
         let has = |holds: fn(&Term) -> bool| item.descendants().any(holds);
         if has(|it| matches!(it.ty().kind(), TypeKind::Vector(..))) && has(|it| matches!(it.kind(), Kind::Field(..))) {
             let is_taken = |name: &str| unit.stream.macros.ever_defines(name);
             let [first, second] = ["first", "second"].map(|stem| fresh_name(stem, is_taken));
-            let is_padded = format!("sizeof(struct {{ char {first}; long {second}; }}) == 16");
-            pins.extend((!dialect.packs_structures && !unit.has_pragma("pack")).then_some((is_padded, "packing")));
+            let members = format!("{{ char {first}; long {second}; }}");
+            if dialect.packs_structures || unit.has_pragma("pack") {
+            } else if unit.is_cpp() {
+                let name = fresh_name(&format!("{}_padding", self.name.replace(' ', "_")), |it| unit.is_name_taken(it));
+                self.add(format!("struct {name} {members};"), Place::Before);
+                self.assert(format!("sizeof({name}) == 16"), "packing", Place::Before);
+            } else {
+                pins.push((format!("sizeof(struct {members}) == 16"), "packing"));
+            }
         }
         let has_literal = |term: &Term| matches!(term.kind(), Kind::Float(_)) && dialect.has_single_constants;
         if item.descendants().any(|term| is_double_literal(term) || has_literal(term)) && rewrites_floats(item, unit) {

@@ -238,9 +238,20 @@ impl<'a> Pins<'a> {
             }
             return;
         };
-        let is_enumeration = || declarations.iter().any(|tokens| tokens.clone().any(|at| stream.is(at, "enum")));
+        let is_enumeration = || {
+            globals.scope.enumerations.contains(name)
+                || declarations.iter().any(|tokens| tokens.clone().any(|at| stream.is(at, "enum")))
+        };
         match globals.scope.names.get(name) {
-            Some(Binding::Enumerator(Some(value))) => self.assert(format!("{name} == {value}"), "value", place),
+            Some(Binding::Enumerator(Some(value))) => {
+                self.assert(format!("{} == {value}", self.unit.qualified(name)), "value", place)
+            }
+            Some(Binding::Constant(var, value)) => {
+                let int = var.ty().as_int().filter(|int| !IntType::INT.holds(*value) && int.bits >= 32);
+                let value = integer(*value, int.unwrap_or(IntType::INT));
+                self.assert(format!("{} == {value}", self.unit.qualified(name)), "value", place);
+                pending.extend(declarations.iter().map(|tokens| (None, tokens.clone())));
+            }
             Some(Binding::Type(ty)) if ty.is_arithmetic() && !is_enumeration() => self.same_type(name, ty, place),
             _ => pending.extend(declarations.iter().map(|tokens| (None, tokens.clone()))),
         }
@@ -346,7 +357,10 @@ impl<'a> Pins<'a> {
         if words.len() > 1 && !self.unit.is_parenthesised(&words) {
             return self.same_text(definition, place, epoch);
         }
-        let same_type = format!("__builtin_types_compatible_p(__typeof__({name}), {})", ty.name);
+        let same_type = match self.unit.is_cpp() {
+            true => format!("__is_same(decltype(+{name}), {})", ty.promoted().name),
+            false => format!("__builtin_types_compatible_p(__typeof__({name}), {})", ty.name),
+        };
         self.assert(format!("{same_type} && sizeof {name} == sizeof({name})"), "type", place);
     }
 
@@ -362,6 +376,16 @@ impl<'a> Pins<'a> {
     }
 
     fn same_type(&mut self, name: &str, ty: &Type, place: Place) {
+        if self.unit.is_cpp() {
+            let mut own = ty.clone();
+            own.spelling = None;
+            let (name, own) = (self.unit.qualified(name), show_type(&own).replace("_Bool", "bool"));
+            let is_enumeration =
+                ty.spelling.as_ref().is_some_and(|it| self.unit.globals.scope.enumerations.contains(it));
+            return if !is_enumeration {
+                self.assert(format!("__is_same({name}, {own})"), "type", place)
+            };
+        }
         let name = if ty.qualifiers.atomic { &format!("__typeof__((void)0, *({name} *)0)") } else { name };
         self.assert(format!("__builtin_types_compatible_p({name}, {})", show_type(&plain(ty))), "type", place);
     }
@@ -376,7 +400,8 @@ impl<'a> Pins<'a> {
 
     fn assertion_for(&self, subject: &str, condition: String, what: &str) -> String {
         let extension = if self.unit.standard() < 201112 { "__extension__ " } else { "" };
-        format!("{extension}_Static_assert({condition}, \"{subject} was optimised for this {what}\");")
+        let keyword = if self.unit.is_cpp() { "static_assert" } else { "_Static_assert" };
+        format!("{extension}{keyword}({condition}, \"{subject} was optimised for this {what}\");")
     }
 
     fn add(&mut self, pin: String, place: Place) {
