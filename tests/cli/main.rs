@@ -4,6 +4,7 @@ mod advice;
 mod arithmetic;
 mod bench;
 mod builds;
+mod cpp;
 mod diff;
 mod examples;
 mod guards;

@@ -399,11 +399,8 @@ impl Lowerer<'_> {
 
     fn bind_constant_name_as(&mut self, name: Name, token: usize, binding: Binding) {
         let is_repeated = matches!((self.scope().names.get(&name), &binding), (Some(Binding::Type(old)), Binding::Type(new)) if old.same_as(new));
-        if !self.at_file_scope()
-            && !self.is_literal()
-            && self.lookup(&name).is_some()
-            && !(self.is_cpp() && is_repeated)
-        {
+        let hides = self.lookup(&name).is_some() && !(self.is_cpp() && is_repeated);
+        if hides && !self.at_file_scope() && !self.is_literal() {
             self.refuse(token, format!("it hides `{name}` with a local type or enumerator"));
         }
         self.bind(name, binding);

@@ -1,0 +1,87 @@
+//! The commands that compile and run C++. What it means is tested in `tests/cases/Cpp`.
+
+use crate::sandbox::Sandbox;
+
+const HEADER: &str = "namespace dsp {
+enum Mode { Plain, Loud };
+struct Row { int n; float *cells; bool is_on : 1; };
+float &scale(const Row &row, float *out, double x, Mode mode, int &calls);
+}
+";
+const KERNEL: &str = "#include <cmath>
+#include \"row.h\"
+namespace dsp {
+float gain = 0;
+constexpr int twice(int x) { return 2 * x; }
+float &scale(const Row &row, float *out, double x, Mode mode, int &calls) {
+  for (int i = 0; i < row.n; i++) out[i] = row.cells[i] * float(std::erf(x) + std::tanh(x) + std::cbrt(x) + std::atan(x));
+  calls += twice(mode == Loud) + row.is_on;
+  gain += 1;
+  return gain;
+}
+}
+";
+const MAIN: &str = "#include <cstdio>
+#include <vector>
+#include \"row.h\"
+extern \"C\" int rounds(void);
+int main() {
+  std::vector<float> cells(4000, 1), out(4000);
+  int calls = 0;
+  for (int t = 0; t < rounds(); t++) dsp::scale({4000, cells.data(), true}, out.data(), 0.3 + t * 1e-4, dsp::Loud, calls);
+  std::printf(\"%.6f %d\\n\", out[7], calls);
+}
+";
+const MAKEFILE: &str = "CXXFLAGS = -O0 -ffp-contract=off -Wall -Werror -std=c++11
+app: main.o kernel.o rounds.o
+\t$(CXX) $^ -o $@
+";
+
+fn project() -> Sandbox {
+    let rounds = "int rounds(void) { int new = 1000; return new; }\n";
+    Sandbox::with(&[
+        ("row.h", HEADER),
+        ("kernel.cc", KERNEL),
+        ("main.cpp", MAIN),
+        ("rounds.c", rounds),
+        ("Makefile", MAKEFILE),
+    ])
+}
+
+#[test]
+fn speedup_and_the_launcher_go_through_cxx() {
+    let sandbox = project();
+    let ran = sandbox.run("speedup --build 'make -B' --run ./app --patch fast.patch").exits(0);
+    ran.prints(r"scale \(kernel.cc:6\): \d+% of the time, [0-9.]+x as fast").prints("typically with row.n=4000");
+    let code = "./app; objcopy -O binary -j .text app text; cksum < text";
+    let plain = sandbox.shell(&format!("make -sB; {code}")).exits(0).stdout;
+    let launched = sandbox.shell(&format!("CXX='optitrust cc c++' make -sB; {code}")).exits(0).stdout;
+    let patched = sandbox.shell(&format!("patch -s -p1 < fast.patch; make -sB; {code}")).exits(0).stdout;
+    assert!(launched == patched && launched != plain && launched.lines().next() == plain.lines().next(), "{launched}");
+}
+
+#[test]
+fn tests_reach_references_and_the_globals_of_a_namespace() {
+    let sandbox = project();
+    sandbox.run("verify kernel.cc kernel.cc --function scale --cc gcc").exits(0);
+    for (old, new, place) in [("+ row.is_on", "- row.is_on", "calls"), ("+= 1", "+= 2", "gain")] {
+        sandbox.write("wrong.cc", KERNEL.replace(old, new));
+        sandbox.run("verify kernel.cc wrong.cc --function scale --effort 0").exits(1).says(place);
+    }
+}
+
+#[test]
+fn a_driver_calls_the_function_by_its_mangled_name() {
+    let command = "bench kernel.cc kernel.cc --function scale --driver main.cpp --with rounds.c --seconds 0";
+    project().run(command).exits(0).prints(r"the 1000 call\(s\) of main.cpp");
+}
+
+#[test]
+fn the_compiler_is_cxx_and_two_languages_are_not_compared() {
+    let code = "int f(int x) { return x; }\n";
+    let sandbox = Sandbox::with(&[("a.cxx", code), ("b.c", code)]);
+    sandbox.run("verify a.cxx b.c").exits(2).says("not in the same language");
+    sandbox.run("check a.cxx -std=c++98").exits(1).says(r"before C\+\+11");
+    let ran = sandbox.command("check a.cxx").env("CXX", "no-such-compiler").output().unwrap();
+    crate::sandbox::Ran::from(ran).exits(2).says("no-such-compiler");
+}
