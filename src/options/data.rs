@@ -46,8 +46,25 @@ impl DataOptions {
     ) -> optitrust_ast::Result<Setup> {
         let function = function.map_or_else(|| Kernel::only_function(&input.unit), |name| Ok(name.into()))?;
         let kernel = Kernel::new(&input.unit, variants, &function)?;
-        let data = self.driver.clone().map_or_else(|| Data::Random(self.arguments.clone()), Data::Driver);
+        let data =
+            self.driver.clone().map_or_else(|| Data::Random(self.arguments_of(&input.unit, &function)), Data::Driver);
         Ok(Setup { kernel, build: input.build_of_variants(), data, timeout: self.timeout })
+    }
+
+    /// The `--arg`s, with each reference of C++ as the pointer that it is in terms: `n[0]` for `n`.
+    pub fn arguments_of(&self, unit: &Unit, function: &str) -> Vec<(String, String)> {
+        let definition = unit.global(function).and_then(|var| unit.definition(var));
+        let as_pointer = |place: &str| {
+            let (name, path) = place.split_at(place.find(['.', '-', '[', ' ']).unwrap_or(place.len()));
+            let reference = definition?.declared().iter().find(|param| param.name() == name && param.is_reference())?;
+            // Messages spell it so already.
+            let is_pointer = reference.ty().element()?.element().is_none() && path.starts_with(['-', '[']);
+            (!is_pointer).then(|| format!("{name}[0]{path}"))
+        };
+        self.arguments
+            .iter()
+            .map(|(place, value)| (as_pointer(place).unwrap_or(place.clone()), value.clone()))
+            .collect()
     }
 
     /// As [`Self::setup`], for running the input's own `main`.

@@ -52,7 +52,7 @@ fn project() -> Sandbox {
 fn speedup_and_the_launcher_go_through_cxx() {
     let sandbox = project();
     let ran = sandbox.run("speedup --build 'make -B' --run ./app --patch fast.patch").exits(0);
-    ran.prints(r"scale \(kernel.cc:6\): \d+% of the time, [0-9.]+x as fast").prints("typically with row.n=4000");
+    ran.prints(r"scale \(kernel.cc:6\): \d+% of the time, [0-9.]+x as fast").prints("row.n=4000");
     let code = "./app; objcopy -O binary -j .text app text; cksum < text";
     let plain = sandbox.shell(&format!("make -sB; {code}")).exits(0).stdout;
     let launched = sandbox.shell(&format!("CXX='optitrust cc c++' make -sB; {code}")).exits(0).stdout;
@@ -71,6 +71,16 @@ fn tests_reach_references_and_the_globals_of_a_namespace() {
 }
 
 #[test]
+fn an_argument_fixes_what_a_reference_refers_to() {
+    let code = "struct Shape { int n; };\nint f(const Shape &s, int &m) { return m += s.n == 41 && m == 9; }\n";
+    let sandbox = Sandbox::with(&[("a.cpp", code), ("b.cpp", &code.replace("m == 9", "0"))]);
+    for effort in ["0", "1"] {
+        sandbox.run(&format!("verify a.cpp b.cpp --effort {effort} --arg s.n=41 --arg m=9")).exits(1);
+        sandbox.run(&format!("verify a.cpp b.cpp --effort {effort} --arg s.n=41 --arg m=8")).exits(0);
+    }
+}
+
+#[test]
 fn a_driver_calls_the_function_by_its_mangled_name() {
     let command = "bench kernel.cc kernel.cc --function scale --driver main.cpp --with rounds.c --seconds 0";
     project().run(command).exits(0).prints(r"the 1000 call\(s\) of main.cpp");
@@ -81,6 +91,8 @@ fn the_compiler_is_cxx_and_two_languages_are_not_compared() {
     let code = "int f(int x) { return x; }\n";
     let sandbox = Sandbox::with(&[("a.cxx", code), ("b.c", code)]);
     sandbox.run("verify a.cxx b.c").exits(2).says("not in the same language");
+    sandbox.write("c.c", "#include <vector>\n");
+    sandbox.run("check c.c").exits(2).says(r"if this is C\+\+, name it `.cpp`");
     sandbox.run("check a.cxx -std=c++98").exits(1).says(r"before C\+\+11");
     let ran = sandbox.command("check a.cxx").env("CXX", "no-such-compiler").output().unwrap();
     crate::sandbox::Ran::from(ran).exits(2).says("no-such-compiler");

@@ -84,7 +84,7 @@ impl Args {
         let options = Options {
             budget: (BUDGET * self.effort * share) as i64,
             tolerance: self.checks().tolerance,
-            fixed: self.data.arguments.clone(),
+            fixed: self.data.arguments_of(reference, function),
             overlaps,
             ends_tightly: self.sanitize,
             ..Options::default()

@@ -76,6 +76,11 @@ impl Lowerer<'_> {
                 self.at_file_scope() || is_function || has_class(&node.specifiers, StorageClassSpecifier::Extern);
             is_plain &=
                 self.at_file_scope() || !is_linked && !changes_type(&attributes) && !attributes.contains(&"asm");
+            let is_in_namespace = !self.cpp.home.namespace.is_empty()
+                || self.file_scope().homes.get(&name).is_some_and(|home| !home.is_empty());
+            if is_linked && is_in_namespace && !self.at_file_scope() {
+                self.refuse(token, format!("it declares the global `{name}` in a block, beside namespaces"));
+            }
             let initialiser = declarator.node.initializer.as_ref();
             let is_inferred = matches!(ty.kind(), TypeKind::Other(name) if &**name == "__auto_type");
             let is_deduced = self.is_deduced(&ty) || ty.qualifiers.reference;

@@ -347,8 +347,13 @@ impl Lowerer<'_> {
                 self.check_redeclaration(&known, fresh.ty());
                 known
             }
-            _ if is_private || self.is_cpp() && (is_constant || is_another && fresh.span().is_some()) => {
+            _ if is_private || self.is_cpp() && (is_constant || is_another && self.host.is_some()) => {
                 self.linker.internals.insert(fresh.clone());
+                fresh
+            }
+            _ if self.is_cpp() && is_another => {
+                self.linker.homes.insert(name.clone(), self.cpp.home.namespace.clone());
+                self.linker.externals.insert(name, fresh.clone());
                 fresh
             }
             _ => {

@@ -121,7 +121,13 @@ pub fn located(complaint: &str, unsaved: Option<&Arc<SourceFile>>) -> Diagnostic
     let Some(span) = span_at(place, unsaved) else { return Diagnostic::unusable(complaint) };
     let diagnostic = Diagnostic::unusable(message).label(&span, "the C compiler reports an error here");
     if message.contains("No such file") || message.contains("file not found") {
-        return diagnostic.help("name the header's folder with -I");
+        let header = message.split([':', '\'']).find(|part| !part.is_empty()).unwrap_or_default();
+        let may_be_cpp = super::library::is_of_cpp(header) && !crate::is_cpp(&span.file.name);
+        return diagnostic.help(if may_be_cpp {
+            "if this is C++, name it `.cpp`"
+        } else {
+            "name the header's folder with -I"
+        });
     }
     diagnostic
 }

@@ -17,7 +17,7 @@ pub fn is_standard(name: &str) -> bool {
 }
 
 /// The headers of C++ have no extension, and no folder but these.
-fn is_of_cpp(name: &str) -> bool {
+pub fn is_of_cpp(name: &str) -> bool {
     let stem = ["experimental/", "ext/", "tr1/"].iter().find_map(|folder| name.strip_prefix(folder)).unwrap_or(name);
     stem.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
 }

@@ -119,7 +119,8 @@ fn add_fields(
     steering: &BTreeSet<String>,
     sizes: &mut BTreeMap<String, Size>,
 ) {
-    let (record, sign) = ty.element().filter(|_| ty.is_pointer()).map_or((ty, "."), |target| (target, "->"));
+    let arrow = if ty.qualifiers.reference { "." } else { "->" };
+    let (record, sign) = ty.element().filter(|_| ty.is_pointer()).map_or((ty, "."), |target| (target, arrow));
     let fields = record.as_record().filter(|_| !record.is_watched()).map_or(&[][..], |record| record.fields());
     for field in fields.iter().filter(|field| !field.name.is_empty() && !field.is_bit_field && !field.ty.is_watched()) {
         let own = format!("{name}{sign}{}", field.name);

@@ -37,7 +37,8 @@ impl Lowerer<'_> {
         let is_library = match self.resolve(at) {
             _ if is_in_std => true,
             Some(Binding::Var(var)) => var.storage() == Storage::Function && var.span().is_none(),
-            binding => binding.is_none(),
+            Some(_) => false,
+            None => !["min", "max"].contains(&name) || self.stream.cpp.library_names.contains(name),
         };
         let has_family = ["", "f", "l"].iter().all(|suffix| self.c_function(&format!("{name}{suffix}")).is_some());
         if !is_library || !(has_family || is_classification(name) || ["min", "max", "abs", "div"].contains(&name)) {

@@ -12,7 +12,7 @@ fn is_auto(ty: &Type) -> bool {
     matches!(ty.kind(), TypeKind::Other(name) if &**name == "__auto_type")
 }
 
-fn is_bit_field(place: &Term) -> bool {
+pub fn is_bit_field(place: &Term) -> bool {
     let Kind::Field(record, name) = place.kind() else { return false };
     record.ty().as_record().and_then(|record| record.field(name)).is_some_and(|field| field.is_bit_field)
 }

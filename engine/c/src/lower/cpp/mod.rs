@@ -208,7 +208,10 @@ impl Lowerer<'_> {
     /// The type of an expression itself. C makes an `int` of a `bool`, a character or the operands of `?:`.
     pub(super) fn own_type(&mut self, value: &Term, tokens: &Range<usize>) -> Type {
         let ty = value.ty();
-        let is_declared = value.is_place() || matches!(value.kind(), Kind::Get(_) | Kind::Cast(_));
+        let is_declared = match value.kind() {
+            Kind::Get(place) => !initialisers::is_bit_field(place),
+            kind => (value.is_place() || matches!(kind, Kind::Cast(_))) && !initialisers::is_bit_field(value),
+        };
         let may_be_array =
             matches!(value.kind(), Kind::Conditional(..) | Kind::Binary(optitrust_ast::BinOp::Comma, ..))
                 && value.children().iter().any(|part| part.ty().is_array());

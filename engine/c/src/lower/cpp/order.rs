@@ -88,7 +88,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// [`Self::check_order`] for an assignment. Steps too run a call on its right before its left.
+    /// [`Self::check_order`] for an assignment. No step parts a call on its right from a left that it may change.
     pub(in crate::lower) fn check_assignment(&mut self, operator: usize, place: &Term, value: &Term) {
         let changes_place = || {
             let mut changed = value.descendants().filter_map(changed_place).filter_map(Term::as_var);

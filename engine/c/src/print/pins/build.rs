@@ -86,7 +86,10 @@ impl Pins<'_> {
         if terms.iter().any(|term| computes_with_char(term)) || has_token(&is_high_character) {
             pins.push((format!("(char)255 == {}", if dialect.has_unsigned_char { 255 } else { -1 }), "sign of char"));
         }
-        if has_token(&is_enumeration_type) {
+        let names_enumeration = |stream: &Stream, at: usize| {
+            unit.globals.scope.enumerations.contains(&stream.tokens[at].text) && !stream.is(at.wrapping_sub(1), "enum")
+        };
+        if has_token(&is_enumeration_type) || has_token(&names_enumeration) {
             let size = if dialect.has_short_enums { 1 } else { 4 };
             let is_taken =
                 |name: &str| unit.is_name_taken(name) || unit.stream.tokens.iter().any(|token| token.is(name));
