@@ -2,6 +2,7 @@
 
 use crate::{advice, options::OutputOptions, report::Report, safety_net};
 use optitrust_ast::{Result, Var};
+use optitrust_kernel::Contracts;
 use optitrust_lower::Output;
 use optitrust_steps::{Session, StepKind, StepRecord};
 use optitrust_trace::{Speed, Trace};
@@ -37,15 +38,22 @@ pub fn deliver(
     saved
 }
 
-/// Lists the contracts that are taken on trust.
-pub fn report_admitted<'a>(functions: impl IntoIterator<Item = &'a Var>, report: &mut Report) {
-    let mut names = vec![];
+/// Lists the contracts of these functions that are taken on trust, and the facts.
+pub fn report_trust(contracts: &Contracts, functions: &[Var], report: &mut Report) {
+    let (mut names, mut facts) = (vec![], vec![]);
     for function in functions {
+        for span in contracts.assumed(function).into_iter().map(|fact| fact.span) {
+            report.note(format!("{span}: the fact `{}` is trusted: `{function}` assumes it", span.text()));
+            facts.push(json!({ "function": function.name(), "at": span.to_string(), "fact": span.text() }));
+        }
+    }
+    for function in functions.iter().filter(|function| contracts.is_admitted(function)) {
         let at = function.span().map(|span| format!("{span}: ")).unwrap_or_default();
         report.note(format!("{at}the contract of `{function}` is trusted: it is admitted, not checked"));
         names.push(function.name());
     }
     report.field("trusted_contracts", names);
+    report.field("trusted_facts", facts);
 }
 
 pub fn report_steps(session: &Session, report: &mut Report) {
@@ -61,7 +69,8 @@ pub fn report_steps(session: &Session, report: &mut Report) {
         trusted.push(json!({ "step": record.call.name, "at": place(record), "argument": argument }));
     }
     report.field("trusted", trusted);
-    report_admitted(&session.program().contracts().trusted(), report);
+    let contracts = session.program().contracts();
+    report_trust(contracts, &contracts.trusted(), report);
     if report.is_json() {
         let outermost = session.records().iter().flat_map(StepRecord::outermost_steps);
         let steps = outermost.flat_map(|record| match record.kind {

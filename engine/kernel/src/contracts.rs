@@ -2,9 +2,12 @@
 
 use optitrust_analysis::{
     Environment,
-    contracts::{self, Checked, Clauses, Contract, Resource, is_annotation, is_annotation_name, without_annotations},
+    contracts::{
+        self, Checked, Clause, Clauses, Contract, Fact, Inference, Resource, is_annotation, is_annotation_name,
+        is_ghost_function, without_annotations,
+    },
 };
-use optitrust_ast::{Diagnostic, Kind, Result, Term, Var};
+use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term, Var};
 use optitrust_c::Unit;
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -18,7 +21,7 @@ pub struct Contracts {
     plain: Term,
     read: Mutex<BTreeMap<Var, Result<Option<Arc<Contract>>>>>,
     checked: Mutex<BTreeMap<Var, Result<()>>>,
-    /// The admitted contracts that an analysis has been given.
+    /// The contracts that an analysis has been given, and that are admitted or assume facts.
     trusted: Mutex<BTreeSet<Var>>,
 }
 
@@ -51,18 +54,17 @@ impl Contracts {
         let definition = self.unit.definition(function)?;
         let names = |term: &Term| Vec::from_iter(term.declared().iter().map(|param| param.name().to_string()));
         let body = definition.child(0);
+        let is_clause = |statement: &Term| is_annotation(statement) && !contracts::is_ghost(statement);
         Some(match self.unit.prototype_contract(function) {
-            Some(stub) if names(stub) == names(definition) && !body.statements().iter().any(is_annotation) => {
-                definition
-                    .map_children(|_| body.with_statements([stub.child(0).statements(), body.statements()].concat()))
-            }
+            Some(stub) if names(stub) == names(definition) && !body.statements().iter().any(is_clause) => definition
+                .map_children(|_| body.with_statements([stub.child(0).statements(), body.statements()].concat())),
             _ => definition.clone(),
         })
     }
 
     /// The contract as it is written, checked or not.
     pub fn written(&self, function: &Var) -> Result<Option<Arc<Contract>>> {
-        if self.unit.global("__reads").is_none() || self.unit.is_library(function) {
+        if self.unit.global("__reads").is_none() || self.unit.is_library(function) || is_ghost_function(function) {
             return Ok(None);
         }
         cached(&self.read, function, || {
@@ -90,6 +92,27 @@ impl Contracts {
     }
 
     fn check_body(&self, definition: &Term) -> Result<()> {
+        self.as_checker(|environment| contracts::check(definition, environment))
+    }
+
+    /// Clauses that say what the function does to memory, and that pass the check beside the facts that it has.
+    pub fn infer(&self, function: &Var) -> Result<Vec<Clause>> {
+        self.inferring(function, |inference| inference.function())
+    }
+
+    /// Clauses for those of the function's loops that are wanted. They have yet to pass the check.
+    pub fn infer_loops(&self, function: &Var, wanted: &[NodeId]) -> Result<BTreeMap<NodeId, Vec<Clause>>> {
+        self.inferring(function, |inference| inference.loops(wanted))
+    }
+
+    fn inferring<T>(&self, function: &Var, infer: impl FnOnce(Inference) -> Result<T>) -> Result<T> {
+        let definition =
+            &self.annotated(function).ok_or_else(|| Diagnostic::refused("the tool cannot read its body"))?;
+        let parse = &|text: &str, visible: &[Var]| self.unit.parse_snippet(text, visible);
+        self.as_checker(|environment| infer(Inference { definition, environment, parse, show: &optitrust_c::show }))
+    }
+
+    fn as_checker<T>(&self, run: impl FnOnce(Environment) -> T) -> T {
         let global = |var: &Var| {
             self.unit.root.statements().iter().find(|item| matches!(item.kind(), Kind::Let(own, Some(_)) if own == var))
         };
@@ -109,7 +132,7 @@ impl Contracts {
             puns_types: self.unit.dialect().puns_types,
             has_float_modes: self.unit.float_control().is_some(),
         };
-        contracts::check(definition, environment)
+        run(environment)
     }
 
     /// The user vouches only for the calls in the source. `caller` is a function in which a step has made another.
@@ -139,7 +162,7 @@ impl Contracts {
         };
         let named = self.unit.root.statements().iter().find(holds_reason).map_or(vec![], Term::named);
         let has = |test: &dyn Fn(&str) -> bool| named.iter().any(|var| test(var.name()));
-        match has(&is_annotation_name) && !has(&|name| name == "__admitted") {
+        match !is_ghost_function(function) && has(&is_annotation_name) && !has(&|name| name == "__admitted") {
             true => Err(Diagnostic::clone(reason).context("cannot check its contract")),
             false => Ok(()),
         }
@@ -165,6 +188,20 @@ impl Contracts {
         matches!(self.written(function), Ok(Some(contract)) if contract.clauses.is_admitted)
     }
 
+    /// What the `assume` ghosts of the function's body give the checker.
+    pub fn assumed(&self, function: &Var) -> Vec<Fact> {
+        let contract = self.written(function).ok().flatten().filter(|contract| !contract.clauses.is_admitted);
+        let mut facts =
+            Vec::from_iter(contract.iter().flat_map(|contract| contract.assumed.values().flatten()).cloned());
+        facts.sort_by_key(|fact| fact.span.start);
+        facts
+    }
+
+    /// Whether the function's own contract is admitted, or proved from facts that are assumed.
+    pub fn needs_trust(&self, function: &Var) -> bool {
+        self.is_admitted(function) || !self.assumed(function).is_empty()
+    }
+
     /// Refuses a function whose contract fails, or rests on one that does.
     pub fn require_valid(&self, function: &Var) -> Result<()> {
         let check = |function: &Var| self.written(function)?.map_or(Ok(()), |_| self.check(function));
@@ -183,13 +220,19 @@ impl Contracts {
         let contract = self.written(function).ok()??;
         self.require_valid(function).ok()?;
         let involved = self.callees(function).into_iter().chain([function.clone()]);
-        let admitted = Vec::from_iter(involved.filter(|function| self.is_admitted(function)));
-        lock(&self.trusted).extend(admitted);
+        let says_nothing = |other: &Var| other == function && contract.clauses.is_empty();
+        let unproved = Vec::from_iter(involved.filter(|other| self.needs_trust(other) && !says_nothing(other)));
+        lock(&self.trusted).extend(unproved);
         Some(contract)
     }
 
-    /// What `--no-trust` says of an admitted contract.
-    pub fn untrusted(function: &Var) -> Diagnostic {
+    /// What `--no-trust` says of a contract that needs trust.
+    pub fn untrusted(&self, function: &Var) -> Diagnostic {
+        if let Some(fact) = self.assumed(function).first() {
+            return Diagnostic::refused(format!("`--no-trust` forbids the fact that `{function}` assumes"))
+                .label(&fact.span, "this is not proved")
+                .help("test it with `if`, or state it with `__requires`");
+        }
         let refusal = Diagnostic::refused(format!("`--no-trust` forbids the admitted contract of `{function}`"));
         function
             .span()
@@ -198,7 +241,7 @@ impl Contracts {
             .help("give the function a body without `__admitted()`")
     }
 
-    /// The functions whose admitted contracts the steps so far may rest on.
+    /// The functions whose admitted contracts or assumed facts the steps so far may rest on.
     pub fn trusted(&self) -> Vec<Var> {
         lock(&self.trusted).iter().cloned().collect()
     }

@@ -1,8 +1,9 @@
 //! Puts the clauses back, so that the output checks as the input does.
 
-use optitrust_analysis::contracts::{is_annotation, is_ghost, with_renamed_clauses};
-use optitrust_ast::{Kind, Result, Severity, SourceFile, Span, Term};
-use optitrust_c::Prelude;
+use crate::loop_contracts::with_inferred;
+use optitrust_analysis::contracts::{assumed_text, is_annotation, is_ghost, with_renamed_clauses};
+use optitrust_ast::{Kind, Result, Severity, SourceFile, Span, Term, Var, has_word};
+use optitrust_c::{Prelude, Unit};
 use optitrust_kernel::{Contracts, Program, site::is_unchanged};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -57,17 +58,28 @@ pub fn print(program: &Program, root: &Term, prelude: &Prelude) -> Result<Output
             });
         let code = program.unit().print(&restored, prelude)?;
         rewritten.retain(|(number, _)| kept[*number] != Kept::Nothing);
-        let mut failures = vec![];
-        if !rewritten.is_empty() {
-            let output = Arc::new(program.unit().reload(&code, &[])?);
-            let contracts = Contracts::new(output.clone());
-            failures.extend(rewritten.into_iter().filter_map(|(number, function)| {
-                let failure = contracts.check(output.global(function.name())?).err()?;
-                Some((number, function, failure))
-            }));
-        }
-        if failures.is_empty() {
+        if rewritten.is_empty() {
             return Ok(Output { code, notes: notes.into_values().collect() });
+        }
+        let mut printed = Printed::read(program, restored, code)?;
+        let failure =
+            |(number, function): &(usize, Var)| Some((*number, function.clone(), printed.check(function).err()?));
+        let failures = Vec::from_iter(rewritten.iter().filter_map(failure));
+        if failures.is_empty() {
+            for (number, function) in rewritten.iter().filter(|(number, _)| kept[*number] < Kept::Admitted) {
+                match printed.with_loop_clauses(program, prelude, annotated[*number].0, function) {
+                    Ok(None) => {}
+                    Ok(Some(richer)) => {
+                        printed = richer;
+                        notes.remove(number);
+                    }
+                    Err(failure) => {
+                        notes
+                            .insert(*number, note(function, "has no clauses in its rewritten loops", &failure.message));
+                    }
+                }
+            }
+            return Ok(Output { code: printed.code, notes: notes.into_values().collect() });
         }
         for (number, function, failure) in failures {
             let old = annotated[number].0;
@@ -87,15 +99,63 @@ pub fn print(program: &Program, root: &Term, prelude: &Prelude) -> Result<Output
                 Kept::Nothing => "has no contract, since a step changed what the clauses name",
                 _ => "has no clauses in its loops",
             };
-            let at = function.span().map(|span| format!("{span}: ")).unwrap_or_default();
-            notes.insert(number, format!("{at}in the output, `{function}` {change} ({})", failure.message));
+            notes.insert(number, note(&function, change, &failure.message));
         }
+    }
+}
+
+fn note(function: &Var, change: &str, reason: &str) -> String {
+    let at = function.span().map(|span| format!("{span}: ")).unwrap_or_default();
+    format!("{at}in the output, `{function}` {change} ({reason})")
+}
+
+/// A file with its clauses, and its text as the checker reads it back.
+struct Printed {
+    root: Term,
+    code: Vec<u8>,
+    unit: Arc<Unit>,
+    contracts: Contracts,
+}
+
+impl Printed {
+    fn read(program: &Program, root: Term, code: Vec<u8>) -> Result<Self> {
+        let unit = Arc::new(program.unit().reload(&code, &[])?);
+        Ok(Self { root, code, contracts: Contracts::new(unit.clone()), unit })
+    }
+
+    fn check(&self, function: &Var) -> Result<()> {
+        self.unit.global(function.name()).map_or(Ok(()), |function| self.contracts.check(function))
+    }
+
+    /// The file with inferred clauses in the loops of `function`, which was `source`; `None` if they lost none.
+    fn with_loop_clauses(
+        &self,
+        program: &Program,
+        prelude: &Prelude,
+        source: &Term,
+        function: &Var,
+    ) -> Result<Option<Self>> {
+        // A file that can do without the header defines only the clauses that it uses.
+        if has_word(&String::from_utf8_lossy(&program.unit().source.bytes), "__has_include") {
+            return Ok(None);
+        }
+        let new = self.root.statements().iter().find(|item| item.id() == source.id());
+        let read = self.unit.global(function.name()).and_then(|function| self.unit.definition(function));
+        let richer = new.zip(read).and_then(|(new, read)| with_inferred(source, new, read, &self.contracts));
+        let Some(richer) = richer else { return Ok(None) };
+        let root = self.root.map_children(|item| if item.id() == source.id() { richer.clone() } else { item.clone() });
+        let code = program.unit().print(&root, prelude)?;
+        let printed = Self::read(program, root, code)?;
+        printed.check(function).map(|()| Some(printed))
     }
 }
 
 /// `new` with the clauses of `source`, which is `plain` without them.
 fn with_clauses(program: &Program, source: &Term, plain: &Term, new: &Term, kept: Kept) -> Term {
     let own = source.child(0).statements().iter().filter(|statement| is_annotation(statement) && !is_ghost(statement));
+    // What is assumed before any code runs is of the parameters, and so holds of the new code too.
+    let leading = source.child(0).statements().iter().take_while(|statement| is_annotation(statement));
+    let own = own.chain(leading.filter(|ghost| assumed_text(ghost).is_some() && source.declared() == new.declared()));
     let mut statements: Vec<Term> = own
         .filter(|_| kept != Kept::Nothing)
         .map(|clause| with_renamed_clauses(clause, source.declared(), new.declared()))

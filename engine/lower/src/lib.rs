@@ -10,6 +10,7 @@ mod fallback;
 mod guard;
 mod helpers;
 mod lanes;
+mod loop_contracts;
 mod masked;
 mod math;
 mod neighbours;

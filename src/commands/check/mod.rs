@@ -7,6 +7,7 @@ use crate::{
     options::{CompilerOptions, StepOptions},
     report::Report,
 };
+use optitrust_analysis::contracts::{Clause, is_ghost_function};
 use optitrust_ast::{Diagnostic, Result, Storage, Term, Var};
 use optitrust_c::Unit;
 use optitrust_kernel::Contracts;
@@ -24,6 +25,9 @@ pub struct Args {
     /// Print each loop's resources and dependences, and whether it can be parallel
     #[arg(long)]
     explain: bool,
+    /// Print a contract for each function, which passes the check and can be pasted into its body
+    #[arg(long)]
+    infer: bool,
     #[command(flatten)]
     steps: StepOptions,
     #[command(flatten)]
@@ -42,12 +46,19 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
         let (status, words) = match (&verdict, contracts.written(function)) {
             (Err(_), _) => ("refused", "refused"),
             _ if contracts.is_admitted(function) => ("trusted", "trusted: its contract is admitted, not checked"),
+            _ if contracts.needs_trust(function) => ("checked", "its contract holds, given the facts that it assumes"),
             (_, Ok(Some(_))) => ("checked", "its contract holds"),
             _ if unit.definition(function).is_none() => ("skipped", "not checked: it is beyond the tool"),
             _ => ("unannotated", "no contract; no certain fault"),
         };
         report.print(format!("{function}: {words}\n"));
         let mut entry = json!({ "name": function.name(), "status": status });
+        for (span, reason) in contracts.written(function).iter().flatten().flat_map(|contract| &contract.unread) {
+            report.note(format!("{span}: this `assume` is ignored: {reason}"));
+        }
+        if args.infer && unit.definition(function).is_some() {
+            infer(contracts, function, &mut entry, report);
+        }
         if let Some(term) = program.function_named(function.name()).filter(|_| args.explain && verdict.is_ok()) {
             entry["loops"] = explain::explain(&session, term, report)?.into();
         }
@@ -58,10 +69,10 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
         reported.push(entry);
     }
     report.field("functions", reported);
-    let trusted = Vec::from_iter(functions.iter().filter(|function| contracts.is_admitted(function)));
-    crate::conclude::report_admitted(trusted.iter().copied(), report);
-    if let Some(function) = trusted.first().filter(|_| !session.allows_trust()) {
-        failures.push(Contracts::untrusted(function));
+    crate::conclude::report_trust(contracts, &functions, report);
+    if let Some(function) = functions.iter().find(|function| !session.allows_trust() && contracts.needs_trust(function))
+    {
+        failures.push(contracts.untrusted(function));
     }
     // The last is the command's own error, so that all appear in the order of the file.
     let last = failures.pop();
@@ -71,10 +82,30 @@ pub fn run(args: Args, report: &mut Report) -> Result<()> {
     last.map_or(Ok(()), |last| Err(Diagnostic { severity: worst.unwrap_or(last.severity), ..last }))
 }
 
+/// Prints the clauses that the function could have, or why there are none.
+fn infer(contracts: &Contracts, function: &Var, entry: &mut serde_json::Value, report: &mut Report) {
+    match contracts.infer(function) {
+        Ok(clauses) => {
+            let lines = Vec::from_iter(clauses.iter().map(ToString::to_string));
+            report.print(String::from_iter(lines.iter().map(|line| format!("  {line}\n"))));
+            entry["inferred"] = lines.into();
+        }
+        Err(failure) => {
+            let labels = failure.labels.iter().filter(|label| label.span.file.name != Clause::FILE);
+            let places = labels.map(|label| format!("    line {}: {}\n", label.span.line(), label.text));
+            let details =
+                String::from_iter(places.chain(failure.help.iter().map(|advice| format!("    help: {advice}\n"))));
+            report.print(format!("  no contract is inferred: {}\n{details}", failure.message));
+            entry["why_not_inferred"] = crate::render::json(&failure);
+        }
+    }
+}
+
 /// The named function or all those of the file, and then the others with contracts that they call.
 fn chosen(unit: &Unit, contracts: &Contracts, name: Option<&str>) -> Result<Vec<Var>> {
     let is_known = |var: &Var| {
         var.storage() == Storage::Function
+            && !is_ghost_function(var)
             && (unit.definition(var).is_some()
                 || unit.why_opaque(var.name()).is_some()
                 || unit.prototype_contract(var).is_some())

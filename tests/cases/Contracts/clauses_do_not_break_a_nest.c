@@ -1,7 +1,8 @@
 // sketch: function kernel
 // sketch: for j { for i { ... } }
 // shows: __modifies\("a ~> Matrix2\(m, n\)"\)
-// lacks: __xmodifies|__admitted
+// shows: for \(int j = 0; j < n; j\+\+\) \{\s*for \(int i
+// lacks: __admitted
 #include <optitrust.h>
 
 void kernel(int m, int n, float *a) {

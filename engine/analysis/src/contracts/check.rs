@@ -119,7 +119,7 @@ pub(super) fn instances<'a>(claims: impl IntoIterator<Item = &'a Claim>, shared:
 }
 
 impl<'a> Checker<'a> {
-    fn new(function: &'a Term, contract: Option<&'a Contract>, region: &'a Region) -> Option<Self> {
+    pub(super) fn new(function: &'a Term, contract: Option<&'a Contract>, region: &'a Region) -> Option<Self> {
         let (name, journal) = (&function.as_function()?.var, region.journal.as_ref()?);
         let mut touches = BTreeMap::<Base, Vec<usize>>::new();
         for (position, entry) in journal.entries.iter().enumerate() {
@@ -325,6 +325,7 @@ impl<'a> Checker<'a> {
                 self.contract.is_some_and(|contract| !contract.clauses.is_empty()) || entry.term.as_loop().is_some()
             }
             Goal::Ensures(_) => true,
+            Goal::Assumed(_) => false,
         };
         let is_certain = || entry.is_reached() && always_fails(&entry.context, &!condition.clone());
         let Some(fault) = Fault::find(needs_proof, || holds(&entry.context, condition), is_certain) else {
@@ -359,6 +360,10 @@ impl<'a> Checker<'a> {
                 broken("__requires", fact, format!("`{callee}`"), "in this call")
             }
             (Goal::Requires(fact), _) => broken("__requires", fact, "a loop".into(), "in this loop"),
+            (Goal::Assumed(fact), _) => {
+                Diagnostic::refused(format!("`{function}` assumes `{}`, which is false", fact.text()))
+                    .label(fact, "each call that gets here breaks this")
+            }
             (Goal::Ensures(fact), _) => broken("__ensures", fact, "its contract".into(), "on this return"),
         })
     }

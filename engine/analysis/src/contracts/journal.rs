@@ -68,6 +68,8 @@ pub(crate) enum Goal {
     StartOfBlock,
     Requires(Span),
     Ensures(Span),
+    /// It needs no proof, but must not surely fail.
+    Assumed(Span),
 }
 
 #[derive(Clone, Debug)]

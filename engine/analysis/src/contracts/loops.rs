@@ -62,7 +62,9 @@ impl Checker<'_> {
                     continue;
                 }
                 let order = if is_itself { !distance(level, depth - 1).equals(0) } else { Condition::TRUE };
-                if is_apart(&first.cells, &Other { order, ..Other::new(second.cells.clone(), depth - 1) }) {
+                // How the shared cells are divided may change from one iteration to the next.
+                let shared = depth - usize::from(!(first.resource.is_shared && second.resource.is_shared));
+                if is_apart(&first.cells, &Other { order, ..Other::new(second.cells.clone(), shared) }) {
                     continue;
                 }
                 let memory = self.name_of(entry, &first.cells.root);

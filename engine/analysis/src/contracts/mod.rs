@@ -8,6 +8,7 @@ mod cells;
 mod check;
 mod history;
 mod inclusion;
+mod infer;
 pub(crate) mod journal;
 mod lifetimes;
 mod loops;
@@ -15,16 +16,20 @@ mod products;
 mod read;
 mod syntax;
 
-pub use annotations::{is_annotation, is_annotation_name, is_ghost, with_renamed_clauses, without_annotations};
+pub use annotations::{
+    assumed_text, is_annotation, is_annotation_name, is_ghost, is_ghost_function, with_renamed_clauses,
+    without_annotations,
+};
 pub(crate) use cells::{Cells, Owner};
 pub use check::check;
 pub(crate) use inclusion::is_among;
+pub use infer::{Clause, Inference};
 pub(crate) use products::as_polynomial;
 pub use read::ParseExpression;
 pub use syntax::{Formula, MAX_NESTING, SyntaxError, parse_facts, parse_formulas};
 
 use optitrust_ast::{NodeId, Span, Term, Type, Var};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// The small C functions that the last pass writes. The checker knows what each one does.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -137,4 +142,8 @@ pub struct Contract {
     pub result: Var,
     pub clauses: Clauses,
     pub loops: HashMap<NodeId, Clauses>,
+    /// The facts of each `assume` ghost, which the checker takes on trust from there on.
+    pub assumed: BTreeMap<NodeId, Vec<Fact>>,
+    /// The `assume` ghosts that say something other than C tests, each with the reason.
+    pub unread: Vec<(Span, String)>,
 }

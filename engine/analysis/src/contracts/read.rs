@@ -2,10 +2,10 @@
 
 use super::{
     Clauses, Contract, Fact, Group, Resource, Right,
-    annotations::{GHOST, as_annotation},
+    annotations::{GHOST, as_annotation, assumed_text},
     syntax::{Formula, Piece, SyntaxError, parse_facts, parse_formulas},
 };
-use optitrust_ast::{BinOp, Diagnostic, Kind, Opaque, Result, Span, Term, Type, TypeKind, Var};
+use optitrust_ast::{BinOp, Diagnostic, Kind, NodeId, Opaque, Result, Span, Term, Type, TypeKind, Var};
 use std::collections::{BTreeMap, HashMap};
 
 /// Reads C, with the file's macros, in the scope of the globals and of some variables.
@@ -14,16 +14,25 @@ pub type ParseExpression<'a> = &'a dyn Fn(&str, &[Var]) -> Result<Term>;
 impl Contract {
     /// The clauses in a `Function` term; `None` if it has none.
     pub fn read(function: &Term, parse: ParseExpression) -> Result<Option<Self>> {
-        let is_clause = |term: &Term| as_annotation(term).is_some_and(|(name, _)| name != GHOST);
+        let is_clause =
+            |term: &Term| as_annotation(term).is_some_and(|(name, _)| name != GHOST) || assumed_text(term).is_some();
         let Some(header) = function.as_function().filter(|_| function.descendants().any(is_clause)) else {
             return Ok(None);
         };
         let TypeKind::Function(signature) = header.var.ty().kind() else { return Ok(None) };
         let result = Var::local("_Res", signature.result.unqualified());
-        let mut reader =
-            Reader { parse, visible: header.params.clone(), result, shapes: BTreeMap::new(), loops: HashMap::new() };
+        let mut reader = Reader {
+            parse,
+            visible: header.params.clone(),
+            result,
+            shapes: BTreeMap::new(),
+            loops: HashMap::new(),
+            assumed: BTreeMap::new(),
+            unread: vec![],
+        };
         let clauses = reader.body(&header.body, false)?;
-        Ok(Some(Self { params: header.params.clone(), result: reader.result, clauses, loops: reader.loops }))
+        let Reader { result, loops, assumed, unread, .. } = reader;
+        Ok(Some(Self { params: header.params.clone(), result, clauses, loops, assumed, unread }))
     }
 }
 
@@ -33,7 +42,9 @@ struct Reader<'a> {
     result: Var,
     /// The lengths that earlier clauses gave to flat matrices, with which `C[i][j]` may name one of their cells.
     shapes: BTreeMap<Var, Vec<Term>>,
-    loops: HashMap<optitrust_ast::NodeId, Clauses>,
+    loops: HashMap<NodeId, Clauses>,
+    assumed: BTreeMap<NodeId, Vec<Fact>>,
+    unread: Vec<(Span, String)>,
 }
 
 /// A clause's string, and where the source spells it.
@@ -83,13 +94,20 @@ struct Manner {
     groups: Vec<Group>,
 }
 
+impl Manner {
+    fn resource(self, pointer: Term, lengths: Vec<Term>, span: Span) -> Resource {
+        let Self { right, is_shared, is_uninitialised, groups } = self;
+        Resource { right, is_shared, is_uninitialised, groups, pointer, lengths, span }
+    }
+}
+
 impl Reader<'_> {
     /// Reads the body of a function or loop. Only declarations may stand before its clauses.
     fn body(&mut self, block: &Term, is_loop: bool) -> Result<Clauses> {
         let (mut clauses, scope, mut is_at_top) = (Clauses::default(), self.visible.len(), true);
         for statement in block.statements() {
             match as_annotation(statement) {
-                Some((GHOST, _)) => {}
+                Some((GHOST, _)) => self.ghost(statement),
                 Some((name, arguments)) if is_at_top => {
                     // A clause speaks of the entry, where the body's own variables do not exist.
                     let locals = self.visible.split_off(scope);
@@ -109,11 +127,26 @@ impl Reader<'_> {
         Ok(clauses)
     }
 
+    /// To assume less is always safe, so a fact that cannot be read is no error.
+    fn ghost(&mut self, ghost: &Term) {
+        let Some((string, span)) = assumed_text(ghost).zip(ghost.nearest_span()) else { return };
+        let text = Text { string: &string, span: span.clone() };
+        match self.facts(&text) {
+            Ok(facts) if facts.is_empty() => self.unread.push((text.span, "it has no string".into())),
+            Ok(facts) => drop(self.assumed.insert(ghost.id(), facts)),
+            Err(error) => self.unread.push((text.span, error.message)),
+        }
+    }
+
     fn code(&mut self, term: &Term) -> Result<()> {
         let scope = self.visible.len();
         self.visible.extend_from_slice(term.declared());
         let body = match term.kind() {
             Kind::Let(..) | Kind::Opaque(_) => return Ok(()),
+            Kind::Call(..) if super::is_ghost(term) => {
+                self.ghost(term);
+                return Ok(());
+            }
             Kind::For(header) => Some(&header.body),
             Kind::Repeat(repeat) => {
                 self.visible.extend(repeat.init.statements().iter().flat_map(Term::declared).cloned());
@@ -146,7 +179,7 @@ impl Reader<'_> {
         clauses: &mut Clauses,
     ) -> Result<()> {
         let word = &name[2..];
-        let is_for_loops = word.starts_with(['x', 's']);
+        let is_for_loops = word.starts_with(['x', 's', 'o']);
         let is_for_functions = matches!(word, "ensures" | "admitted" | "pure");
         if if is_loop { is_for_functions } else { is_for_loops } {
             let place = if is_loop { "function" } else { "loop" };
@@ -164,10 +197,7 @@ impl Reader<'_> {
         let scope = self.visible.len();
         self.visible.extend(has_result.then(|| self.result.clone()));
         if matches!(word, "requires" | "ensures") {
-            for piece in parse_facts(text.string).map_err(|error| text.syntax_error(error))? {
-                let fact = self.fact(&text, &piece)?;
-                (if word == "requires" { &mut clauses.requires } else { &mut clauses.ensures }).push(fact);
-            }
+            (if word == "requires" { &mut clauses.requires } else { &mut clauses.ensures }).extend(self.facts(&text)?);
         } else {
             let rights = [
                 ("reads", Right::Reads),
@@ -182,6 +212,11 @@ impl Reader<'_> {
         }
         self.visible.truncate(scope);
         Ok(())
+    }
+
+    fn facts(&self, text: &Text) -> Result<Vec<Fact>> {
+        let pieces = parse_facts(text.string).map_err(|error| text.syntax_error(error))?;
+        pieces.iter().map(|piece| self.fact(text, piece)).collect()
     }
 
     fn fact(&self, text: &Text, piece: &Piece) -> Result<Fact> {
@@ -248,9 +283,14 @@ impl Reader<'_> {
     ) -> Result<Resource> {
         let name = &text.string[predicate.clone()];
         let shape = name.strip_prefix("Uninit").unwrap_or(name);
+        let manner = Manner { is_uninitialised: manner.is_uninitialised || shape != name, ..manner };
+        if shape == "MatrixTile" {
+            return self.tile(text, pointer, lengths, span, manner);
+        }
         // Any other name is an abstract resource, which stands for the cell at its pointer.
         let rank = match shape.strip_prefix("Matrix") {
             Some(rank @ ("1" | "2" | "3" | "4")) => rank.parse().unwrap_or_default(),
+            Some("") if (1..=4).contains(&lengths.len()) => lengths.len(),
             _ if shape.to_lowercase().starts_with("matrix") || shape == "cell" => {
                 return Err(text
                     .error(predicate, format!("there is no shape `{name}`"))
@@ -274,32 +314,58 @@ impl Reader<'_> {
         } else if let Some(var) = address.as_read().filter(|_| manner.groups.is_empty()) {
             self.shapes.entry(var.clone()).or_insert(lengths.clone());
         }
-        let Manner { right, is_shared, is_uninitialised, groups } = manner;
-        Ok(Resource {
-            right,
-            is_shared,
-            is_uninitialised: is_uninitialised || shape != name,
-            groups,
-            pointer: address,
-            lengths,
-            span,
-        })
+        Ok(manner.resource(address, lengths, span))
+    }
+
+    /// `C ~> MatrixTile((bi, 32), (0, n))`: the number and the size of the tile along each dimension of a known matrix.
+    fn tile(&self, text: &Text, pointer: &Piece, pairs: &[Piece], span: Span, mut manner: Manner) -> Result<Resource> {
+        let mut subscripts = vec![];
+        for pair in pairs {
+            let inside = text.string[pair.clone()].strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+            let parts = inside.and_then(|inside| parse_facts(inside).ok()).unwrap_or_default();
+            let [number, size] = &parts[..] else {
+                return Err(text.error(pair, "expected the number and the size of a tile, as in `(bi, 32)`"));
+            };
+            let read = |part: &Piece| self.integer(text, &(pair.start + 1 + part.start..pair.start + 1 + part.end));
+            let (number, size, index) = (read(number)?, read(size)?, Var::local("cell", Type::long()));
+            let start = Term::binary(BinOp::Mul, number, size.duplicate());
+            subscripts.push(Term::read(&index));
+            manner.groups.push(Group {
+                index,
+                stop: Term::binary(BinOp::Add, start.duplicate(), size),
+                start,
+                step: 1,
+            });
+        }
+        let cell = self.cell_of(self.expression(text, pointer)?, &subscripts).ok_or_else(|| {
+            text.error(pointer, format!("no earlier clause makes this a matrix of {} dimensions", pairs.len()))
+        })?;
+        Ok(manner.resource(cell, vec![], span))
     }
 
     /// `&C[i][j]`, as the papers write it for a flat `C ~> Matrix2(m, n)`.
     fn flat_cell(&self, text: &Text, piece: &Piece) -> Option<Term> {
         let (name, subscripts) = text.string[piece.clone()].strip_prefix('&')?.strip_suffix(']')?.split_once('[')?;
         let matrix = (self.parse)(name, &self.visible).ok()?;
-        let lengths = self.shapes.get(matrix.as_read()?)?;
         let subscript = |text: &str| {
             (self.parse)(text, &self.visible).ok().filter(|term| term.ty().as_int().is_some() && is_inert(term))
         };
         let subscripts: Vec<Term> = subscripts.split("][").map(subscript).collect::<Option<_>>()?;
+        self.cell_of(matrix, &subscripts)
+    }
+
+    /// The address of a cell in a matrix whose lengths an earlier clause has given.
+    fn cell_of(&self, matrix: Term, subscripts: &[Term]) -> Option<Term> {
+        let lengths = self.shapes.get(matrix.as_read()?).filter(|lengths| lengths.len() == subscripts.len())?;
+        if matrix.ty().element()?.is_array() {
+            let cell = subscripts.iter().cloned().fold(matrix, Term::index);
+            return (!cell.ty().is_array() && !cell.ty().is_void()).then(|| cell.address());
+        }
         let rows = subscripts.iter().zip(lengths).skip(1);
         let offset = rows.fold(subscripts[0].clone(), |offset, (subscript, length)| {
             Term::binary(BinOp::Add, Term::binary(BinOp::Mul, offset, length.duplicate()), subscript.clone())
         });
-        (subscripts.len() == lengths.len()).then(|| matrix.index(offset).address())
+        Some(matrix.index(offset).address())
     }
 
     fn integer(&self, text: &Text, piece: &Piece) -> Result<Term> {

@@ -114,9 +114,20 @@ fn name(input: &mut Input, what: &str) -> Parsed<Piece> {
     opt(word).parse_next(input)?.map(|(_, piece)| piece).ok_or_else(|| expected(input, what))
 }
 
-/// The papers may name a formula, as in `positive: n > 0`.
+/// The papers may name a formula, as in `positive: n > 0` or `P := n > 0`.
 fn label(input: &mut Input) -> Parsed<()> {
-    opt(terminated(word, symbol(":"))).void().parse_next(input)
+    opt(terminated(word, alt((symbol(":="), symbol(":"))))).void().parse_next(input)
+}
+
+/// What follows `_RO`. The papers name the fraction that is held, as in `_RO(f, H)`; any will do for reading.
+fn read_only(input: &mut Input, depth: usize) -> Parsed<Formula> {
+    require(input, "(")?;
+    let mut after_fraction = *input;
+    if expression(&mut after_fraction, true).is_ok() && accept(&mut after_fraction, ",")? {
+        *input = after_fraction;
+    }
+    let inner = formulas(input, depth + 1)?;
+    require(input, ")").map(|()| Formula::ReadOnly(inner))
 }
 
 fn list<T>(input: &mut Input, mut item: impl FnMut(&mut Input) -> Parsed<T>) -> Parsed<Vec<T>> {
@@ -152,14 +163,14 @@ fn formula(input: &mut Input, depth: usize) -> Parsed<Vec<Formula>> {
         return Ok(vec![match keyword {
             "for" => each(input, depth)?,
             "Group" => group(input, depth)?,
-            "_RO" => Formula::ReadOnly(bracketed(input, depth)?),
+            "_RO" => read_only(input, depth)?,
             _ => Formula::Uninitialised(bracketed(input, depth)?),
         }]);
     }
     multispace0.parse_next(input)?;
     let start = input.checkpoint();
     let pointer = expression(input, true)?;
-    if opt(alt((symbol("~>"), symbol("~")))).parse_next(input)?.is_none() {
+    if opt(alt((symbol("~>"), symbol("=>"), symbol("~")))).parse_next(input)?.is_none() {
         let failure = expected(input, "`~>`, as in `p ~> Cell` or `a ~> Matrix1(n)`");
         input.reset(&start);
         return if input.starts_with('(') { bracketed(input, depth) } else { Err(failure) };
@@ -224,6 +235,7 @@ fn expression(input: &mut Input, may_meet_arrow: bool) -> Parsed<Piece> {
         let ends = match character {
             ',' | ';' | ')' | ']' => true,
             '~' => rest.starts_with("~>") || before.trim_end().ends_with(|last| is_word(last) || ")]".contains(last)),
+            '=' => rest.starts_with("=>"),
             '.' => rest.starts_with(".."),
             '-' => may_meet_arrow && rest.strip_prefix("->").is_some_and(|after| !selects_field(before, after)),
             _ => false,
@@ -285,6 +297,10 @@ mod tests {
         assert_eq!(outline("for j in 0..v->n -> &v->a[j] ~> Cell"), "j=0|v->n<&v->a[j]:Cell[]>");
         assert_eq!(outline("for i in 0..m->for j in i..n->&a[i][j] ~ Cell"), "i=0|m<j=i|n<&a[i][j]:Cell[]>>");
         assert_eq!(outline("Group(range(0, n, 1), fun j -> _RO(p ~> Cell))"), "j=0|n<ro<p:Cell[]>>");
+        assert_eq!(
+            outline("_RO(f / 2, a => Matrix(m, n)); _RO(p ~ Cell, q ~ Cell)"),
+            "ro<a:Matrix[m, n]> * ro<p:Cell[] * q:Cell[]>"
+        );
         assert_eq!(outline("_Uninit((a + 1) ~> Cell, (b ~> Bag))"), "uninit<(a + 1):Cell[] * b:Bag[]>");
     }
 

@@ -1,7 +1,7 @@
 //! Calls: followed into a definition, known from the C library, or else able to do anything.
 
 use super::{Frame, Value, Walker};
-use crate::{Base, Condition, Location, Mode, contracts::is_annotation, scan::ALLOCATORS};
+use crate::{Base, Condition, Location, Mode, Poly, contracts::is_annotation, scan::ALLOCATORS};
 use optitrust_ast::{BinOp, Function, IntType, Kind, Storage, Term, Type, Var};
 
 /// How deep calls are followed. A deeper or recursive one is unknown.
@@ -33,6 +33,7 @@ pub fn is_pure_function(name: &str) -> bool {
 impl Walker<'_> {
     pub(super) fn call(&mut self, term: &Term, callee: &Term, arguments: &[Term]) -> Value {
         if is_annotation(term) {
+            self.note_assumed(term);
             return self.unknown(term.ty());
         }
         self.value(callee);
@@ -107,8 +108,10 @@ impl Walker<'_> {
             name if self.is_checking() => return self.call_library(term, name, arguments, values),
             name if ALLOCATORS.contains(&name) => {}
             "free" => self.touch(term, values, arguments, &[Mode::Write]),
-            "memset" => self.touch(term, values, arguments, &[Mode::Write]),
-            "memcpy" | "memmove" => self.touch(term, values, arguments, &[Mode::Write, Mode::Read]),
+            "memset" | "__builtin_memset" => self.touch_run(term, values, arguments, &[Mode::Write]),
+            "memcpy" | "memmove" | "__builtin_memcpy" => {
+                self.touch_run(term, values, arguments, &[Mode::Write, Mode::Read])
+            }
             name if OUTPUT.contains(&name) => {
                 let is_text =
                     |argument: &Term| argument.ty().element().is_some_and(|pointee| pointee.size() == Some(1));
@@ -133,6 +136,44 @@ impl Walker<'_> {
                 Value::Number(_) => {}
             }
         }
+    }
+
+    /// A call that a step has made of a loop touches the cells that the loop did, since its size cannot wrap round.
+    fn touch_run(&mut self, term: &Term, values: &[Value], arguments: &[Term], modes: &[Mode]) {
+        let cell = arguments.first().and_then(|pointer| pointer.ty().element()).filter(|cell| !cell.is_array());
+        let count = cell.zip(arguments.get(2)).filter(|_| term.span().is_none() && self.is_in_region);
+        let Some((cell, count)) =
+            count.and_then(|(cell, bytes)| Some((cell.unqualified(), self.cells_in(bytes, cell)?)))
+        else {
+            return self.touch(term, values, arguments, modes);
+        };
+        // The cells are those of no loop, which steps that need a certain access would look for.
+        let was_skipped = std::mem::replace(&mut self.may_be_skipped, true);
+        for (at, mode) in modes.iter().enumerate() {
+            let has_cells = arguments[at].ty().element().is_some_and(|own| own.same_as(&cell));
+            self.provided(Condition::TRUE, |walker| match &values[at] {
+                Value::Pointer(start)
+                    if has_cells
+                        && start.base.table().is_none()
+                        && let Some(location) = walker.any_cell(start.clone(), std::slice::from_ref(&count)) =>
+                {
+                    walker.record(location, *mode, &cell, term)
+                }
+                _ => walker.touch(term, &values[at..], &arguments[at..], &[*mode]),
+            });
+        }
+        self.may_be_skipped = was_skipped;
+    }
+
+    /// The number of cells in `sizeof(cell) * m * n`.
+    fn cells_in(&mut self, bytes: &Term, cell: &Type) -> Option<Poly> {
+        let (rest, length) = match bytes.kind() {
+            Kind::SizeOf(ty) => return ty.same_as(cell).then(|| 1.into()),
+            Kind::Binary(BinOp::Mul, rest, length) => (self.cells_in(rest, cell)?, self.value(length)),
+            _ => return None,
+        };
+        let Value::Number(length) = length else { return None };
+        rest.checked_mul(&self.settle(&length))
     }
 
     fn follow_call(&mut self, term: &Term, definition: &Term, arguments: &[Term], values: &[Value]) -> Option<Value> {

@@ -201,6 +201,16 @@ impl Walker<'_> {
         result
     }
 
+    /// Takes the facts of an `assume` ghost for true.
+    pub(super) fn note_assumed(&mut self, ghost: &Term) {
+        let Some(contract) = self.own_contract() else { return };
+        for fact in contract.assumed.get(&ghost.id()).into_iter().flatten() {
+            let holds = self.standing_for(ghost, |walker| walker.test(&fact.test));
+            self.note(ghost, Event::Prove(Goal::Assumed(fact.span.clone()), holds.clone()));
+            self.assume_fact(holds);
+        }
+    }
+
     /// An iteration of a loop starts: the code around must have what its contract lists.
     pub(super) fn note_iteration(&mut self, term: &Term) {
         let Some(contract) = self.own_contract() else { return };

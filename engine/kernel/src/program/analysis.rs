@@ -138,7 +138,7 @@ impl Program {
             .trusted()
             .first()
             .filter(|_| !allows_trust)
-            .map_or(Ok(()), |function| Err(crate::Contracts::untrusted(function)))
+            .map_or(Ok(()), |function| Err(self.contracts.untrusted(function)))
     }
 
     /// The function with its body, or the global with its initialiser, as the program now has it.

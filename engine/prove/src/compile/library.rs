@@ -9,7 +9,7 @@ use optitrust_ast::{Kind, Term, Var};
 
 const CLAUSES: &str = "__reads __modifies __preserves __writes __consumes __produces __requires __ensures __xreads \
     __xwrites __xmodifies __xconsumes __xproduces __sreads __seq_reads __smodifies __pure __admitted __strict \
-    __optitrust_ghost";
+    __spreserves __xpreserves __only_this_iteration_modifies __optitrust_ghost";
 const HINTS: &str = "__builtin_prefetch _mm_prefetch _mm_sfence _mm_mfence _mm_lfence _mm256_zeroupper";
 /// These end the program.
 const ENDINGS: &str = "abort exit _Exit __builtin_abort __builtin_trap __builtin_unreachable __assert_fail";
@@ -32,6 +32,9 @@ impl Compiler<'_> {
     pub(super) fn library_call(&mut self, function: &Var, call: &Term, arguments: &[Term]) -> Compiled<Operand> {
         let name = function.name();
         let beyond = || format!("a call of `{name}`");
+        if name == "__optitrust_ghost" {
+            return Ok(Operand::of(I32, ZERO));
+        }
         if is_among(name, CLAUSES) {
             self.program.has_contract |= !matches!(name, "__requires" | "__ensures");
             return self.requirements(arguments.first().filter(|_| name == "__requires")).map(|()| Operand::void());

@@ -161,9 +161,8 @@ impl Pins<'_> {
         let own = self.unit.stream.locate(&self.tokens).map(|(span, _)| span);
         let holds_item =
             own.is_some_and(|own| Arc::ptr_eq(&own.file, &file.source) && encloses(&conditional.bytes(), &bytes(&own)));
-        // Only the tool defines this, to read the clauses of its header.
-        let is_ours = file.source.name.ends_with("optitrust.h") && has_word(&differs(conditional), "__OPTITRUST__")
-            || only_drops_contracts(file, conditional);
+        // The tests of our header choose only whether a name exists, or how a clause comes to nothing.
+        let is_ours = file.source.name.ends_with("optitrust.h") || only_drops_contracts(file, conditional);
         if !holds_item && !is_ours && !words(&differs(conditional)).all(|word| SETTLED.contains(&word)) {
             self.condition(file, conditional, false);
         }

@@ -33,7 +33,8 @@ void kernel(float *out) {
 pub const ELIM: Step = Step {
     name: "Matrix.elim_mops",
     params: &[Param::optional("target", ParamType::Any, "[]")],
-    summary: "Replaces the `MINDEX`, `MALLOC` and `MFREE` macros by their expansions, in the target or in all functions.",
+    summary: "Replaces the `MINDEX`, `MALLOC`, `CALLOC` and `MFREE` macros by their expansions, in the target or in all \
+        functions.",
     condition: "None: only the spelling changes.",
     example: Example {
         c: "\
@@ -129,8 +130,8 @@ pub fn elim_mops(session: &mut Session, id: NodeId) -> Result<()> {
 
 fn expanded(term: &Term) -> Term {
     let is_call = |text: &str| {
-        let name = text.split('(').next().unwrap_or_default().trim_end().trim_end_matches(['1', '2', '3', '4']);
-        ["MINDEX", "MALLOC", "MFREE"].contains(&name)
+        let name = text.split('(').next().unwrap_or_default().trim_end().trim_end_matches(['0', '1', '2', '3', '4']);
+        ["MINDEX", "MALLOC", "CALLOC", "MFREE"].contains(&name)
     };
     let new = term.map_children(expanded);
     match term.spelling().is_some_and(|text| is_call(text)) || term.span().is_some_and(|span| is_call(&span.text())) {
