@@ -161,7 +161,8 @@ impl<'a> Context<'a> {
         let file = SourceFile::new(&source.name, text.as_str());
         self.files.borrow_mut().push(file.clone());
         limits::check_text(&file, &text, &DIALECT)?;
-        let mut ast = AstModule::parse(&file.name, text, &DIALECT).map_err(|error| self.diagnostic(error))?;
+        let mut ast = AstModule::parse(&file.name, crate::keywords::hidden(&text, &DIALECT), &DIALECT)
+            .map_err(|error| self.diagnostic(error))?;
         if self.loading.borrow().is_empty() {
             self.stop_offset.set(self.settings.until_line.and_then(|line| end_of_statement(&ast, &file, line)));
         }

@@ -4,6 +4,7 @@ mod builtins;
 mod context;
 mod explore;
 mod inspect;
+mod keywords;
 mod limits;
 mod save;
 mod values;

@@ -53,7 +53,7 @@ object!(TermValue(Matched), |matched| optitrust_c::show(&matched.term));
 #[starlark_value(type = "module")]
 impl<'v> StarlarkValue<'v> for StepModule {
     fn get_attr(&self, name: &str, heap: Heap<'v>) -> Option<star::Value<'v>> {
-        Some(heap.alloc(StepFunction(format!("{}.{name}", self.0))))
+        Some(heap.alloc(StepFunction(format!("{}.{}", self.0, crate::keywords::restored(name)))))
     }
 
     fn has_attr(&self, name: &str, _: Heap<'v>) -> bool {

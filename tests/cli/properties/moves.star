@@ -77,6 +77,17 @@ def hoist_read(outer):
     indep = [index for index in between if index not in read.text.split("[", 1)[-1]]
     Loop.hoist_expr(name("kept"), read, dest=[tBefore, outer], indep=pick([[], indep]))
 
+def fold_value(write):
+    held = name("held")
+    Variable.insert(held, [tBefore, write], value=pick([write.rhs.text] if write.kind == "write" and write.rhs and not any([it in write.text for it in ["min(", "max(", "floor_div(", "ANY("]]) else []))
+    Variable.fold([KERNEL, cVarDef(held)])
+
+def delocalize(outer):
+    names = [it.name for it in Target.resolve([nbAny, outer, cOr([[cArrayWrite("")], [cWriteVar("")]])])]
+    names = ["tally"] if "tally[" in outer.text else [it for it in names if it and not Target.resolve([nbAny, outer, cVarDef(it)])]
+    Matrix.delocalize(pick(names), outer, dim=3, last=pick([False, True]))
+    Specialize.any("(unsigned)%s %% 3" % outer.name, [nbMulti, KERNEL, cAny])
+
 MOVES = [
     ("Loop.tile", lambda: Loop.tile(size(), loop(), index=name("tile"))),
     ("Loop.swap", lambda: Loop.swap(loop())),
@@ -129,6 +140,19 @@ MOVES = [
     ("Matrix.stage", with_one(loop, lambda it: Matrix.stage(it, var=array(it), into=name("copy")))),
     ("Matrix.local_name", with_one(loop, lambda it: Matrix.local_name(it, var=array(it), into=name("own")))),
     ("Matrix.store_in", with_one(loop, lambda it: Matrix.store_in(it, var=among(it, cVarDef("")).name, into=array(it)))),
+    ("Align.def", lambda: Align.def(pick([32, 64]), among(cVarDef("")))),
+    ("If.elim_true", lambda: If.elim_true(among(cIf()))),
+    ("If.elim_false", lambda: If.elim_false(among(cIf()))),
+    ("Loop.scale_range", lambda: Loop.scale_range(size(), loop())),
+    ("Loop.slide", lambda: Loop.slide(loop(), size=pick([3, 4, 8]), step=pick([1, 2, 3]), index=name("window"))),
+    ("Matrix.delocalize", with_one(loop, delocalize)),
+    ("Matrix.local_name_tile", with_one(loop, lambda it: Matrix.local_name_tile(it, var=array(it), tile=pick([[], [(0, "n")]])))),
+    ("Matrix.memcpy", lambda: Matrix.memcpy(loop())),
+    ("Matrix.memset", lambda: Matrix.memset(loop())),
+    ("Sequence.intro", lambda: Sequence.intro(pick([1, 2, 3]), statement())),
+    ("Variable.insert", with_one(statement, fold_value)),
+    ("Variable.fold", lambda: Variable.fold(among(cVarDef("")))),
+    ("Variable.unfold", lambda: Variable.unfold(among(cVarDef("")), at=pick([None, statement()]))),
 ]
 
 # These come first, in a kernel that has the idioms for them.
@@ -141,6 +165,13 @@ FORMS = [
     ("Variable.to_local", lambda: Variable.to_local(pick(Target.resolve([nbAny, cVarDef(Target.one([KERNEL]).name.replace("kernel", "spare"))])))),
     ("Reduce.by_blocks", lambda: Reduce.by_blocks(loop())),
     ("Flow.to_select", lambda: Flow.to_select(pick(Target.resolve([nbAny, KERNEL, cIf()]) + [it.parent for it in Target.resolve([nbAny, KERNEL, cCall("fmaxf")])]))),
+    ("Align.alloc", lambda: Align.alloc(pick([32, 64]), [KERNEL])),
+    ("If.elim_true", lambda: If.elim_true(among(cIf()))),
+    ("If.elim_false", lambda: If.elim_false(among(cIf()))),
+    ("Matrix.delocalize", with_one(loop, delocalize)),
+    ("Matrix.memcpy", lambda: Matrix.memcpy(loop())),
+    ("Matrix.memset", lambda: Matrix.memset(loop())),
+    ("Variable.fold", lambda: Variable.fold(among(cVarDef("")))),
     ("Omp.adopt", lambda: Omp.adopt(pick([it.parent for it in Target.resolve([nbAny, KERNEL, cFor("")]) if it.parent.text.count("omp for") == 2 and it.parent.text.count("for (") == 4]))),
 ]
 

@@ -13,7 +13,7 @@ use std::{env, process::Command};
 pub const BATCH: u64 = 20;
 /// The lengths of chains.
 const MOVES: [usize; 8] = [6, 40, 80, 80, 80, 80, 80, 80];
-const FORMS: usize = 24;
+const FORMS: usize = 40;
 const MARKS: usize = 4;
 const SKETCHES: usize = 4;
 /// For one request. Long chains of steps can leave bounds that take minutes to analyse.

@@ -7,7 +7,7 @@ pub mod errno;
 mod failures;
 pub mod frames;
 mod lengths;
-mod new_types;
+pub mod new_types;
 mod restricted;
 pub(crate) mod settling;
 pub mod wrapping;

@@ -4,7 +4,7 @@ use optitrust_analysis::Variables;
 use optitrust_ast::{Diagnostic, Kind, Result, Storage, Term, Type, Var};
 
 /// The last pass aligns every buffer to this.
-const BUFFER_ALIGNMENT: u32 = 64;
+pub const BUFFER_ALIGNMENT: u32 = 64;
 
 pub fn require_faithful(function: &Term) -> Result<()> {
     let variables = std::cell::LazyCell::new(|| Variables::of(function));

@@ -44,10 +44,12 @@ pub fn prepare_loop(session: &mut Session, id: NodeId) -> Result<()> {
 
 #[rustfmt::skip]
 pub(crate) const STEPS: &[&crate::Step] = &[
-    // Accesses, Arith, Rewrite, Struct
+    // Accesses, Align, Arith, Rewrite, Struct
     &data::accesses::SCALE,
     &data::accesses::SHIFT,
     &data::accesses_precision::STEP,
+    &data::align::ALLOC,
+    &data::align::DEF,
     &scalars::arith_reciprocal::STEP,
     &scalars::cleanup_std::STEP,
     &scalars::rewrite_chain::STEP,
@@ -74,6 +76,9 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &scalars::instr_insert::INSERT,
     &scalars::instr_read_last_write::STEP,
     &scalars::sequence_elim::STEP,
+    &scalars::sequence_intro::STEP,
+    &scalars::if_elim::FALSE,
+    &scalars::if_elim::TRUE,
     &scalars::instr_delete::STEP,
     &scalars::instr_sink_if::STEP,
     &omp::instr_set_atomic::STEP,
@@ -94,6 +99,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &loops::loop_grid_enumerate::STEP,
     &loops::loop_move_out::STEP,
     &loops::loop_prefetch::STEP,
+    &loops::loop_slide::STEP,
     &loops::loop_unswitch::STEP,
     &loops::loop_hoist_alloc::STEP,
     &loops::loop_fold_instrs::STEP,
@@ -117,6 +123,8 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &data::matrix_stage::LOCAL_NAME,
     &data::matrix_store_in::STEP,
     &data::matrix_biject::STEP,
+    &data::matrix_bulk::MEMCPY,
+    &data::matrix_bulk::MEMSET,
     &data::matrix_delocalize::STEP,
     &data::matrix_tile::PAD,
     &data::matrix_tile::TILE,
@@ -137,6 +145,8 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &scalars::variable_init::DETACH,
     &scalars::variable_init::TO_CONST,
     &scalars::variable_bind::STEP,
+    &scalars::variable_fold::FOLD,
+    &scalars::variable_fold::UNFOLD,
     &scalars::variable_inline::STEP,
     &scalars::variable_local_name::STEP,
     &scalars::variable_reuse::STEP,

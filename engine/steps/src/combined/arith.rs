@@ -1,18 +1,21 @@
 //! Searches over expressions. Each result is applied, and checked again, by `Rewrite.chain`.
 
 use crate::{
-    Args, Example, Param, Session, Step, StepKind,
+    Args, Example, Param, ParamType, Session, Step, StepKind, Target,
     basic::scalars::rewrite_chain::{problem_at, recorded},
 };
 use optitrust_ast::{Kind, NodeId, Result, Term};
 use optitrust_kernel::Program;
 use optitrust_rules::arith::{Chain, Problem, RuleSet, Scope, map_expressions};
 
+const PARAMS: &[Param] = &[Param::TARGET, Param::optional("nosimpl", ParamType::Target, "None")];
+
 pub const SIMPL: Step = Step {
     name: "Arith.simpl",
-    params: &[Param::TARGET],
+    params: PARAMS,
     summary: "Replaces each arithmetic expression in the target by the cheapest equal one found. A repeated part counts \
-              once, and a part that a loop does not change counts less.",
+              once, and a part that a loop does not change counts less. What `nosimpl` matches stays as it is, here and in the other \
+              steps that search, as under the papers' `Arith.with_nosimpl`.",
     condition: "None: it leaves alone what it cannot prove. Floating point keeps every bit unless `fp=\"relaxed\"`, and \
                 integers gain no overflow.",
     example: Example {
@@ -23,7 +26,7 @@ void kernel(int n, double *a) {
 ",
         script: r#"Arith.simpl([cFor("i")])"#,
     },
-    run: |session, args| search_each(session, args, simpl),
+    run: |session, args| search_each(session, args, |session, _, ids| simplify(session, ids)),
 };
 
 /// The papers' name for going into the parts of the target, which `Arith.simpl` does anyway.
@@ -36,7 +39,7 @@ pub const SIMPL_REC: Step = Step {
 
 pub const EXPAND: Step = Step {
     name: "Arith.expand",
-    params: &[Param::TARGET],
+    params: PARAMS,
     summary: "Multiplies out the expressions in the target, other than subscripts, and collects equal terms.",
     condition: "Floating point needs `fp=\"relaxed\"`. A signed product or sum that is new must provably fit its type, \
                 or else `long`.",
@@ -54,7 +57,7 @@ Arith.expand([cArrayWrite("a")])"#,
 
 pub const FACTOR: Step = Step {
     name: "Arith.factor",
-    params: &[Param::TARGET],
+    params: PARAMS,
     summary: "Takes common factors out of the sums in the target, other than subscripts, the commonest first. A \
               polynomial gets Horner's form.",
     condition: EXPAND.condition,
@@ -71,13 +74,30 @@ Arith.factor([cArrayWrite("a")])"#,
 };
 
 /// Recorded as a search, so that a saved script has the chains instead.
-fn search_each(session: &mut Session, args: &Args, run: impl FnMut(&mut Session, NodeId) -> Result<()>) -> Result<()> {
+/// `run` gets each match, and the expressions in it that may change.
+fn search_each(
+    session: &mut Session,
+    args: &Args,
+    run: impl Fn(&mut Session, NodeId, Vec<NodeId>) -> Result<()>,
+) -> Result<()> {
     session.current().kind = StepKind::Search;
-    session.for_each(&args.target()?, run)
+    let kept = args.get::<Option<Target>>("nosimpl")?.map_or(Ok(vec![]), |kept| kept.resolve(session.program()))?;
+    session.for_each(&args.target()?, |session, target| {
+        let program = session.program();
+        let holds =
+            |outer: NodeId, inner: NodeId| program.term(outer).is_ok_and(|outer| outer.path_to(inner).is_some());
+        let mut ids = expressions(program, target)?;
+        ids.retain(|&id| !kept.iter().any(|&kept| holds(kept, id) || holds(id, kept)));
+        run(session, target, ids)
+    })
 }
 
 pub fn simpl(session: &mut Session, target: NodeId) -> Result<()> {
-    for id in expressions(session.program(), target)? {
+    simplify(session, expressions(session.program(), target)?)
+}
+
+fn simplify(session: &mut Session, ids: Vec<NodeId>) -> Result<()> {
+    for id in ids {
         apply(session, id, |problem, rules| Ok(problem.simplify(rules)))?;
     }
     Ok(())
@@ -85,17 +105,17 @@ pub fn simpl(session: &mut Session, target: NodeId) -> Result<()> {
 
 /// A target may hold expressions that must stay as they are, so it is refused only if none could be rewritten.
 fn reshape(session: &mut Session, args: &Args, search: fn(&Problem, &RuleSet) -> Result<Chain>) -> Result<()> {
-    search_each(session, args, |session, target| {
+    search_each(session, args, |session, target, mut ids| {
         let term = session.program().term(target)?;
         let subscripts = term.descendants().filter_map(|part| match part.kind() {
             Kind::Index(_, subscript) => Some(subscript),
             _ => None,
         });
         let skipped: Vec<NodeId> = subscripts.flat_map(Term::descendants).map(Term::id).collect();
-        let mut ids = expressions(session.program(), target)?;
         ids.retain(|id| !skipped.contains(id));
         // An expression with a side effect is refused with that reason.
-        if ids.is_empty() && matches!(term.kind(), Kind::Binary(..)) {
+        if ids.is_empty() && matches!(term.kind(), Kind::Binary(..)) && args.get::<Option<Target>>("nosimpl")?.is_none()
+        {
             ids.push(target);
         }
         let outcomes: Vec<_> =

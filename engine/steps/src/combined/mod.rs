@@ -14,10 +14,12 @@ pub mod loop_skew;
 pub mod loop_split_borders;
 pub mod loop_swap;
 pub mod loop_unroll_and_jam;
+pub mod matrix_local_name_tile;
 pub mod reduce;
 pub mod specialize_variable_multi;
 pub mod stencil;
 pub mod variable_elim_reuse;
+pub mod variable_insert;
 
 #[rustfmt::skip]
 pub(crate) const STEPS: &[&crate::Step] = &[
@@ -48,6 +50,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &loop_swap::STEP,
 
     // Matrix
+    &matrix_local_name_tile::STEP,
 
     // Reduce, Stencil
     &reduce::ELIM,
@@ -58,4 +61,5 @@ pub(crate) const STEPS: &[&crate::Step] = &[
 
     // Variable
     &variable_elim_reuse::STEP,
+    &variable_insert::STEP,
 ];

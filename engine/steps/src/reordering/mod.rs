@@ -6,6 +6,7 @@ pub mod loop_fission;
 pub mod loop_fusion;
 pub mod loop_reorder;
 pub mod loop_reverse;
+pub mod loop_scale_range;
 pub mod loop_shift;
 pub mod loop_split_range;
 pub mod loop_tile;
@@ -19,6 +20,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &loop_fusion::STEP,
     &loop_reorder::STEP,
     &loop_reverse::STEP,
+    &loop_scale_range::STEP,
     &loop_shift::STEP,
     &loop_split_range::STEP,
     &loop_tile::STEP,

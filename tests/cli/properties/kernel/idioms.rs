@@ -5,7 +5,7 @@ use super::{Statement, generator::Generator, values::Value};
 impl Generator<'_> {
     /// In a block, since it declares variables.
     pub fn idiom(&mut self) -> Statement {
-        let body = match self.random.u8(..9) {
+        let body = match self.random.u8(..12) {
             0 => self.last_value(),
             1 => self.swapping(),
             2 => self.scratch(),
@@ -13,6 +13,9 @@ impl Generator<'_> {
             4 => self.largest_change(),
             5 => vec![self.shared_sweeps()],
             6 => vec![self.walk()],
+            7 => self.copies(),
+            8 => self.tallies(),
+            9 => self.tests_of_the_index(),
             _ => self.tables(),
         };
         Statement::block("", body)
@@ -96,6 +99,50 @@ impl Generator<'_> {
             vec![Statement::simple(format!("float own = {own};")), Statement::simple(update)]
         });
         vec![Statement::simple("float most = 0.5f;"), nest, Statement::simple("s += most;")]
+    }
+
+    /// Runs of cells that are cleared and copied. Some have gaps, or overlap.
+    fn copies(&mut self) -> Vec<Statement> {
+        let (value, cleared) = (self.pick(&["0", "0", "1"]), self.pick(&["i", "i + 1", "m - 1 - i"]));
+        let (from, copied) = (self.pick(&["a", "b", "b"]), self.pick(&["i", "i + 1", "n - 1 - i"]));
+        let clear =
+            self.counted("m", |this| vec![Statement::simple(format!("{} = {value};", this.line("b", cleared).text))]);
+        let copy = self.counted("n", |this| {
+            let (cell, source) = (this.line("a", "i"), this.line(from, copied));
+            vec![Statement::simple(format!("{} = {};", cell.text, source.text))]
+        });
+        vec![clear, copy]
+    }
+
+    /// Extrema and sums in the fields of a table.
+    fn tallies(&mut self) -> Vec<Statement> {
+        let (comparison, added) = (self.pick(&["<", "<=", ">", ">="]), self.pick(&["own", "own", "tally[0].best"]));
+        let best = self.pick(&["if (own # @.best) @.best = own;", "@.best = @.best # own ? @.best : own;"]);
+        let nest = self.over("n", |_, i| {
+            let cell = format!("tally[u[{i} & 7] % 3]");
+            vec![
+                Statement::simple(format!("short own = (short)(u[({i} + 1) & 7] % 201) - 100;")),
+                Statement::simple(best.replace('@', &cell).replace('#', comparison)),
+                Statement::simple(format!("{cell}.sum += {added};")),
+            ]
+        });
+        let table = Statement::simple("struct tally$ { short best; int sum; } tally[3] = {{0, 0}, {-7, 1}, {9, 2}};");
+        let result = "for (int e = 0; e < 3; e++) u[e] = (unsigned)(tally[e].best * 4096 + tally[e].sum);";
+        vec![table, nest, Statement::simple(result)]
+    }
+
+    /// Some are decided by the range, and one repeats the value of a constant.
+    fn tests_of_the_index(&mut self) -> Vec<Statement> {
+        let tests = ["@ >= 0", "@ < 0", "@ > 0", "@ + 1 <= n", "@ + 1 < n", "@ == n", "(unsigned)@ - 1 < (unsigned)n"];
+        let (first, second) = (self.pick(&tests), self.pick(&tests));
+        vec![self.over("n", |_, i| {
+            let (first, second, cell) = (first.replace('@', i), second.replace('@', i), format!("u[{i} & 7]"));
+            vec![
+                Statement::simple(format!("const unsigned own = {cell} * 3u;")),
+                Statement::simple(format!("if ({first}) u[0] += own; else u[1] ^= own;")),
+                Statement::simple(format!("if ({second}) c += (int)({cell} * 3u % 5);")),
+            ]
+        })]
     }
 
     fn shared_sweeps(&mut self) -> Statement {

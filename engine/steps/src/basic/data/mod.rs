@@ -2,7 +2,9 @@
 
 pub mod accesses;
 pub mod accesses_precision;
+pub mod align;
 pub mod matrix_biject;
+pub mod matrix_bulk;
 pub mod matrix_delocalize;
 pub mod matrix_elim;
 pub mod matrix_inline_constant;

@@ -12,6 +12,7 @@ pub mod loop_hoist_expr;
 pub mod loop_last_values;
 pub mod loop_move_out;
 pub mod loop_prefetch;
+pub mod loop_slide;
 pub mod loop_to_counted;
 pub mod loop_unswitch;
 pub mod reduce_by_blocks;

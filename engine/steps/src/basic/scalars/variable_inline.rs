@@ -78,7 +78,8 @@ pub fn inline(session: &mut Session, id: NodeId) -> Result<()> {
         let (block, _) = edit.block_around(id)?;
         if var.is_automatic() {
             require_unassigned(&edit.function_around(id)?, &statement, &var)?;
-            edit.prove(|edit| check_steady(edit, &statement, &var, up_to_last_use(&later, &var)))?;
+            let readers = Vec::from_iter(users(&later, &var).into_iter().map(Term::id));
+            edit.prove(|edit| check_steady(edit, &statement, &var, up_to_last_use(&later, &var), &readers))?;
         } else if var.ty().qualifiers.constant && !var.ty().is_watched() && init.free_vars().is_empty() {
             edit.because(format!("`{var}` is a constant"));
         } else {
@@ -97,7 +98,14 @@ pub fn inline(session: &mut Session, id: NodeId) -> Result<()> {
     })
 }
 
-fn check_steady(edit: &mut Edit, statement: &Term, var: &Var, scope: &[Term]) -> Result<()> {
+/// Proves that the initialiser would give the variable's value at each of the `readers`, which lie in `scope`.
+pub(super) fn check_steady(
+    edit: &mut Edit,
+    statement: &Term,
+    var: &Var,
+    scope: &[Term],
+    readers: &[NodeId],
+) -> Result<()> {
     let (region, init, mut proof) =
         (edit.region_from(statement.id(), 1 + scope.len())?, statement.child(0), edit.proof(statement.id())?);
     if !Effects::of(edit, region.variables(), init).is_pure() || init.mentions(var) {
@@ -106,8 +114,7 @@ fn check_steady(edit: &mut Edit, statement: &Term, var: &Var, scope: &[Term]) ->
         ))
         .at(init, "here"));
     }
-    let readers: Vec<NodeId> = users(scope, var).into_iter().map(Term::id).collect();
-    keep_apart(&region, region.accesses_in(init), writes_before(&region, scope, &readers), "reverse it", &mut proof)?;
+    keep_apart(&region, region.accesses_in(init), writes_before(&region, scope, readers), "reverse it", &mut proof)?;
     edit.because("the initialiser has the same value at each use");
     edit.note_usage(&region);
     Ok(())

@@ -1,4 +1,6 @@
 mod extent;
+mod extrema;
+mod fields;
 mod null_test;
 mod uses;
 
@@ -13,6 +15,7 @@ use crate::{
     },
 };
 use extent::Extent;
+use fields::Member;
 use optitrust_analysis::{Assumption, CTest};
 use optitrust_ast::{BinOp, Diagnostic, Loop, NodeId, Result, Storage, Term, Type, Var};
 use optitrust_kernel::{Choice, Edit, Position, Program};
@@ -35,15 +38,18 @@ pub const STEP: Step = Step {
         Param::optional("acc", ParamType::Text, "None"),
         Param::optional("ops", ParamType::Any, "None"),
         Param::optional("alloc_instr", ParamType::Target, "None"),
+        Param::optional("field", ParamType::Text, "None"),
     ],
     summary: "Makes a statement accumulate into `dim` copies of each cell of `var`: `a[e] += v` becomes \
               `into[ANY(dim)][e] += v`, with the new dimension first unless `last`. Loops before and after, marked \
               `INTO_init` and `INTO_combine`, clear the copies and add them up; `index`, `indices` and `acc` name their \
-              variables. For structures, `ops` names two functions, which make an empty one and merge the second into \
+              variables. A minimum or maximum is written with `if`, `?:`, `fmin` or `fmax`. Each field that is \
+              assigned, as in `a[e].x += v`, gets its own copies, or only `field`; with several, their names end \
+              in the field's. For whole structures, `ops` names two functions, which make an empty one and merge the second into \
               the first. `alloc_instr` targets the allocation of a pointer that is not declared with one.",
     condition: "The statement only accumulates into `var`, by one operation that is exact or allowed by `--fp relaxed`. \
-                Nothing else in it reaches those cells, it does not jump out, and the extent is known. Structures need \
-                `trust=`.",
+                Nothing else in it reaches those cells, it does not jump out, and the extent is known. Whole \
+                structures need `trust=`.",
     example: Example {
         c: "\
 void kernel(int n, const unsigned char *restrict pixels, int *restrict counts) {
@@ -58,21 +64,49 @@ Omp.parallel_for([cFor("i")])"#,
 };
 
 fn delocalize(session: &mut Session, id: NodeId, args: &Args) -> Result<()> {
+    let (program, name) = (session.program(), args.get::<String>("var")?);
+    let ((block, range), var) = (program.statements_at(id)?, Uses::variable(program, id, &name)?);
+    let mut members = fields::assigned(&block.statements()[range], &var);
+    if let Some(field) = args.get::<Option<String>>("field")? {
+        members.retain(|member| member.join(".") == field);
+        if members.is_empty() {
+            return Err(Diagnostic::refused(format!("the code assigns no field `{field}` of `{name}`"))
+                .at(&program.term(id)?, "the target"));
+        }
+    }
+    let into: Option<String> = args.get("into")?;
+    members.iter().try_for_each(|member| {
+        let own = |into: &String| if members.len() > 1 { format!("{into}_{}", member.join("_")) } else { into.clone() };
+        delocalize_member(session, id, member, into.as_ref().map(own), args)
+    })
+}
+
+fn delocalize_member(
+    session: &mut Session,
+    id: NodeId,
+    member: &Member,
+    into: Option<String>,
+    args: &Args,
+) -> Result<()> {
     let mut name: String = args.get("var")?;
     // Where only a box of several dimensions describes the cells, a copy of that box has a known extent.
-    let uses = Uses::find(session.program(), id, &name, &args.get("ops")?)?;
+    let uses = Uses::find(session.program(), id, &name, member, &args.get("ops")?)?;
     if let Err(unknown) = Extent::of(session.program(), &uses, args) {
         let copy = session.attempt(|session| local_copy(session, id, &name)).map_err(|_| unknown)?;
         name = session.program().term(copy)?.declared()[0].name().into();
     }
     let mut call = Call::new(STEP.name).arg(name.as_str()).arg(id);
     for param in &STEP.params[2..] {
-        let value: Value = args.get(param.name)?;
+        let value: Value = match param.name {
+            "into" => into.clone().into(),
+            "field" => (!member.is_empty()).then(|| member.join(".")).into(),
+            name => args.get(name)?,
+        };
         call = call
             .named(param.name, Some(value).filter(|value| ![Value::Bool(false), Value::List(vec![])].contains(value)));
     }
     session.basic(call, |edit| {
-        let uses = Uses::find(edit, id, &name, &args.get("ops")?)?;
+        let uses = Uses::find(edit, id, &name, member, &args.get("ops")?)?;
         let (first, var) = (uses.statements()[0].id(), &uses.var);
         let mut extent = Extent::of(edit, &uses, args)?;
         edit.prove(|edit| {
@@ -84,8 +118,8 @@ fn delocalize(session: &mut Session, id: NodeId, args: &Args) -> Result<()> {
         })?;
         edit.proof(first)?.assume(std::mem::take(&mut extent.premises));
 
-        let into =
-            edit.name_or_fresh(args.get::<Option<String>>("into")?.as_deref(), &format!("{var}_copies"), first)?;
+        let stem = Vec::from_iter([var.name()].into_iter().chain(member.iter().map(|name| &**name))).join("_");
+        let into = edit.name_or_fresh(into.as_deref(), &format!("{stem}_copies"), first)?;
         let (count, declarations) = count(edit, &args.code_text("dim", edit)?, &mut extent, first)?;
         let is_last: bool = args.get("last")?;
         let lengths = with_copy(extent.lengths.clone(), count.clone(), is_last);
@@ -98,8 +132,11 @@ fn delocalize(session: &mut Session, id: NodeId, args: &Args) -> Result<()> {
             }
         };
         let copies = Copies { uses: &uses, extent: &extent, array: &array, count: &count, is_last };
-        let names = Names::of(edit, args, &extent, first)?;
-        let rewritten = uses.rewritten(&|subscripts| copies.cell_of_use(subscripts, edit.any_below(&count)));
+        let names = Names::of(edit, args, &extent, &uses.monoid, first)?;
+        let rewritten = uses.rewritten(
+            &|subscripts| copies.cell_of_use(subscripts, edit.any_below(&count)),
+            &["best", "candidate"].map(|stem| edit.fresh_name(stem, first)),
+        );
         let marked =
             |term: Term, role: &str| term.with_notes(|notes| notes.marks.push(format!("{into}_{role}").into()));
         let mut statements = vec![marked(copies.clearing(&names), "init")];
@@ -186,7 +223,7 @@ struct Names {
 }
 
 impl Names {
-    fn of(program: &Program, args: &Args, extent: &Extent, first: NodeId) -> Result<Self> {
+    fn of(program: &Program, args: &Args, extent: &Extent, monoid: &Monoid, first: NodeId) -> Result<Self> {
         let indices: Vec<String> = args.get("indices")?;
         if !indices.is_empty() && indices.len() != extent.lengths.len() {
             return Err(Diagnostic::unusable(format!("`indices` must name {} indices", extent.lengths.len())));
@@ -206,7 +243,8 @@ impl Names {
         let stems: Vec<&str> = stems.take(extent.lengths.len()).collect();
         let cells = stems.into_iter().rev().enumerate().map(|(at, stem)| name(indices.get(at).cloned(), stem));
         let cells = cells.collect::<Result<_>>()?;
-        Ok(Self { cells, copy: name(args.get("index")?, "copy")?, sum: name(args.get("acc")?, "sum")? })
+        let total = if matches!(monoid, Monoid::Operator(BinOp::Min | BinOp::Max)) { "best" } else { "sum" };
+        Ok(Self { cells, copy: name(args.get("index")?, "copy")?, sum: name(args.get("acc")?, total)? })
     }
 }
 
@@ -286,10 +324,23 @@ impl Copies<'_> {
         if self.extent.start != 0 {
             subscripts[0] = compute(BinOp::Sub, &subscripts[0], &Term::int(-self.extent.start));
         }
-        let original = subscripts.into_iter().fold(Term::var(&self.uses.var), Term::index);
+        let original =
+            fields::within(subscripts.into_iter().fold(Term::var(&self.uses.var), Term::index), &self.uses.member);
         let body = match &self.uses.monoid {
             Monoid::Functions { merge, .. } => {
                 vec![nest(&[copy], vec![Term::call(Term::var(merge), vec![original.address(), place.address()])])]
+            }
+            &Monoid::Operator(op @ (BinOp::Min | BinOp::Max)) => {
+                let (best, identity) = (Var::local(&names.sum, self.uses.copy_type()), self.uses.identity());
+                let keep = |test: Term, value: Term, place: Term| Term::branch(test, vec![place.set(value)], vec![]);
+                let of_copies =
+                    keep(extrema::beats(op, place.clone().get(), Term::read(&best)), place.get(), Term::var(&best));
+                // As below, a cell that the statement left alone is not even read.
+                let is_used = Term::binary(BinOp::Ne, Term::read(&best), identity.clone());
+                let is_better =
+                    Term::binary(BinOp::And, is_used, extrema::beats(op, Term::read(&best), original.clone().get()));
+                let store = keep(is_better, Term::read(&best), original.duplicate());
+                vec![Term::declare(&best, Some(identity)), nest(&[copy], vec![of_copies]), store]
             }
             Monoid::Operator(op) => {
                 let (sum, identity) = (Var::local(&names.sum, self.uses.copy_type()), self.uses.identity());

@@ -1,8 +1,12 @@
 //! The accumulations into one variable, and the proof that they can be kept apart from it for a while.
 
+use super::{
+    extrema::{self, Extremum},
+    fields::{self, Member},
+};
 use crate::{
     Value,
-    layout::{buffer::declaration_of, escape, subscripted},
+    layout::{buffer::declaration_of, escape},
 };
 use optitrust_analysis::{Access, Accumulation, Base, Condition, Proof, Variables};
 use optitrust_ast::{BinOp, Diagnostic, IntType, Kind, NodeId, Result, Storage, Term, Type, TypeKind, UnOp, Var};
@@ -22,6 +26,8 @@ pub struct Uses {
     pub range: Range<usize>,
     /// How many subscripts lead to a cell.
     pub rank: usize,
+    /// The part of each cell that gets copies, and its type.
+    pub member: Member,
     pub cell: Type,
     pub monoid: Monoid,
     /// Each accumulation, or address of a structure, with its cell.
@@ -29,11 +35,15 @@ pub struct Uses {
 }
 
 impl Uses {
-    pub fn find(program: &Program, id: NodeId, name: &str, ops: &Value) -> Result<Self> {
+    /// The variable that `name` means for the statements `id`.
+    pub fn variable(program: &Program, id: NodeId, name: &str) -> Result<Var> {
         let (block, range) = program.statements_at(id)?;
-        let var = program
-            .variable_at(name, block.statements()[range.start].id())
-            .or_else(|_| program.variable_at(name, id))?;
+        let first = block.statements().get(range.start).map_or(id, Term::id);
+        program.variable_at(name, first).or_else(|_| program.variable_at(name, id))
+    }
+
+    pub fn find(program: &Program, id: NodeId, name: &str, member: &Member, ops: &Value) -> Result<Self> {
+        let ((block, range), var) = (program.statements_at(id)?, Self::variable(program, id, name)?);
         let users = || range.clone().filter(|at| block.statements()[*at].mentions(&var));
         let code = Term::seq(block.statements()[range.clone()].to_vec());
         let Some((first, last)) = users().next().zip(users().next_back()).filter(|_| code.free_vars().contains(&var))
@@ -41,10 +51,9 @@ impl Uses {
             return Err(Diagnostic::refused(format!("the code uses no variable `{name}` that is declared outside it"))
                 .at(&code, "the target"));
         };
-        let (rank, cell) = match var.ty().element().filter(|_| var.ty().is_pointer()) {
-            Some(row) => (1 + row.dimensions().len(), row.cell().clone()),
-            None => (var.ty().dimensions().len(), var.ty().cell().clone()),
-        };
+        let rank = fields::rank(&var);
+        let first_cell = (0..rank).fold(Term::var(&var), |array, _| array.index(Term::int(0)));
+        let cell = fields::within(first_cell, member).ty().clone();
         if cell.is_watched() || var.storage() == Storage::ThreadLocal {
             return Err(
                 Diagnostic::refused(format!("`{var}` is `volatile`, atomic or thread-local")).at(&code, "used here")
@@ -56,6 +65,7 @@ impl Uses {
             block,
             range: first..last + 1,
             rank,
+            member: member.clone(),
             cell,
             monoid: Monoid::Operator(BinOp::Add),
             found: vec![],
@@ -77,7 +87,7 @@ impl Uses {
     }
 
     pub fn subscripts(&self, place: &Term) -> Option<Vec<Term>> {
-        subscripted(place, self.rank).filter(|(holder, _)| holder.as_var() == Some(&self.var)).map(|(_, at)| at)
+        fields::locate(place, &self.var).filter(|(_, member)| *member == self.member).map(|(subscripts, _)| subscripts)
     }
 
     fn collect(&mut self, term: &Term, user: &Term, monoid: &mut Option<Monoid>) -> Result<()> {
@@ -87,10 +97,25 @@ impl Uses {
             refusal.at(term, "this uses a cell in another way").help(match (has_functions, self.cell.as_record()) {
                 (true, _) => "only pass the addresses of cells to functions",
                 (false, Some(_)) => "for structures, give `ops=(\"clear\", \"merge\")`",
-                (false, None) => "each use must be a statement such as `a[e] += v`, with one of + - * & | ^",
+                (false, None) => "each use must be a statement such as `a[e] += v`, with one of + - * & | ^, or keep a minimum or maximum",
             })
         };
+        let mut require = |op: BinOp| match monoid.get_or_insert(Monoid::Operator(op)) {
+            Monoid::Operator(known) if *known == op => Ok(()),
+            _ => Err(not_accumulated(term).context(format!("`{}` is not the one operation", op.symbol()))),
+        };
+        let is_statement = matches!(user.kind(), Kind::Seq(_));
         let operands = match term.kind() {
+            _ if let Some(Extremum { op, place, candidate }) = Extremum::of(term).filter(|_| is_statement)
+                && let Some(subscripts) = self.subscripts(&place) =>
+            {
+                if place.ty().size().is_none_or(|bytes| bytes > 8) || term.descendants().any(Term::is_concurrent) {
+                    return Err(not_accumulated(term));
+                }
+                require(op)?;
+                self.found.push((term.clone(), place));
+                [subscripts, vec![candidate]].concat()
+            }
             Kind::AddressOf(place) if has_functions && let Some(subscripts) = self.subscripts(place) => {
                 self.found.push((term.clone(), place.clone()));
                 subscripts
@@ -98,16 +123,21 @@ impl Uses {
             Kind::Set { place, .. } | Kind::Increment { place, .. }
                 if let Some(subscripts) = self.subscripts(place) =>
             {
-                let is_statement = matches!(user.kind(), Kind::Seq(_));
                 let (op, value) = self.compound(term).filter(|_| is_statement).ok_or_else(|| not_accumulated(term))?;
-                let op = if op == BinOp::Sub { BinOp::Add } else { op };
-                if !matches!(monoid.get_or_insert(Monoid::Operator(op)), Monoid::Operator(known) if *known == op) {
-                    return Err(not_accumulated(term).context(format!("`{}` is not the one operation", op.symbol())));
-                }
+                require(if op == BinOp::Sub { BinOp::Add } else { op })?;
                 self.found.push((term.clone(), place.clone()));
                 [subscripts, vec![value]].concat()
             }
             _ if self.subscripts(term).is_some() => return Err(not_accumulated(term)),
+            // Another number in the cell has nothing to do with this one.
+            Kind::Field(..)
+                if let Some((subscripts, _)) = fields::locate(term, &self.var)
+                    && !self.member.is_empty()
+                    && term.ty().is_arithmetic()
+                    && !matches!(user.kind(), Kind::AddressOf(_)) =>
+            {
+                subscripts
+            }
             Kind::Opaque(opaque) if opaque.mentions.contains(&self.var) => return Err(escape(self.var.name(), term)),
             Kind::Var(var) if *var == self.var => return Err(escape(var.name(), user)),
             Kind::For(header) if header.mode.reductions.iter().any(|(_, var)| *var == self.var) => {
@@ -162,23 +192,32 @@ impl Uses {
     }
 
     pub fn copy_type(&self) -> Type {
-        if matches!(self.monoid, Monoid::Operator(_)) { self.widened(&self.cell) } else { self.cell.unqualified() }
+        match self.monoid {
+            Monoid::Operator(BinOp::Min | BinOp::Max) | Monoid::Functions { .. } => self.cell.unqualified(),
+            Monoid::Operator(_) => self.widened(&self.cell),
+        }
     }
 
     pub fn identity(&self) -> Term {
         match self.monoid {
             Monoid::Operator(BinOp::BitAnd) => identity(BinOp::BitAnd).cast(&self.copy_type()),
+            Monoid::Operator(op @ (BinOp::Min | BinOp::Max)) => extrema::identity(op, &self.copy_type()),
             Monoid::Operator(op) => identity(op),
             Monoid::Functions { .. } => Term::int(0),
         }
     }
 
-    /// The statements, with `copy(subscripts)` for each cell.
-    pub fn rewritten(&self, copy: &dyn Fn(Vec<Term>) -> Term) -> Vec<Term> {
+    /// The statements, with `copy(subscripts)` for each cell. `names` are free for new variables.
+    pub fn rewritten(&self, copy: &dyn Fn(Vec<Term>) -> Term, names: &[String; 2]) -> Vec<Term> {
         let ty = self.copy_type();
         let mut replace = |term: &Term| {
-            let (_, place) = self.found.iter().find(|(user, _)| user.is(term))?;
-            let place = copy(self.subscripts(place)?);
+            let (_, old) = self.found.iter().find(|(user, _)| user.is(term))?;
+            let place = copy(self.subscripts(old)?);
+            if matches!(self.monoid, Monoid::Operator(BinOp::Min | BinOp::Max)) {
+                return Some(
+                    Extremum::of(term)?.applied_to(place, names).with_notes(|notes| *notes = term.notes().clone()),
+                );
+            }
             let kind = match term.kind() {
                 Kind::AddressOf(_) => return Some(term.with_kind(Kind::AddressOf(place))),
                 &Kind::Increment { down, postfix, .. } => Kind::Increment { place, down, postfix },
@@ -206,8 +245,13 @@ impl Uses {
                 .help("give `trust=` with the reason why the order does not matter"));
         }
         if self.cell.as_int().is_none() && !program.options().relaxed {
+            let what = if matches!(self.monoid, Monoid::Operator(BinOp::Min | BinOp::Max)) {
+                "choice of a zero or a NaN"
+            } else {
+                "rounding"
+            };
             return Err(Diagnostic::refused(format!(
-                "`{var}` is a floating-point reduction whose rounding depends on the order"
+                "`{var}` is a floating-point reduction whose {what} depends on the order"
             ))
             .at(user, "updated here")
             .help("`--fp relaxed` allows a reduction to be reordered"));
@@ -269,7 +313,7 @@ fn asked(program: &Program, ops: &Value, cell: &Type, at: NodeId) -> Result<Opti
         Value::List(items) => items.iter().map(|item| item.to_string().trim_matches('"').to_owned()).collect(),
         other => vec![other.to_string().trim_matches('"').to_owned()],
     };
-    let operators = [BinOp::Add, BinOp::Mul, BinOp::BitAnd, BinOp::BitOr, BinOp::BitXor];
+    let operators = [BinOp::Add, BinOp::Mul, BinOp::BitAnd, BinOp::BitOr, BinOp::BitXor, BinOp::Min, BinOp::Max];
     let spells = |op: BinOp, word: &str| {
         word.trim_end_matches('=') == op.symbol()
             || word.trim_start_matches("Binop_").eq_ignore_ascii_case(&format!("{op:?}"))
