@@ -129,7 +129,12 @@ int __optitrust_ghost(const char *);
 #define OPTITRUST_GHOST(arguments) __optitrust_ghost(arguments)
 #define OPTITRUST_GHOST_VALUE __optitrust_ghost("")
 #define OPTITRUST_LINKAGE
+#ifdef __cplusplus
+/* g++ takes no call as an attribute's first argument. */
+#define __contract(...) __attribute__((optitrust_contract(0, __VA_ARGS__)))
+#else
 #define __contract(...) __attribute__((optitrust_contract(__VA_ARGS__)))
+#endif
 int ANY(long);
 
 #else

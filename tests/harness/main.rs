@@ -29,6 +29,15 @@ fn main() {
     let mut trials = vec![Trial::test("format/malformed_cases_fail", format::malformed_cases_fail)];
     for file in files(&cases) {
         let name = file.strip_prefix(&cases).expect("found under it").with_extension("").display().to_string();
+        if name.starts_with(IN_BOTH_LANGUAGES) {
+            let file = file.clone();
+            let as_cpp = move || {
+                let mut case = Case::from_file(&file)?;
+                case.is_cpp = true;
+                run::check(&case)
+            };
+            trials.push(Trial::test(format!("{name}_as_cpp"), as_cpp));
+        }
         trials.push(match case::is_case(&file) {
             true => case_trial(name, file),
             false => Trial::test(name, move || format::check_is_included(&file)),
@@ -54,6 +63,7 @@ fn has_avx2() -> bool {
     fs::read_to_string("/proc/cpuinfo").is_ok_and(|text| text.contains(" avx2"))
 }
 
+const IN_BOTH_LANGUAGES: &str = "Listings/";
 const CLANG: [&str; 2] = ["clang-19", "clang++-19"];
 
 fn files(path: &Path) -> Vec<PathBuf> {

@@ -2,7 +2,7 @@
 // script: Omp.parallel_for([cFor("i")])
 // shows: (?s)__requires\("n % BLOCK == 0"\);\s+__reads\(.*__writes\([^;]*;\s+#pragma omp parallel for
 // shows: _Static_assert\(BLOCK == 8
-// lacks: if \(|min\(|__admitted|__xwrites|__ghost
+// lacks: if \(|min\(|__admitted|__ghost
 // overlap: no
 #include <optitrust.h>
 

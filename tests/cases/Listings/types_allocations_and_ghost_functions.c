@@ -1,5 +1,5 @@
 // command: check
-// shows: ^count_marks: its contract holds\n$
+// shows: ^clear: trusted.*\ncount_marks: its contract holds\n$
 // What files for the papers' tool take from the header.
 #include <optitrust.h>
 
@@ -18,6 +18,8 @@ __ghost_ret join_line() {
   __admitted();
 }
 
+void clear(int *cell) __contract(__writes("cell ~> Cell"));
+
 int32_t count_marks(int n, const uint8_t *marks) {
   __reads("marks ~> Matrix1(n)");
   int32_t *const total = MALLOC(int32_t);
@@ -25,7 +27,8 @@ int32_t count_marks(int n, const uint8_t *marks) {
   int *const pairs = (int *)CALLOC2(2, 4, sizeof(int));
   short *const cube = CALLOC3(short, 2, 3, 4), *const more = (short *)CALLOC4(2, 2, 2, 2, sizeof(short));
   int *const zero = CALLOC(int), *const other = (int *)CALLOC0(sizeof(int)), *const spare = MALLOC0(int);
-  total[MINDEX0()] = pairs[7] + cube[23] + more[15] + *zero + *other;
+  clear(spare);
+  total[MINDEX0()] = pairs[7] + cube[23] + more[15] + *zero + *other + *spare;
   for (int i = 0; i < n; i++) {
     __spreserves("total ~> Cell");
     const __ghost_fn focus = __ghost_begin(matrix1_ro_focus, "marks, i");

@@ -13,7 +13,9 @@ pub(super) struct Speller<'a> {
 impl Speller<'_> {
     /// `root` is another name for the pointer.
     pub fn formula(&self, footprint: &Footprint, root: Option<&str>) -> Option<String> {
-        let mut place = root.or(footprint.root.var().map(|var| var.name()))?.to_owned();
+        // The pointer that a C++ reference stands for is written `&name`.
+        let spelled = || footprint.root.var().map(|var| (self.show)(&Term::read(var)));
+        let mut place = root.map(str::to_owned).or_else(spelled)?;
         let (mut matrices, mut groups) = (footprint.matrices.iter(), vec![]);
         for (position, hop) in footprint.hops.iter().enumerate() {
             let next = footprint.hops.get(position + 1);
@@ -23,9 +25,12 @@ impl Speller<'_> {
                     if let Some(shape) = self.whole(matrix).filter(|_| next.is_none()) {
                         return Some(format!("{}{place} ~> {shape}", joined(&groups)));
                     }
-                    place += &match (self.subscripts(matrix, &mut groups)?, next) {
-                        (first, Some(Hop::Field(..))) if first == "[0]" => "->".into(),
-                        (subscripts, _) => subscripts,
+                    let subscripts = self.subscripts(matrix, &mut groups)?;
+                    place = match (place.strip_prefix('&'), &*subscripts, next) {
+                        (Some(object), "[0]", _) => object.into(),
+                        (Some(_), ..) => format!("({place}){subscripts}"),
+                        (None, "[0]", Some(Hop::Field(..))) => place + "->",
+                        (None, ..) => place + &subscripts,
                     };
                 }
                 Hop::Field(name, _) => place += &format!("{}{name}", if place.ends_with("->") { "" } else { "." }),
