@@ -6,6 +6,7 @@ mod check;
 mod completions;
 mod explore;
 mod header;
+mod man;
 mod optimize;
 mod replay;
 mod speedup;
@@ -31,7 +32,7 @@ pub enum Command {
     Replay(replay::Args),
     /// Check contracts, or explain a function's resources and dependences
     Check(check::Args),
-    /// Compile two files and compare a function on random data
+    /// Prove two versions of a function equal, or show a call on which they differ
     Verify(verify::Args),
     /// Time a function in several files, interleaved, and print ratios
     Bench(bench::Args),
@@ -41,6 +42,8 @@ pub enum Command {
     Header(header::Args),
     /// Print the completion script for a shell
     Completions(completions::Args),
+    /// Write the man pages into a folder
+    Man(man::Args),
 }
 
 impl Command {
@@ -58,6 +61,7 @@ impl Command {
             Self::Steps(args) => steps::run(args, report),
             Self::Header(args) => header::run(args, report),
             Self::Completions(args) => completions::run(args, report),
+            Self::Man(args) => man::run(args, report),
         }
     }
 }

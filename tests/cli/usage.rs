@@ -31,3 +31,13 @@ fn a_syntax_error_is_shown_in_a_file_of_any_encoding() {
 fn completions_know_the_options() {
     Sandbox::with(&[]).run("completions bash").exits(0).prints("--assume-no-alias");
 }
+
+#[test]
+fn each_command_has_a_man_page_with_its_options() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.run("man .").exits(0);
+    assert!(sandbox.read("optitrust.1").contains(r"optitrust\-explore(1)"));
+    assert!(sandbox.read("optitrust-explore.1").contains(r"\-\-assume\-no\-alias"));
+    assert!(!sandbox.read("optitrust.1").contains("job"), "hidden commands stay hidden");
+    sandbox.run("man missing").exits(2).says("cannot write missing/optitrust.1");
+}
