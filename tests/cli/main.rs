@@ -9,6 +9,7 @@ mod diff;
 mod examples;
 mod guards;
 mod images;
+mod install;
 mod instructions;
 mod launcher;
 mod micropic;
