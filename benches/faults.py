@@ -96,10 +96,10 @@ def clauses(text: str) -> Iterator[Edit]:
 
 
 def guards(text: str) -> Iterator[Edit]:
-    for test in re.finditer(r"\b(apart|if )\(", text):
+    for test in re.finditer(r"\b(ot_apart|if )\(", text):
         end = closing(text, test.end() - 1)
         if "allocate(" not in text[test.start() : end]:
-            yield test.start(), end, "1" if test[1] == "apart" else "if (1)"
+            yield test.start(), end, "1" if test[1] == "ot_apart" else "if (1)"
 
 
 RACE = "a missing clause"
@@ -148,7 +148,7 @@ def telling_calls(fault: Fault) -> list[list[str]]:
     """Each size in turn far past the tiles. If a guard is gone, its buffers overlap at several distances instead."""
     parameters = re.findall(rf"(?s) {fault.subject.function}\((.*?)\) \{{", fault.subject.source.read_text())[0]
     sizes = re.findall(r"(?:^|,\s+)(?:int|long|size_t) (\w+)(?=,|$)", parameters)
-    if guard := re.match(r"apart\((\w+),.*?sizeof\([^)]*\),\s+(\w+),", fault.text[slice(*fault.edit[:2])], re.DOTALL):
+    if guard := re.match(r"ot_apart\((\w+),.*?sizeof\([^)]*\),\s+(\w+),", fault.text[slice(*fault.edit[:2])], re.DOTALL):
         first, second = sorted(guard.groups(), key=lambda name: re.sub(r"\W", " ", f" {parameters} ").find(f" {name} "))
         return [[f"{second}={first}+{cells}", *(f"{size}={WIDE}" for size in sizes)] for cells in DISTANCES]
     largest = LARGE if len(sizes) > 1 else SQUARE

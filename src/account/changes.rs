@@ -1,12 +1,13 @@
 //! A search's steps in plain words.
 
 use optitrust_ast::{Loop, Term};
+use optitrust_lower::listed;
 use optitrust_search::Alternative;
 use optitrust_steps::{Session, StepRecord, Value};
 use std::collections::BTreeSet;
 
 /// The start of a step's name, and what it does, for those that leave no mark on a loop.
-const PHRASES: [(&str, &str); 14] = [
+const PHRASES: [(&str, &str); 15] = [
     ("Loop.to_counted", "made its loops plain counts"),
     ("Loop.elim_counters", "turned running pointers and counters into subscripts"),
     ("Loop.hoist_expr", "moved invariant work out of loops"),
@@ -14,6 +15,7 @@ const PHRASES: [(&str, &str); 14] = [
     ("Arith.reciprocal", "multiplied by a reciprocal in place of a division"),
     ("Flow.to_select", "turned branches into selections"),
     ("Loop.unswitch", "moved a test out of a loop"),
+    ("Struct.to_planes", "kept each field of the structures in an array of its own"),
     ("Loop.tile_trapezoids", "tiled the sweeps in time"),
     ("Loop.skew", "skewed a loop"),
     ("Loop.fusion", "fused loops"),
@@ -79,13 +81,4 @@ pub fn inlined(start: &Session, found: &Alternative) -> Vec<String> {
 
 fn text_of(value: &Value) -> Option<&str> {
     if let Value::Text(text) = value { Some(text) } else { None }
-}
-
-/// `None` for no items. Each is named once.
-fn listed(start: &str, items: impl IntoIterator<Item = String>, end: &str) -> Option<String> {
-    let mut seen = BTreeSet::new();
-    let items = Vec::from_iter(items.into_iter().filter(|item| seen.insert(item.clone())));
-    let (last, others) = items.split_last()?;
-    let others = if others.is_empty() { String::new() } else { others.join(", ") + " and " };
-    Some(format!("{start}{others}{last}{end}"))
 }

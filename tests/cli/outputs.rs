@@ -67,6 +67,24 @@ fn standard_output_may_be_named_appended_to_or_closed() {
 }
 
 #[test]
+fn vector_helpers_stand_once_too() {
+    let body =
+        "for (int i = 0; i < n; i++) if (b[i] > 0) a[i] = sqrtf(b[i]);\n  for (int j = 0; j < 32; j++) b[j] *= 2;";
+    let function = |name| format!("void {name}(int n, float *a, float *b) {{\n  {body}\n}}\n");
+    let sandbox = Sandbox::with(&[("in.c", &format!("#include <math.h>\n{}", ["f", "g"].map(function).concat()))]);
+    for name in ["f", "g"] {
+        sandbox.write("s.star", format!("Omp.simd([nbMulti, cFunDef('{name}'), cFor('')])\n"));
+        sandbox.run("replay s.star in.c -o in.c --vector-bytes 32").exits(0);
+    }
+    let output = sandbox.read("in.c");
+    for once in ["Whether some lane is on", "in the lanes where a is on", "#define ot_unroll", "-Wpsabi"] {
+        assert_eq!(output.matches(once).count(), 1, "{once} in {output}");
+    }
+    assert_eq!(output.matches("ot_sqrt_float8(").count(), 3, "{output}");
+    sandbox.shell("cc -fsyntax-only -Wall -Wextra -Werror -fopenmp in.c").exits(0);
+}
+
+#[test]
 fn helpers_stand_once_in_a_file_that_is_rewritten_again() {
     let function =
         |name| format!("void {name}(int n, float *a, float *b) {{ for (int i = 0; i < n; i++) a[i] += b[i]; }}\n");
@@ -80,12 +98,18 @@ fn helpers_stand_once_in_a_file_that_is_rewritten_again() {
         sandbox.run("replay s.star in.c -o in.c --vector-bytes 32").exits(0);
     }
     let output = sandbox.read("in.c");
-    for once in
-        ["int pays", "int apart", "long min", "typedef float", "int omp_in_parallel", "-Wpass-failed", "sizeof(long)"]
-    {
+    for once in [
+        "int ot_pays",
+        "int ot_apart",
+        "long ot_min",
+        "typedef float",
+        "int omp_in_parallel",
+        "-Wpass-failed",
+        "sizeof(long)",
+    ] {
         assert_eq!(output.matches(once).count(), 1, "{once} in {output}");
     }
-    assert_eq!(output.matches("if (pays(n >= 99) && apart(").count(), 2, "{output}");
+    assert_eq!(output.matches("if (ot_pays(n >= 99) && ot_apart(").count(), 2, "{output}");
     for flags in ["-fopenmp", "-DOPTITRUST_ANY_SIZE"] {
         sandbox.shell(&format!("cc -fsyntax-only -Wall -Wextra -Werror {flags} in.c")).exits(0);
     }

@@ -55,6 +55,18 @@ fn keys_move_through_the_tree_and_text_stays_text() {
 }
 
 #[test]
+fn the_page_opens_on_the_change_and_folds_the_helpers() {
+    let code =
+        "void kernel(int n, float *a, float *b) {\n  a[0] = 1;\n  for (int i = 0; i < n; i++) a[i] += b[i];\n}\n";
+    let script = "Loop.tile(8, [cFor('i')], index='bi')\nOmp.parallel_for([cFor('bi')])\n";
+    let sandbox = Sandbox::with(&[("in.c", code), ("s.star", script)]);
+    sandbox.run("replay s.star in.c --trace trace.html").exits(0);
+    let Some(first) = shown(&sandbox, &[]) else { return };
+    assert!(text(&first).contains("bi += 8") && !text(&first).contains("share no byte"), "{first}");
+    assert!(text(&shown(&sandbox, &["a"]).unwrap()).contains("share no byte"));
+}
+
+#[test]
 fn after_a_refusal_the_page_opens_at_that_step() {
     let script = format!("{SCRIPT}Variable.rename([cVarDef('u')], into='n')\nbig_step('never')");
     let sandbox = Sandbox::with(&[("in.c", CODE), ("s.star", &script)]);

@@ -74,6 +74,10 @@ pub fn condition_term(condition: &Condition, wide: &Type) -> Option<Term> {
             if op == BinOp::Ge && right.constant == 1 {
                 (op, right) = (BinOp::Gt, right - 1);
             }
+            // `n >= -7` needs no arithmetic, as `n + 7 >= 0` does.
+            if right.as_constant() == Some(0) && matches!(Vec::from_iter(left.terms())[..], [(_, 1)]) {
+                (right, left) = (right - left.constant, left.clone() - left.constant);
+            }
             if left.as_constant().is_some() {
                 let mirrored = if op == BinOp::Gt {
                     BinOp::Lt

@@ -413,6 +413,14 @@ impl Term {
         if let Kind::For(header) = self.kind() { Some(header) } else { None }
     }
 
+    /// Whether the last pass has made this loop for the compiler to write out whole.
+    pub fn is_unrolled(&self) -> bool {
+        let is_whole = |header: &Loop| {
+            header.mode.unroll && header.start.constant_value().and(header.stop.constant_value()).is_some()
+        };
+        self.span().is_none() && self.as_loop().is_some_and(is_whole)
+    }
+
     pub fn as_function(&self) -> Option<&Function> {
         if let Kind::Function(function) = self.kind() { Some(function) } else { None }
     }

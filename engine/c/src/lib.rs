@@ -44,6 +44,9 @@ const KEYWORDS: &str = "alignas alignof asm auto bool break case char const cons
     enum extern false float for goto if inline int long nullptr register restrict return short signed sizeof static \
     static_assert struct switch thread_local true typedef typeof typeof_unqual union unsigned void volatile while";
 
+/// The start of each name that an output adds outside its functions.
+pub const PREFIX: &str = "ot_";
+
 /// A call of this with one argument is printed with its own type as the second.
 pub const CONVERT_VECTOR: &str = "__builtin_convertvector";
 

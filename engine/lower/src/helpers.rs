@@ -1,7 +1,7 @@
 //! Names the helpers that the output calls, and gives their definitions.
 
 use optitrust_ast::{Signature, Storage, Term, Type, TypeKind, Var, fresh_name};
-use optitrust_c::{Prelude, Template};
+use optitrust_c::{PREFIX, Prelude, Template};
 use optitrust_kernel::{
     Program,
     helpers::{HELPERS, definition, recognised},
@@ -21,8 +21,8 @@ pub struct Helpers<'a> {
     program: &'a Program,
     locals: BTreeSet<String>,
     vars: BTreeMap<Helper, Var>,
-    /// By the stems of their names.
-    supplied: RefCell<BTreeMap<String, (Var, Template)>>,
+    /// By the stems of their names. One that the file has from an earlier run needs no text.
+    supplied: RefCell<BTreeMap<String, (Var, Option<Template>)>>,
     /// Those that the file has from an earlier run, before the first function that has changed.
     known: BTreeSet<Helper>,
 }
@@ -38,13 +38,7 @@ impl<'a> Helpers<'a> {
         let first = changed(program, program.root()).next();
         let earlier = program.root().statements().iter().take_while(|item| first.is_none_or(|first| !first.is(item)));
         for own in earlier.filter_map(Term::as_function) {
-            let is_hidden = || {
-                changed(program, program.root())
-                    .flat_map(Term::descendants)
-                    .flat_map(Term::declared)
-                    .any(|var| var.name() == own.var.name())
-            };
-            if let Some(helper) = recognised(program.unit(), &own.var).filter(|_| !is_hidden()) {
+            if let Some(helper) = recognised(program.unit(), &own.var).filter(|_| !helpers.hides(own.var.name())) {
                 helpers.vars.insert(helper, own.var.clone());
                 helpers.known.insert(helper);
             }
@@ -67,17 +61,34 @@ impl<'a> Helpers<'a> {
 
     /// A function or macro that is defined where it is used. In its text, `$` stands for its name.
     pub fn supplied(&self, stem: &str, text: String, types: Vec<Type>) -> Term {
+        let named = |name: &str| text.replacen(" $(", &format!(" {name}("), 1).replace(" $ ", &format!(" {name} "));
+        let stem = format!("{PREFIX}{stem}");
         let define = || {
-            let var = function(&self.fresh_name(stem), Type::void());
-            (
-                var.clone(),
-                Template {
-                    text: text.replacen(" $(", &format!(" {var}("), 1).replace(" $ ", &format!(" {var} ")),
-                    types,
-                },
-            )
+            let spelled = types.iter().enumerate().fold(named(&stem), |text, (at, ty)| {
+                let prefix = if matches!(ty.kind(), TypeKind::Vector(..)) { PREFIX } else { "" };
+                text.replace(&format!("@{at}"), &format!("{prefix}{}", optitrust_c::show_type(ty)))
+            });
+            let unit = self.program.unit();
+            if self.stands_earlier(&spelled) && unit.is_name_taken(&stem) && !self.hides(&stem) {
+                return (unit.global(&stem).cloned().unwrap_or_else(|| function(&stem, Type::void())), None);
+            }
+            let var = function(&self.fresh_name(&stem), Type::void());
+            (var.clone(), Some(Template { text: named(var.name()), types }))
         };
-        Term::var(&self.supplied.borrow_mut().entry(stem.into()).or_insert_with(define).0)
+        Term::var(&self.supplied.borrow_mut().entry(stem.clone()).or_insert_with(define).0)
+    }
+
+    /// Whether an earlier run has put these lines before the functions that have changed.
+    fn stands_earlier(&self, lines: &str) -> bool {
+        let (source, first) = (&self.program.unit().source.bytes, changed(self.program, self.program.root()).next());
+        let end = first.and_then(Term::span).map_or(0, |span| span.start.min(source.len()));
+        String::from_utf8_lossy(&source[..end]).replace('\r', "").contains(lines)
+    }
+
+    /// Whether a function that has changed has a variable of this name.
+    fn hides(&self, name: &str) -> bool {
+        let terms = changed(self.program, self.program.root()).flat_map(Term::descendants);
+        terms.flat_map(Term::declared).any(|var| var.name() == name)
     }
 
     pub fn is_supplied(&self, function: &Term) -> bool {
@@ -98,6 +109,7 @@ impl<'a> Helpers<'a> {
         let mut prelude = Prelude::default();
         let named: BTreeSet<&Var> =
             changed(self.program, root).flat_map(Term::descendants).filter_map(Term::as_var).collect();
+        let mut by_openmp = [vec![], vec![]];
         for (helper, var) in self.vars.iter().filter(|(_, var)| named.contains(var)) {
             if self.known.contains(helper) {
                 prelude.known_helpers.insert(var.name().to_owned());
@@ -113,23 +125,39 @@ impl<'a> Helpers<'a> {
                 code += &if word == stem { var.name().to_owned() } else { fresh_name(word, is_taken) };
                 code += rest;
             }
-            prelude.declarations.extend(code.lines().map(str::to_owned));
+            match code
+                .strip_prefix("#ifdef _OPENMP\n")
+                .and_then(|rest| rest.strip_suffix("\n#endif")?.split_once("\n#else\n"))
+            {
+                Some((with, without)) => {
+                    by_openmp.iter_mut().zip([with, without]).for_each(|(all, own)| all.push(own.to_owned()))
+                }
+                None => prelude.declarations.extend(code.lines().map(str::to_owned)),
+            }
+        }
+        if !by_openmp[0].is_empty() {
+            let [with, without] = by_openmp.map(|all| all.join("\n"));
+            prelude
+                .declarations
+                .extend(format!("#ifdef _OPENMP\n{with}\n#else\n{without}\n#endif").lines().map(str::to_owned));
         }
         let functions = Vec::from_iter(changed(self.program, root));
         let (unit, start) =
             (self.program.unit(), functions.first().and_then(|first| first.span()).map_or(0, |span| span.start));
         let declarations = crate::openmp::declarations(self.program, &functions);
         prelude.declarations.extend(declarations.into_iter().filter(|line| !unit.has_item(line, start)));
-        prelude.declarations.extend(crate::math::declarations(functions.iter().copied()));
-        let pragmas = crate::openmp::quieting(self.program, &functions);
-        let is_quiet = String::from_utf8_lossy(&unit.source.bytes[..start.min(unit.source.bytes.len())])
-            .contains(&pragmas.join("\n"));
-        prelude.pragmas = if is_quiet { vec![] } else { pragmas };
-        prelude.templates =
-            self.supplied.borrow().values().filter(|own| named.contains(&own.0)).map(|own| own.1.clone()).collect();
+        let is_new = |lines: &Vec<String>| !self.stands_earlier(&lines.join("\n"));
         prelude
-            .pragmas
-            .extend(prelude.templates.iter().any(|own| !own.types.is_empty()).then(|| VECTORS_BY_VALUE.into()));
+            .declarations
+            .extend(Some(crate::math::declarations(functions.iter().copied())).filter(is_new).unwrap_or_default());
+        prelude.pragmas = Some(crate::openmp::quieting(self.program, &functions)).filter(is_new).unwrap_or_default();
+        for (var, template) in self.supplied.borrow().values().filter(|own| named.contains(&own.0)) {
+            prelude.templates.extend(template.clone());
+            prelude.known_helpers.extend(template.is_none().then(|| var.name().to_owned()));
+        }
+        if prelude.templates.iter().any(|own| !own.types.is_empty()) && !self.stands_earlier(VECTORS_BY_VALUE) {
+            prelude.pragmas.push(VECTORS_BY_VALUE.into());
+        }
         prelude
     }
 }

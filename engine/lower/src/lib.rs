@@ -17,6 +17,7 @@ mod neighbours;
 mod openmp;
 mod parts;
 mod scratch;
+mod summary;
 mod tiles;
 
 use crate::helpers::Helpers;
@@ -24,13 +25,14 @@ use optitrust_analysis::Proof;
 use optitrust_ast::{NodeId, Path, Result, Term, restore_hygiene};
 use optitrust_kernel::{Program, checks::directives::require_no_new_variables, site, within_allowance};
 use optitrust_legality::concurrency;
-use optitrust_rules::arith::{Reach, Scope, tidy};
+use optitrust_rules::arith::{Reach, Scope, tidy, with_plain_subscripts};
 use site::Site;
 
 pub use contracts::Output;
 pub use masked::{Position, goes_lane_by_lane, has_instruction, short_factors};
 pub use math::has_vector_version;
 pub(crate) use scratch::scratch_declared;
+pub use summary::{SIGNATURE, listed};
 
 pub fn finish(program: &Program) -> Result<Output> {
     let helpers = Helpers::new(program);
@@ -53,7 +55,7 @@ pub fn finish(program: &Program) -> Result<Output> {
             })
         })?;
         let finished = openmp::lowered(program, &choices::lowered(&finished, &helpers), &helpers)?;
-        let finished = math::without_errno(&finished, program);
+        let finished = math::without_errno(&with_plain_subscripts(&finished), program);
         root = root.replace_at(&Path(vec![position]), lanes::with_lanes(&finished, program.options().vector_bytes));
     }
     contracts::print(program, &root, &helpers.prelude(&root))
@@ -62,10 +64,16 @@ pub fn finish(program: &Program) -> Result<Output> {
 /// Finishes the statements of the function that differ from those in the file `source`.
 fn finished(program: &Program, function: &Term, source: &Term, helpers: &Helpers) -> Result<Term> {
     let old = source.statements().iter().find(|old| old.id() == function.id());
-    let site = old.map_or_else(|| Site::whole(function), |old| site::sites(old, function).swap_remove(0));
+    let site_in =
+        |function: &Term| old.map_or_else(|| Site::whole(function), |old| site::sites(old, function).swap_remove(0));
+    let site = site_in(function);
     let program = with_loops_proved(program, site.changed(function))?;
     let function = program.term(function.id())?;
+    let needs_guard = program.assumptions().iter().any(|assumed| assumed.function == function.id());
+    let summary = summary::of(site.changed(&function)).or(needs_guard.then(|| "the rewritten code".into()));
     let completed = |program: &Program, function: &Term| {
+        let function =
+            &summary.as_ref().map_or(function.clone(), |text| summary::added(function, &site_in(function), text));
         let hygienic = |function: &Term| restore_hygiene(function, &|name| program.unit().is_name_taken(name));
         let guarded = hygienic(&tidied(&fallback::guarded(program, &hygienic(&tidied(function))?, source, helpers)?))?;
         require_no_new_variables(program, old.unwrap_or(function), &guarded)

@@ -121,6 +121,7 @@ pub fn plan(
             }
             _ => vec![length],
         });
+        let mut constant = 1;
         for length in factors {
             let most = match length.constant_value() {
                 Some(constant) => Ok(Term::int(constant.max(1))),
@@ -130,7 +131,17 @@ pub fn plan(
                     .and_then(|(value, domain)| guard.most_of(length, &value, &domain)),
             };
             let most = most.map_err(|why| refuse(format!("its length `{}` {why}", optitrust_c::show(length))))?;
-            bytes = Term::binary(BinOp::Mul, bytes, most);
+            match most
+                .constant_value()
+                .and_then(|most| most.checked_mul(constant))
+                .filter(|all| IntType::INT.holds(*all))
+            {
+                Some(all) => constant = all,
+                None => bytes = Term::binary(BinOp::Mul, bytes, most),
+            }
+        }
+        if constant > 1 {
+            bytes = Term::binary(BinOp::Mul, bytes, Term::int(constant));
         }
         let path = block.path_to(declaration.id()).unwrap_or_default();
         let is_per_thread = is_in_team(&block.along(&path), team_may_grow).map_err(|why| refuse(why.into()))?;

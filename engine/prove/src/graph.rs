@@ -4,7 +4,7 @@
 
 use crate::scalar::{self, Op, Scalar, Trouble};
 use hashbrown::HashTable;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A node's position, which is after those of its operands. 0 is no node.
 pub type Id = u32;
@@ -49,6 +49,8 @@ pub struct Graph {
     nodes: Vec<Node>,
     table: HashTable<(Id, u32)>,
     ranges: Vec<(i128, i128)>,
+    /// The answers of [`Self::over_hole`].
+    pub(crate) filled: FxHashMap<[Id; 3], Option<Id>>,
     /// Reals follow the algebra of real numbers.
     pub is_relaxed: bool,
 }
@@ -65,7 +67,7 @@ impl std::ops::Index<Id> for Graph {
 impl Graph {
     pub fn new(is_relaxed: bool) -> Self {
         let nothing = Node { op: Op::Junk, ty: Scalar::Bool, flags: 0, args: [0; 3], user: 0 };
-        Self { nodes: vec![nothing], table: HashTable::new(), ranges: vec![], is_relaxed }
+        Self { nodes: vec![nothing], table: HashTable::new(), ranges: vec![], filled: FxHashMap::default(), is_relaxed }
     }
 
     pub fn count(&self) -> Id {
@@ -450,6 +452,8 @@ impl Graph {
             Op::Not => return self.plain_select(ty, condition.args[0], no, yes),
             Op::Undefined => return self.undefined(ty, condition.args[0]),
             _ if condition.flags & JUNK != 0 => return self.undefined(ty, self.first_junk(test)),
+            Op::Lt if self.only_improves_on([condition.args[0], condition.args[1]], yes, no) => return yes,
+            Op::And if let Some(value) = self.over_hole(ty, test, yes, no) => return value,
             Op::Lt if !ty.is_real() || self.is_relaxed => match [condition.args[0], condition.args[1]] {
                 pair if pair == [yes, no] => return self.plain(Op::Min, ty, yes, no),
                 pair if pair == [no, yes] => return self.plain(Op::Max, ty, yes, no),

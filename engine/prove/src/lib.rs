@@ -20,6 +20,7 @@ mod scalar;
 mod search;
 mod value;
 mod world;
+mod write_back;
 
 use optitrust_ast::{Diagnostic, Result, Span};
 use optitrust_c::Unit;

@@ -7,15 +7,13 @@ use crate::{
     prepare::{Preparation, Prepared, Scope, function_to_rewrite},
     rank::{Ranked, rank},
     realise::{Refusal, Request, apply_requests, superseding},
-    sketch::{Form, Guide, Names, Sketch, all_items},
+    sketch::{Form, Guide, Item, Names, Sketch, all_items},
     trapezoids,
     worth::spare_small_calls,
 };
 use optitrust_ast::{Diagnostic, NodeId, Result};
 use optitrust_steps::{
-    Call, Candidate, Growth, SearchReport, Session, StepRecord,
-    basic::scalars::specialize_assume::assume,
-    combined::{loop_normalize::normalize, loop_split_borders::split_all},
+    Call, Candidate, Growth, SearchReport, Session, StepRecord, basic::scalars::specialize_assume::assume,
 };
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -228,18 +226,14 @@ impl Explorer<'_> {
 
     /// Realises the guide's alternatives from the cheapest, until enough have passed the steps.
     fn follow(&mut self, guide: &Guide, place: NodeId, state: &State) -> Result<Vec<State>> {
-        if let Some(item) = all_items(&guide.items).find(|item| matches!(item.form, Form::Normalize | Form::Borders)) {
-            if guide.items.len() > 1 || !matches!(guide.items[0].form, Form::Normalize | Form::Borders) {
+        if let Some(item) = all_items(&guide.items).find(|item| matches!(item.form, Form::Rewriting(_))) {
+            let [Item { form: Form::Rewriting(rewriting), .. }] = &guide.items[..] else {
                 let error =
                     Diagnostic::unusable(format!("`{}` is a guide of its own", item.form)).help("put `then` after it");
                 return Err(crate::explain::blame(error, item, "here"));
-            }
+            };
             let (mut session, scope) = (state.finished.clone(), Scope::of(state.finished.program(), place, &[])?);
-            if matches!(item.form, Form::Normalize) {
-                normalize(&mut session, place)
-            } else {
-                split_all(&mut session, place)
-            }?;
+            crate::rewritings::apply(&mut session, place, rewriting)?;
             return Ok(vec![state.directed(session, guide.clone(), &scope)]);
         }
         if crate::pipeline::is_directed(&guide.items) {

@@ -29,6 +29,7 @@ mod prepare;
 mod rank;
 mod reading;
 mod realise;
+mod rewritings;
 mod schedule;
 pub mod sketch;
 mod trapezoids;

@@ -52,7 +52,7 @@ impl Code {
             let outermost = own.loops.first().map_or(&own.term, |&source| &model.loops[source]);
             !kept.iter().any(|old| is_unchanged(old, outermost))
         };
-        let statements = Vec::from_iter(model.top.iter().copied().filter(is_changed));
+        let statements = Vec::from_iter(model.with_branches_opened().into_iter().filter(is_changed));
         (!statements.is_empty()).then_some(Self { prepared, statements })
     }
 

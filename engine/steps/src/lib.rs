@@ -23,4 +23,5 @@ pub use call::{Call, Value};
 pub use catalog::{Example, Step};
 pub use record::{Candidate, Growth, SearchReport, StepKind, StepRecord};
 pub use session::{Checkpoint, Session};
+pub use staging::is_flags;
 pub use target::Target;

@@ -123,6 +123,19 @@ impl Atoms {
         &self.terms[atom]
     }
 
+    pub(super) fn is_spelled(&self, expr: &Expr) -> bool {
+        self.spellings.contains_key(expr)
+    }
+
+    /// Forgets how steps have spelled an operation, unless it has a named constant.
+    pub(super) fn keep_only_source_spellings(&mut self) {
+        let is_named =
+            |part: &Term| part.spelling().is_some_and(|text| !text.starts_with(|first: char| first.is_ascii_digit()));
+        self.spellings.retain(|expr, term| {
+            matches!(expr.op(), Op::Atom(_)) || term.is_verbatim() || term.descendants().any(is_named)
+        });
+    }
+
     /// `None` if the expression calls a function that the source's does not.
     pub fn raise(&self, expr: &Expr) -> Option<Term> {
         if let Some(term) = self.spellings.get(expr) {

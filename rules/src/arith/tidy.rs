@@ -39,6 +39,13 @@ pub fn map_expressions(
     Walk { is_pure_function, reach: Reach::All, decides: false, rewrite: &mut rewrite }.term(term, scope, false)
 }
 
+/// Rewrites each largest integer expression of a function that the source does not spell.
+pub(super) fn map_generated(function: &Term, rewrite: &mut dyn FnMut(&Term, &Scope) -> Term) -> Term {
+    let mut rewrite = |term: &Term, scope: &Scope, _| rewrite(term, scope);
+    let mut walk = Walk { is_pure_function: &|_| false, reach: Reach::Generated, decides: true, rewrite: &mut rewrite };
+    walk.term(function, &Scope::default(), false)
+}
+
 /// `converts` says that the context takes any signed type that holds the value.
 fn shorten(problem: &Problem, term: &Term, converts: bool) -> Option<Term> {
     let shortest = narrowed(&problem.collect(&length));
@@ -58,7 +65,7 @@ fn spelled_length(term: &Term) -> usize {
 }
 
 /// Computes in `int` where the operands are `int`s and ranges show that the result is one, which saves casts.
-fn narrowed(expr: &Expr) -> Expr {
+pub(super) fn narrowed(expr: &Expr) -> Expr {
     let expr = expr.map_args(narrowed);
     let fits = |expr: &Expr| Ty::INT.as_int().is_some_and(|int| expr.range().fits(int));
     let as_int = |arg: &Expr| match (arg.op(), arg.args()) {

@@ -1,7 +1,7 @@
 // script: Loop.reverse([cFor("i")])
 // flags: --cflags '-O2 -fno-strict-aliasing'
 // cflags: -fno-strict-aliasing
-// shows: apart
+// shows: ot_apart
 #include <stdio.h>
 struct vector { int count; float cells[7]; };
 void kernel(struct vector *v, float *out) {

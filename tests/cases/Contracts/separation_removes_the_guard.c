@@ -1,6 +1,6 @@
 // script: Loop.tile(8, [cFor("j")], index="bj")
 // script: Omp.parallel_for([cFor("i")])
-// shows: (?s)__requires\("n % BLOCK == 0"\);\s+__reads\(.*__writes\([^;]*;\s+#pragma omp parallel for
+// shows: (?s)__requires\("n % BLOCK == 0"\);\s+__reads\(.*__writes\([^;]*;\s+/\* OptiTrust[^#]*#pragma omp parallel for
 // shows: _Static_assert\(BLOCK == 8
 // lacks: if \(|min\(|__admitted|__ghost
 // overlap: no

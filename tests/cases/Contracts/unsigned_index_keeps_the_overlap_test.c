@@ -1,5 +1,5 @@
 // script: Omp.parallel_for([cFor("i")])
-// shows: apart\(
+// shows: ot_apart\(
 // args: n=5 k=2
 #include <optitrust.h>
 void kernel(unsigned n, unsigned k, float *a, const float *b) {

@@ -4,7 +4,7 @@
 // flags: --vector-bytes 16
 // args: m=5 n=11 p=3
 // overlap: no
-// shows: (?s)__modifies.*allocate\(.*float4
+// shows: (?s)__modifies.*ot_allocate\(.*ot_float4
 // lacks: __admitted
 #include <optitrust.h>
 void kernel(int m, int n, int p, float *c, const float *a, const float *b) {

@@ -1,5 +1,5 @@
 // script: Omp.parallel_for([cFor("i")])
-// shows: apart\(.*&scale
+// shows: ot_apart\(.*&scale
 static float scale = 2;
 struct Handle { float &get() { return scale; } };
 float *leak() { return &Handle().get(); }

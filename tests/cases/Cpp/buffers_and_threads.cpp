@@ -1,7 +1,7 @@
 // sketch: stage b as packed
 // sketch: parallel for i by 32 { for j by 16 { ... } }
 // shows: #include <omp.h>
-// shows: = \(decltype\(packed\)\)buffer_in
+// shows: = \(decltype\(packed\)\)ot_buffer_in
 // args: m=40 n=37 p=9
 extern "C" void kernel(int m, int n, int p, const float *a, const float *b, float *c) {
   for (int i = 0; i < m; i++)

@@ -1,6 +1,6 @@
 // script: Omp.simd([cFor("j")])
 // flags: --vector-bytes 16
-// shows: float4
+// shows: ot_float4
 // cflags: -frounding-math
 #include <fenv.h>
 #include <stdio.h>

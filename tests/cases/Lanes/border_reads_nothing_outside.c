@@ -1,6 +1,6 @@
 // script: Omp.simd([cFor("i")])
 // flags: --vector-bytes 32
-// shows: if \(has_vectors\(32\)
+// shows: if \(ot_has_vectors\(32\)
 void kernel(int n, const float *a, float *b) {
   for (int i = 0; i < n; i++) {
     int left = i - 1;

@@ -1,6 +1,6 @@
 // script: Omp.simd([cFor("i")])
 // flags: --vector-bytes 32
-// shows: if \(has_vectors\(32\)
+// shows: if \(ot_has_vectors\(32\)
 void kernel(int n, int m, const double *a, double *b) {
   for (int i = 0; i < n; i++) {
     if (a[i] < -0.5) continue;

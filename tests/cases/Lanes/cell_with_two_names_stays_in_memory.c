@@ -1,6 +1,6 @@
 // script: Omp.simd([cFor("r")])
 // flags: --vector-bytes 32
-// shows: has_vectors
+// shows: ot_has_vectors
 // lacks: a_cells
 void kernel(int rows, int j, int k, float a[][8]) {
   for (int r = 0; r < rows; r++) {

@@ -1,6 +1,6 @@
 // script: Omp.simd([cFor("i")])
 // flags: --vector-bytes 32
-// shows: if \(has_vectors\(32\)
+// shows: if \(ot_has_vectors\(32\)
 typedef struct { float f[3]; int solid; } site;
 void kernel(int n, const site *from, site *to) {
   for (int i = 0; i < n; i++) {

@@ -1,6 +1,6 @@
 // script: Omp.simd([cFor("i")])
 // flags: --vector-bytes 32
-// shows: if \(has_vectors\(32\)
+// shows: if \(ot_has_vectors\(32\)
 #include <stdbool.h>
 void kernel(unsigned n, const unsigned char *a, const short *b, const double *w, signed char *c) {
   for (unsigned i = 0; i < n; i++) {

@@ -1,6 +1,6 @@
 // script: Omp.simd([cFunDef("kernel"), cFor("i")])
 // flags: --vector-bytes 32
-// shows: has_vectors
+// shows: ot_has_vectors
 struct point { float x, y, z, w; } __attribute__((aligned(32)));
 int printf(const char *, ...);
 static struct point points[40];

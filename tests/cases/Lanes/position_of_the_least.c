@@ -1,6 +1,6 @@
 // script: Omp.simd([cFor("i")])
 // flags: --vector-bytes 32
-// shows: if \(has_vectors\(32\)
+// shows: if \(ot_has_vectors\(32\)
 // args: n=19 k=3
 void kernel(int n, int k, const float *a, const float *centres, int *label) {
   for (int i = 0; i < n; i++) {

@@ -1,6 +1,6 @@
 // script: Omp.simd([cFor("i")])
 // flags: --vector-bytes 32
-// shows: if \(has_vectors\(32\)
+// shows: if \(ot_has_vectors\(32\)
 void kernel(long n, const float *restrict a, float *restrict b) {
   for (long i = 0; i < n; i++) {
     float sum = 0;

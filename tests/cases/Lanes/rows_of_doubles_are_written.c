@@ -1,6 +1,6 @@
 // script: Omp.simd([cFor("r")])
 // flags: --vector-bytes 32
-// shows: \*\(double2 \*\)
+// shows: \*\(ot_double2 \*\)
 void kernel(int rows, int n, const double *x, double *y) {
   for (int r = 0; r < rows; r++) {
     double state = 0;

@@ -1,6 +1,6 @@
 // script: Omp.simd([cFor("r")])
 // flags: --vector-bytes 32
-// shows: has_vectors
+// shows: ot_has_vectors
 // lacks: _parts
 void kernel(int rows, int n, const unsigned *m, unsigned *out) {
   for (int r = 0; r < rows; r++)

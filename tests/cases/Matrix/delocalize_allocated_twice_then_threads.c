@@ -4,7 +4,7 @@
 // script: Specialize.any("omp_get_thread_num()", [cFor("i")])
 // script: Omp.parallel_for([cFor("i")])
 // script: Omp.parallel_for([cMark("lanes_combine")])
-// shows: own_memory = allocate\(1, .* \* threads|own_memory = allocate\(1, .*max\(threads
+// shows: own_memory = ot_allocate\(1, .* \* threads|own_memory = ot_allocate\(1, .*ot_max\(threads
 // shows: num_threads\(threads\)
 // shows: \* LANES \+ k
 // lacks: lanes == NULL

@@ -1,6 +1,6 @@
 // script: Matrix.delocalize("bins", [cFor("i")], dim=65536)
 // script: Specialize.any("i", [cAny])
-// shows: bins_copies_memory = allocate
+// shows: bins_copies_memory = ot_allocate
 // megabytes: 100
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // script: Loop.tile(4, [cFor("i")])
-// shows: (?s)long min\(.*#ifdef _WIN32\n__declspec\(dllexport\)\n#else\n__attribute__\(\(hot\)\)\n#endif\nvoid kernel
+// shows: (?s)long ot_min\(.*#ifdef _WIN32\n__declspec\(dllexport\)\n#else\n__attribute__\(\(hot\)\)\n#endif\nvoid kernel
 // lacks: (?s)dllexport.*dllexport
 #ifdef _WIN32
 __declspec(dllexport)

@@ -1,6 +1,6 @@
 // script: Loop.hoist_alloc([cVarDef("x")])
 // args: n=5 m=3
-// shows: (?s)= allocate\(1.*for \(int t.*else
+// shows: (?s)= ot_allocate\(1.*for \(int t.*else
 void kernel(int n, int m, float *a) {
   for (int t = 0; t < m; t++)
     for (int i = 0; i < (2 * t + 4 > n + m ? 2 * t + 4 : n + m); i++) {

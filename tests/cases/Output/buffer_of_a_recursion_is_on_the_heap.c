@@ -1,5 +1,5 @@
 // script: Loop.hoist_alloc([cVarDef("t")])
-// shows: t_memory = allocate
+// shows: t_memory = ot_allocate
 #include <stdio.h>
 static double kernel(int depth, double *a) {
   for (int i = 0; i < 2000; i++) {

@@ -1,5 +1,5 @@
 // script: Omp.simd([cFor("i")])
-// shows: apart
+// shows: ot_apart
 #include <stdio.h>
 
 void kernel(int times, int n, int parts, float *y, const float *x) {

@@ -1,5 +1,5 @@
 // script: Loop.swap([cFor("j")])
-// shows: apart
+// shows: ot_apart
 #include <stdint.h>
 #include <stdio.h>
 

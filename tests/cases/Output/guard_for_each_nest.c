@@ -1,5 +1,5 @@
 // script: Omp.simd([nbMulti, cFor("i")])
-// shows: (?s)if \(apart.*if \(apart
+// shows: (?s)if \(ot_apart.*if \(ot_apart
 void kernel(int n, double *a, const double *b) {
   for (int i = 0; i < n; i++) a[i] += b[i];
   int positive = 0;

@@ -1,5 +1,5 @@
 // script: Loop.swap([cFor("i")])
-// shows: apart\(s->
+// shows: ot_apart\(s->
 #include <stdio.h>
 #include <stddef.h>
 

@@ -1,5 +1,5 @@
 // script: Loop.tile(4, [cFor("i")]); Loop.reverse([cFor("i")])
-// shows: apart\(
+// shows: ot_apart\(
 #include <stdio.h>
 inline void kernel(int n, int *a, const int *b) {
   for (int i = 0; i < n; i++) a[i] += b[i];

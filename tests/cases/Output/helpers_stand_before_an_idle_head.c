@@ -1,5 +1,5 @@
 // script: Loop.tile(4, [cFor("i")])
-// shows: (?s)#define API\n.*long min\(.*\n#ifdef SMALL\nstatic\n#endif\nAPI void kernel
+// shows: (?s)#define API\n.*long ot_min\(.*\n#ifdef SMALL\nstatic\n#endif\nAPI void kernel
 #define API
 #ifdef SMALL
 static

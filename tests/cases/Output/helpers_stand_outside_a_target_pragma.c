@@ -1,6 +1,6 @@
 // script: Loop.tile(4, [nbMulti, cFor("i")], index="bi")
 // script: Omp.parallel_for([nbMulti, cFor("bi")])
-// shows: (?s)static inline int apart.*GCC target.*#define min
+// shows: (?s)static inline int ot_apart.*GCC target.*#define ot_min
 #ifdef __x86_64__
 #pragma GCC push_options
 #pragma GCC target("avx512f")

@@ -1,7 +1,7 @@
 // script: Loop.reverse([cFor("i")])
 // flags: --assume-no-alias
 // overlap: no
-// shows: apart\(
+// shows: ot_apart\(
 static float *pick(int f, float *x, float *y) {
   if (f) return x;
   return y;

@@ -1,7 +1,7 @@
 // script: Loop.reverse([cFor("i")])
 // flags: --assume-no-alias
 // overlap: no
-// shows: apart\(
+// shows: ot_apart\(
 struct view { float *cells; };
 static void point(struct view *v, float *to) { v->cells = to; }
 void kernel(int n, int f, float *a, float *b) {

@@ -1,7 +1,7 @@
 // script: Loop.reverse([cFor("i")])
 // flags: --assume-no-alias
 // overlap: no
-// shows: apart\(
+// shows: ot_apart\(
 static float *kept;
 static void keep(float *to) { kept = to; }
 void kernel(int n, int f, float *a, float *b) {

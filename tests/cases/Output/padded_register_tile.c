@@ -4,8 +4,8 @@
 // sketch:     for j by 8 { stage C as c
 // sketch:       for k { unroll for i { simd for j { sum += _; } } } } } }
 // flags: --vector-bytes 32
-// shows: c5 \+=
-// lacks: c\[[^;]*\+=
+// shows: c\[iu\]\[jv\] \+=
+// lacks: \)c\[[^;]*\+=
 void kernel(int m, int n, int p, double *C, const double *A, const double *B) {
   for (int i = 0; i < m; i++)
     for (int j = 0; j < n; j++) {

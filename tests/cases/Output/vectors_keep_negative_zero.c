@@ -1,6 +1,6 @@
 // script: Omp.simd([cFor("j")])
 // flags: --vector-bytes 16
-// shows: double2
+// shows: ot_double2
 #include <stdio.h>
 
 void kernel(double value, double *y) {

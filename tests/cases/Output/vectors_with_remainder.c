@@ -1,6 +1,6 @@
 // script: Omp.simd([cFor("j")])
 // flags: --vector-bytes 32
-// shows: (?s)float8.*float4.*float2
+// shows: (?s)ot_float8.*ot_float4.*ot_float2
 // lacks: omp simd
 void kernel(int n, float s, float y[restrict][15], const float x[restrict][15]) {
   for (int i = 0; i < n; i++)

@@ -2,7 +2,7 @@
 // sketch: for j {
 // sketch:   for i { rows = _; }
 // sketch: }
-// shows: rows_apart\(rows,
+// shows: ot_rows_apart\(rows,
 #include <stdio.h>
 #include <stdlib.h>
 

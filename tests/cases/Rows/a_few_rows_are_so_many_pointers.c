@@ -1,5 +1,5 @@
 // script: Omp.simd([cFor("j")])
-// shows: apart\(io\[
+// shows: ot_apart\(io\[
 // lacks: rows_apart
 void kernel(int m, float **io) {
   for (int j = 0; j < m; j++) io[0][j] += io[1][j];

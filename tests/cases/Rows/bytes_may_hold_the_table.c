@@ -1,5 +1,5 @@
 // script: Omp.parallel_for([cFor("y")])
-// shows: rows_apart\(in, 0, 1,
+// shows: ot_rows_apart\(in, 0, 1,
 void kernel(int h, int w, unsigned char **in, unsigned char **out) {
   for (int y = 1; y < h - 1; y++)
     for (int x = 1; x < w - 1; x++)

@@ -1,5 +1,5 @@
 // script: Loop.swap([cFor("j")])
-// shows: (?s)t\[1\] = other;.*rows_apart\(t
+// shows: (?s)t\[1\] = other;.*ot_rows_apart\(t
 void kernel(int n, int m, double **t, double *other) {
   for (int k = 0; k < 3; k++) {
     t[1] = other;

@@ -1,7 +1,7 @@
 // command: optimize
 // flags: --vector-bytes 32 --registers 16 --caches 32K,512K,32M --cores 2
-// shows: rows_apart\(C,
-// shows: double4 C_copy
+// shows: ot_rows_apart\(C,
+// shows: ot_double4 C_copy
 void kernel(int n, int m, int p, double **A, double **B, double **C) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++) {

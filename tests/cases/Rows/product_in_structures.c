@@ -1,7 +1,7 @@
 // command: optimize
 // flags: --vector-bytes 32 --registers 16 --caches 32K,512K,32M --cores 2
-// shows: rows_apart\(c->vals,
-// shows: b_copy_memory =\s+allocate\([^;]*a->cols
+// shows: ot_rows_apart\(c->vals,
+// shows: b_copy_memory =\s+ot_allocate\([^;]*a->cols
 typedef struct { int rows, cols; float **vals; } mat;
 void kernel(const mat *a, const mat *b, mat *c) {
   for (int i = 0; i < a->rows; i++)

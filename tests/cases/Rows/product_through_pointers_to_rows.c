@@ -1,7 +1,7 @@
 // command: optimize
 // flags: --vector-bytes 32 --registers 16 --caches 32K,512K,32M --cores 2
 // cc: clang-19
-// shows: float8 C_copy
+// shows: ot_float8 C_copy
 #include <stddef.h>
 void kernel(size_t n, float *A[], float *B[], float *C[]) {
   for (size_t i = 0; i < n; i++) {

@@ -1,5 +1,5 @@
 // script: Loop.tile_trapezoids(2, 16, [cFor("t")])
-// shows: rows_apart\(A,[^&]* B,
+// shows: ot_rows_apart\(A,[^&]* B,
 void kernel(int T, int n, double **A, double **B) {
   for (int t = 0; t < T; t++) {
     for (int i = 1; i < n - 1; i++)

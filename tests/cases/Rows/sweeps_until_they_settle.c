@@ -2,7 +2,7 @@
 // flags: --vector-bytes 32 --registers 16 --caches 32K,512K,32M --cores 2
 // args: n=9 m=14 most=3
 // shows: err_parts
-// shows: rows_apart
+// shows: ot_rows_apart
 #include <math.h>
 int kernel(int n, int m, double **u, double **v, double tol, int most) {
   double err = 1.0; int it = 0;

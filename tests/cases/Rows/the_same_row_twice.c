@@ -1,5 +1,5 @@
 // script: Loop.swap([cFor("j")])
-// shows: rows_apart
+// shows: ot_rows_apart
 #include <stdio.h>
 void kernel(int n, int m, int **t) {
   for (int j = 0; j < m; j++)

@@ -3,7 +3,7 @@
 // args: p->size=3 dims[1]=2 n=9
 // shows: p->size == 3
 // shows: dims\[1\] == 2
-// shows: apart\(
+// shows: ot_apart\(
 // shows: k < 3
 typedef struct { int size; } layer;
 void kernel(int n, const layer *p, const int *dims, int *out) {

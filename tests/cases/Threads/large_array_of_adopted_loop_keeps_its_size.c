@@ -1,5 +1,5 @@
 // script: Omp.adopt([cFor("i")])
-// shows: buffer_in
+// shows: ot_buffer_in
 #include <stdio.h>
 int main(void) {
   unsigned long y[4];

@@ -1,5 +1,5 @@
 // script: Omp.parallel_for([cFor("i")])
-// shows: allocate\(thread_count\(\)
+// shows: ot_allocate\(ot_thread_count\(\)
 void kernel(int n, int m, const double *restrict x, double *restrict y) {
   for (int i = 0; i < n; i++) {
     double t[m > 0 ? m : 1];

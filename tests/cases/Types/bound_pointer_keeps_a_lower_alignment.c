@@ -1,5 +1,5 @@
 // script: Variable.bind("row", [sExpr("a + 1")])
-// shows: const unaligned_float \*const row
+// shows: const ot_unaligned_float \*const row
 #include <stdio.h>
 typedef const float loose __attribute__((aligned(1)));
 float kernel(loose *a) { return (a + 1)[1]; }

@@ -1,6 +1,6 @@
 // script: Function.inline([cCall("scale")])
 // script: Omp.simd([cFunDef("kernel"), cFor("j")])
-// shows: unaligned_float4
+// shows: ot_unaligned_float4
 // flags: --vector-bytes 16
 #include <stdio.h>
 typedef float real;

@@ -1,6 +1,6 @@
 // script: Omp.simd([cFor("j")])
-// shows: typedef float4 unaligned_float4 __attribute__\(\(aligned\(1\)\)\)
-// shows: \(unaligned_float4 \*\)&p\[i\]\.in\.v
+// shows: typedef ot_float4 ot_unaligned_float4 __attribute__\(\(aligned\(1\)\)\)
+// shows: \(ot_unaligned_float4 \*\)&p\[i\]\.in\.v
 // flags: --vector-bytes 16
 #include <stdio.h>
 struct inner { float v[8]; };

@@ -1,6 +1,6 @@
 // script: Omp.simd([nbMulti, cFor("j")])
-// shows: \(unaligned_float4 \*\)&p->v
-// shows: \(float4 \*\)&q->v
+// shows: \(ot_unaligned_float4 \*\)&p->v
+// shows: \(ot_float4 \*\)&q->v
 // flags: --vector-bytes 16
 #include <stdio.h>
 #pragma pack(push, 1)

@@ -1,6 +1,6 @@
 // command: optimize
 // flags: --vector-bytes 32 --registers 16 --caches 32K,512K,32M --cores 2
-// shows: float8 s_copy
+// shows: ot_float8 s_copy
 struct job { int n, m, p; float *a, *b, *c; };
 void kernel(struct job *s) {
   for (int i = 0; i < s->n; i++)

@@ -1,7 +1,7 @@
 // command: optimize
 // flags: --vector-bytes 32 --registers 16 --caches 32K,512K,32M --cores 2
 // overlap: no
-// shows: double4 C_copy
+// shows: ot_double4 C_copy
 // shows: omp parallel for
 void kernel(int n, double alpha, double A[n][n], double B[n][n], double C[n][n]) {
   int i, j, k;

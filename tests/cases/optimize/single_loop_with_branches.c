@@ -1,6 +1,6 @@
 // command: optimize
 // flags: --vector-bytes 32
-// shows: has_vectors
+// shows: ot_has_vectors
 #include <stddef.h>
 void kernel(float *to, const float *from, size_t n, float knee) {
   while (n--) {

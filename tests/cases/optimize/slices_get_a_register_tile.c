@@ -1,7 +1,7 @@
 // command: optimize
 // flags: --vector-bytes 32 --registers 16 --caches 32K,512K,32M --cores 2 --arg rows=256 --arg width=512 --arg heads=8
 // args: rows=9 width=140 heads=2
-// shows: float8 out_copy
+// shows: ot_float8 out_copy
 /* Each head owns a slice of every row, whose length is a quotient. */
 void kernel(int rows, int width, int heads, const float *weight, const float *value, float *out) {
   int slice = width / heads;

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 /// A fallback is an `else` branch that repeats the source, which has no `else` of its own.
 pub fn with_fallbacks_marked(source: &str, output: &str) -> Option<String> {
     static GUARD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(if \(|&&\s+)((apart|rows_apart|pays)\d*\(|\(\w+ = allocate)").unwrap());
+        LazyLock::new(|| Regex::new(r"(if \(|&&\s+)(ot_(apart|rows_apart|pays)\w*\(|\(\w+ = ot_allocate)").unwrap());
     let squeezed = |text: &str| {
         let lines = text.lines().filter(|line| !line.contains("__builtin_free"));
         lines.flat_map(str::split_whitespace).collect::<String>()
@@ -52,7 +52,10 @@ pub fn with_lanes_as_threads(output: &str) -> String {
 fn only_a_copy_of_the_source_is_a_fallback() {
     let source = "void f(void) { for (;;) { x(); } }";
     let marks = |output| with_fallbacks_marked(source, output).map(|text| text.matches("= 1;").count());
-    assert_eq!(marks("if (apart(a)) { if (full) { y(); } else { z(); } } else {\n for (;;) {\n x();\n }\n}"), Some(1));
+    assert_eq!(
+        marks("if (ot_apart(a)) { if (full) { y(); } else { z(); } } else {\n for (;;) {\n x();\n }\n}"),
+        Some(1)
+    );
     assert_eq!(marks("if (full) { y(); } else { z(); }"), Some(0));
-    assert_eq!(marks("if (apart(a)) { y(); } else { z(); }"), None);
+    assert_eq!(marks("if (ot_apart(a)) { y(); } else { z(); }"), None);
 }

@@ -396,7 +396,7 @@ impl<'a> Walker<'a> {
 }
 
 /// Whether an access that no jump skips happens at every point of its domain.
-fn is_certain(domain: &Condition, ty: &Type, loops: &[Arc<Level>]) -> bool {
+pub(crate) fn is_certain(domain: &Condition, ty: &Type, loops: &[Arc<Level>]) -> bool {
     let is_exact = |symbol: &Symbol| match symbol.meaning() {
         Meaning::Op(..) | Meaning::Select(..) | Meaning::Product(_) => symbol.is_exact(0),
         _ => symbol.has_term() && (symbol.depth() == 0 || symbol.is_index()),

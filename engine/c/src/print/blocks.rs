@@ -79,8 +79,12 @@ impl<'a> Printer<'a> {
                 !matches!(only.kind(), Kind::Let(..) | Kind::Seq(_) | Kind::Opaque(_) | Kind::TypeDef(_));
             is_statement && only.notes().before.iter().chain(&only.notes().after).all(is_comment)
         };
-        let may_omit =
-            !needs_braces && !self.was_braced(block) && (block.span().is_some() || self.out.style.omits_braces);
+        let has_lost_statements = self.block_layout(block).is_some_and(|(old, _)| old.statements().len() > 1);
+        let may_omit = !needs_braces
+            && match self.was_braced(block) {
+                true => has_lost_statements && self.out.style.omits_braces,
+                false => block.span().is_some() || self.out.style.omits_braces,
+            };
         let shift =
             heading.map_or_else(Shift::default, |heading| Shift { to: indent.into(), ..self.out.shift_for(heading) });
         if may_omit && block.notes().after.is_empty() && matches!(statements[..], [only] if stands_alone(only)) {
@@ -92,8 +96,12 @@ impl<'a> Printer<'a> {
                 previous: heading.cloned(),
                 pending: &[],
             };
+            let end = self.out.bytes.len();
             self.statements(&statements, &mut frame);
             self.trailing(&mut frame);
+            if self.out.style.joins_lines && is_simple(statements[0]) && !(block.is_verbatim() && heading.is_some()) {
+                self.out.join(end);
+            }
             return false;
         }
         let gap = heading.zip(block.span()).filter(|(heading, span)| {
@@ -318,7 +326,10 @@ impl<'a> Printer<'a> {
                 self.pragma(&directive.text, self.unit.is_some_and(|unit| unit.spells_pragma(&directive.text)));
             }
         }
-        if let Some(pragma) = mode_pragma(term) {
+        if term.is_unrolled() && self.unit.is_some() {
+            let name = self.unroll();
+            self.write(&format!("{name} "));
+        } else if let Some(pragma) = mode_pragma(term) {
             self.pragma(&pragma, false);
         }
     }

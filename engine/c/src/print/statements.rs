@@ -292,7 +292,10 @@ impl Printer<'_> {
         // Braces keep an `else` with its own `if`.
         let has_inner_branch =
             yes.descendants().any(|part| matches!(part.kind(), Kind::If(..) | Kind::Opaque(_)) && !is_expression(part));
-        let has_pragma = [yes, no].iter().flat_map(|block| block.statements()).any(|it| mode_pragma(it).is_some());
+        let has_pragma = [yes, no]
+            .iter()
+            .flat_map(|block| block.statements())
+            .any(|it| mode_pragma(it).is_some() && !it.is_unrolled());
         let is_generated = term.span().is_none() && !is_empty(no) || has_pragma;
         let is_braced = self.body(yes, heading.as_ref(), indent, has_inner_branch || is_generated);
         if is_empty(no) {

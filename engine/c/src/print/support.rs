@@ -1,7 +1,7 @@
 //! The helper functions and vector types that rewritten code needs before it.
 
 use super::Printer;
-use crate::Unit;
+use crate::{PREFIX, Unit};
 use optitrust_ast::{BinOp, Span, Type, fresh_name, words};
 use std::collections::BTreeSet;
 
@@ -20,20 +20,29 @@ pub struct Support {
 impl Printer<'_> {
     fn supply(&mut self, stem: &str, define: impl Fn(&str) -> String) -> String {
         let Self { unit, support, site, .. } = self;
+        // Messages and scripts use the plain names.
+        let stem = &format!("{}{stem}", if unit.is_some() { PREFIX } else { "" });
         if let Some((_, name)) = support.names.iter().find(|(known, _)| known == stem) {
             return name.clone();
         }
         // The file may have it from an earlier run.
         let is_there = |(unit, item): (&Unit, &Span)| {
-            !unit.stream.macros.ever_defines(stem) && unit.has_item(&define(stem), item.start)
+            let (text, earlier) = (define(stem), &unit.source.bytes[..item.start.min(unit.source.bytes.len())]);
+            match text.starts_with('#') {
+                true => {
+                    unit.stream.macros.at(stem, site.epoch).is_some()
+                        && String::from_utf8_lossy(earlier).contains(&text)
+                }
+                false => !unit.stream.macros.ever_defines(stem) && unit.has_item(&text, item.start),
+            }
         };
         if !support.taken.contains(stem) && unit.zip(site.span.as_ref()).is_some_and(is_there) {
-            return stem.into();
+            return stem.clone();
         }
         let name =
             fresh_name(stem, |name| support.taken.contains(name) || unit.is_some_and(|unit| unit.is_name_taken(name)));
         support.taken.insert(name.clone());
-        support.names.push((stem.into(), name.clone()));
+        support.names.push((stem.clone(), name.clone()));
         support.pending.push(define(&name));
         name
     }
@@ -65,10 +74,18 @@ impl Printer<'_> {
         })
     }
 
+    /// What stands before a short loop, for the compiler to write it out. No tile has more iterations than the number.
+    pub(super) fn unroll(&mut self) -> String {
+        self.supply("unroll", |name| format!("#define {name} _Pragma(\"GCC unroll 1024\")"))
+    }
+
     /// A name for the type, which may then stand at any address.
     pub(super) fn unaligned(&mut self, ty: &Type) -> String {
         let spelling = self.declarator(ty, "").replace('*', " pointer ");
-        let stem = format!("unaligned_{}", Vec::from_iter(words(&spelling)).join("_"));
+        let stem = format!(
+            "unaligned_{}",
+            Vec::from_iter(words(&spelling).map(|word| word.trim_start_matches(PREFIX))).join("_")
+        );
         let declaration = self.declarator(ty, "@");
         let aligned = self.aligned(1);
         let known = self.support.pending.len();

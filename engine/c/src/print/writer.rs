@@ -4,7 +4,7 @@ use crate::read::lex::{self, BYTE_ORDER_MARK};
 use optitrust_ast::Span;
 use std::collections::BTreeMap;
 
-const WIDTH: usize = 110;
+const WIDTH: usize = 120;
 const TAB_WIDTH: usize = 4;
 
 #[derive(Clone)]
@@ -15,6 +15,8 @@ pub struct Style {
     pub brace_on_own_line: bool,
     /// Whether the item being printed leaves out the braces round a loop's one statement.
     pub omits_braces: bool,
+    /// Whether it has a loop on one line with its statement.
+    pub joins_lines: bool,
     pub indents_pragmas: bool,
 }
 
@@ -25,6 +27,7 @@ impl Default for Style {
             level: b"  ".into(),
             brace_on_own_line: false,
             omits_braces: false,
+            joins_lines: false,
             indents_pragmas: true,
         }
     }
@@ -51,6 +54,10 @@ impl Style {
         let is_code = |line: &&[u8]| line.trim_ascii().first().is_some_and(|first| !b"#*".contains(first));
         let lines: Vec<&[u8]> = code.split(|&byte| byte == b'\n').filter(is_code).collect();
         let (mut levels, mut own_line, mut same_line) = (BTreeMap::<&[u8], usize>::new(), 0, 0);
+        self.joins_lines = lines
+            .iter()
+            .map(|line| line.trim_ascii())
+            .any(|line| line.starts_with(b"for") && line.ends_with(b";") && line.contains(&b')'));
         for pair in lines.windows(2) {
             let (line, next) = (pair[0].trim_ascii(), pair[1].trim_ascii());
             let deeper = leading_space(pair[1]).strip_prefix(leading_space(pair[0]));
@@ -187,6 +194,15 @@ impl Writer {
                 line = [line.trim_ascii_end(), self.style.newline.as_bytes()].concat();
             }
             self.write(&line);
+        }
+    }
+
+    /// Moves the line that starts after `end` up to that one, if it is the only one since, and they fit.
+    pub fn join(&mut self, end: usize) {
+        let (first, second) = (&self.bytes[line_start(&self.bytes, end)..end], self.bytes[end..].trim_ascii_start());
+        let is_whole_heading = first.windows(5).any(|word| word == b"for (" || word.starts_with(b"for("));
+        if is_whole_heading && first.len() + second.len() < WIDTH && !second.contains(&b'\n') && !self.is_line_closed {
+            self.bytes.splice(end..self.bytes.len() - second.len(), *b" ");
         }
     }
 

@@ -23,7 +23,9 @@ impl Program {
             Kind::Opaque(opaque) => !opaque.inert,
             Kind::Call(callee, _) => {
                 callee.as_var().filter(|var| var.storage() == Storage::Function).is_none_or(|var| {
-                    let is_ours = Choice::of_function(var).is_some() || self.is_any(var);
+                    let is_ours = Choice::of_function(var).is_some()
+                        || self.is_any(var)
+                        || var.span().is_none() && var.name().starts_with(optitrust_c::PREFIX);
                     let is_known = is_ours || self.unit.is_library(var) || var.name().starts_with("__builtin_");
                     is_meant(var.name()) || !is_known && self.definition(var).is_none()
                 })

@@ -61,9 +61,21 @@ impl Guard<'_> {
                 }
                 var
             }
+            Meaning::Wrapped(exact, low, high) if let Some(exact) = self.known_within(exact, *low, *high) => {
+                return Some(exact);
+            }
             _ => self.stand_in(&symbol.term(symbol.ty())?)?,
         };
         Some(Symbol::variable(&var, 0).into())
+    }
+
+    /// The value over the guard's variables, if the tests so far keep it in this range.
+    fn known_within(&mut self, value: &Poly, low: i128, high: i128) -> Option<Poly> {
+        let values = value.symbols().into_iter().map(|symbol| Some((self.translate(&symbol)?, symbol)));
+        let values: BTreeMap<Symbol, Poly> =
+            values.map(|own| own.map(|(value, symbol)| (symbol, value))).collect::<Option<_>>()?;
+        let value = value.map(&mut |symbol| values[symbol].clone());
+        defined(self.known.clone(), value.symbols()).implies(&value.affine().between(low, high)).then_some(value)
     }
 
     pub(super) fn stand_in(&mut self, source: &Term) -> Option<Var> {

@@ -388,6 +388,10 @@ impl<'a> Guard<'a> {
         let most = self.long(&extent.high).map_err(|_| "may overflow".to_owned())?;
         Ok(match most.constant_value() {
             Some(constant) => Term::int(constant.max(1)),
+            // The two divisions differ only below 0.
+            None if let Kind::Binary(BinOp::FloorDiv, dividend, divisor) = most.kind() => {
+                Term::binary(BinOp::Max, Term::binary(BinOp::Div, dividend.clone(), divisor.clone()), Term::int(1))
+            }
             None => Term::binary(BinOp::Max, most, Term::int(1)),
         })
     }

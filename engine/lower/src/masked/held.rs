@@ -6,10 +6,11 @@
 
 use super::{
     lanes::{Lanes, lane_of},
-    positions::{Certain, Family, Position},
+    positions::{Family, Position},
 };
-use optitrust_analysis::{Access, Symbol};
+use optitrust_analysis::{Access, Certain, Selector, Symbol};
 use optitrust_ast::{BinOp, Kind, Lowering, Term, Type, TypeKind, Var};
+use optitrust_kernel::copying::mentions;
 use std::collections::BTreeMap;
 
 /// Shuffles inside so many bytes are cheap.
@@ -33,6 +34,17 @@ struct Cell {
     is_written: bool,
 }
 
+/// Whether the cells of one declared array have different constants for one of their subscripts.
+fn are_in_other_planes(a: &Access, b: &Access) -> bool {
+    let ([Selector::Cell { subscripts: Some(a), .. }], [Selector::Cell { subscripts: Some(b), .. }]) =
+        (&a.location.path[..], &b.location.path[..])
+    else {
+        return false;
+    };
+    a.len() == b.len()
+        && a.iter().zip(b).any(|(a, b)| a.as_constant().zip(b.as_constant()).is_some_and(|(a, b)| a != b))
+}
+
 impl Lanes<'_> {
     /// Loads the cells that the body holds. All lanes are on. With `across`, the index of the body's loop, only those
     /// that stay the same throughout that loop.
@@ -48,7 +60,10 @@ impl Lanes<'_> {
         }
         let mut groups = vec![];
         for (family, members) in families {
-            let same_base = Vec::from_iter(all.iter().filter(|access| access.location.base == family.base));
+            let may_meet = |access: &&Access| {
+                access.location.base == family.base && !members.iter().all(|own| are_in_other_planes(own.0, access))
+            };
+            let same_base = Vec::from_iter(all.iter().filter(may_meet));
             let is_alone = same_base.len() == members.len() || same_base.iter().all(|access| !access.mode.writes());
             let stays = across.is_none_or(|index| !family.moves_with(index));
             if is_alone && stays && family.is_known(&self.symbol) && family.moves_with(&self.symbol) {
@@ -109,9 +124,7 @@ impl Lanes<'_> {
     fn at_start(&self, body: &Term, place: &Term) -> Option<Term> {
         let declarations = Vec::from_iter(body.descendants().filter(|part| !part.declared().is_empty()));
         let mut place = place.duplicate();
-        for declaration in
-            declarations.into_iter().rev().filter(|own| own.declared().iter().any(|var| body.mentions(var)))
-        {
+        for declaration in declarations.into_iter().rev() {
             let var = &declaration.declared()[0];
             if place.mentions(var) {
                 let Kind::Let(_, Some(init)) = declaration.kind() else { return None };
@@ -119,7 +132,10 @@ impl Lanes<'_> {
                 place = place.substitute(var, &init.clone().converted(&var.ty().unqualified()));
             }
         }
-        let is_steady = |var: &Var| !self.assigned.contains(var) || self.uniform_indices.contains(var);
+        let is_the_array =
+            |var: &Var| var.ty().is_array() && place.root_var() == Some(var) && mentions(&place, var) == 1;
+        let is_steady =
+            |var: &Var| !self.assigned.contains(var) || self.uniform_indices.contains(var) || is_the_array(var);
         place.free_vars().iter().all(is_steady).then_some(place)
     }
 

@@ -1,7 +1,6 @@
 //! Several vectors in one pass through the inner loops, so that each runs while the others wait for their results.
 
-use optitrust_ast::{BinOp, Kind, Repeat, Term, UnOp, Var};
-use std::collections::BTreeSet;
+use optitrust_ast::{BinOp, Kind, Repeat, Term, UnOp};
 
 /// One block from those of several vectors, which are alike but for their variables. Their iterations are independent, so
 /// any order will do that keeps that of each.
@@ -41,20 +40,4 @@ pub fn jammed(blocks: &[&[Term]], is_any: &dyn Fn(&Term) -> bool) -> Vec<Term> {
         statements.extend(merged.map_or_else(|| all.into_iter().cloned().collect(), |merged| vec![merged]));
     }
     statements
-}
-
-/// The code without the declarations that nothing names. Their values have no effect.
-pub fn without_unused(code: &Term) -> Term {
-    fn pruned(term: &Term, named: &BTreeSet<Var>) -> Term {
-        let term = term.map_children(|child| pruned(child, named));
-        let is_unused = |own: &Term| matches!(own.kind(), Kind::Let(var, _) if !named.contains(var));
-        match term.kind() {
-            Kind::Seq(all) if all.iter().any(is_unused) => {
-                term.with_statements(all.iter().filter(|own| !is_unused(own)).cloned().collect())
-            }
-            _ => term,
-        }
-    }
-    let shorter = pruned(code, &code.descendants().flat_map(Term::named).collect());
-    if shorter.is(code) { shorter } else { without_unused(&shorter) }
 }

@@ -1,8 +1,8 @@
 //! The state of one loop's vectors, and the operations on vectors and masks.
 
-use super::{functions::made_whole, positions::Certain};
+use super::functions::made_whole;
 use crate::{helpers::Helpers, tiles::index};
-use optitrust_analysis::{Access, Base, Proof, Region, Symbol, Writes, is_speculable};
+use optitrust_analysis::{Access, Base, Certain, Proof, Region, Symbol, Writes, is_speculable};
 use optitrust_ast::{
     BinOp, Directive, IntType, Kind, Loop, LoopMode, NodeId, Signature, Storage, Term, Type, TypeKind, UnOp, Var,
 };

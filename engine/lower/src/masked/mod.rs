@@ -13,6 +13,7 @@ mod memory;
 mod positions;
 mod reductions;
 mod rows;
+mod shortening;
 mod shuffles;
 mod single_lanes;
 mod statements;
@@ -24,11 +25,10 @@ use crate::{
     tiles::{expand_statements, index, silent_copy},
 };
 use lanes::Lanes;
-use optitrust_analysis::{Access, Proof, Region, Writes};
+use optitrust_analysis::{Access, Certain, Proof, Region, Writes};
 use optitrust_ast::{BinOp, Kind, Loop, LoopMode, NodeId, Storage, Term, Type, Var};
 use optitrust_kernel::Program;
 use optitrust_legality::{bounds, nests::depth};
-use positions::Certain;
 use rows::RowSum;
 use std::collections::BTreeMap;
 
@@ -57,6 +57,7 @@ fn is_wanted(program: &Program, region: &Region, term: &Term) -> bool {
         Kind::Conditional(test, yes, no) => {
             [yes, no].into_iter().any(|arm| computes(arm) && !test.children().iter().any(|side| side.same_as(arm)))
         }
+        Kind::For(_) if part.is_unrolled() => false,
         Kind::For(inner) => {
             let count = inner.start.constant_value().zip(inner.stop.constant_value()).map(|(start, stop)| stop - start);
             let is_bounded = || region.known_range(part).is_some_and(|range| range.most_iterations().is_some());
@@ -180,7 +181,11 @@ impl Lanes<'_> {
         let rest = original.with_loop(|header| {
             (header.start, header.mode) = (Term::read(&next).converted(header.index.ty()), LoopMode::default());
         });
-        let vectors = silent_copy(&jam::without_unused(&Term::branch(test, self.code, vec![])));
+        let is_pure = |callee: &Term| {
+            self.helpers.is_supplied(callee)
+                || callee.as_var().is_some_and(|own| own.name() == optitrust_c::CONVERT_VECTOR)
+        };
+        let vectors = silent_copy(&shortening::shortened(&Term::branch(test, self.code, vec![]), &is_pure));
         Some(vec![Term::declare(&next, Some(start)), vectors, rest])
     }
 

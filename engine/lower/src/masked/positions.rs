@@ -1,8 +1,8 @@
-//! Where the cells of an iteration lie, and which of them it touches whatever the data.
+//! Where the cells of an iteration lie.
 
 use optitrust_analysis::{Access, Base, Location, Meaning, Poly, Selector, Symbol};
-use optitrust_ast::{BinOp, Kind, NodeId, Term, Type};
-use std::collections::{BTreeMap, BTreeSet};
+use optitrust_ast::Type;
+use std::collections::BTreeSet;
 
 /// Cells of one type that lie at constant distances from each other.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,40 +84,5 @@ impl Family {
 
     fn sources(&self, offset: &Poly) -> BTreeSet<Symbol> {
         Symbol::sources(offset.symbols().into_iter().chain(Location::whole(self.base.clone()).symbols()))
-    }
-}
-
-/// The cells that every run of a loop's body touches, and those that it writes.
-#[derive(Clone, Default)]
-pub struct Certain {
-    pub touched: BTreeSet<Location>,
-    pub written: BTreeSet<Location>,
-}
-
-impl Certain {
-    pub fn of(body: &Term, accesses: &BTreeMap<NodeId, &Access>) -> Self {
-        Self::default().before(body, accesses)
-    }
-
-    /// What is certain from the start of the term on, if `self` is from its end on.
-    fn before(mut self, term: &Term, accesses: &BTreeMap<NodeId, &Access>) -> Self {
-        match term.kind() {
-            Kind::Break | Kind::Continue | Kind::Return(_) => Self::default(),
-            Kind::For(_) | Kind::Repeat(_) | Kind::AddressOf(_) => self,
-            Kind::If(test, yes, no) | Kind::Conditional(test, yes, no) => {
-                let (yes, no) = (self.clone().before(yes, accesses), self.before(no, accesses));
-                Self { touched: &yes.touched & &no.touched, written: &yes.written & &no.written }.before(test, accesses)
-            }
-            Kind::Binary(BinOp::And | BinOp::Or, first, _) => self.before(first, accesses),
-            kind => {
-                if let Kind::Get(place) | Kind::Set { place, .. } | Kind::Increment { place, .. } = kind
-                    && let Some(access) = accesses.get(&place.id()).filter(|access| !access.location.path.is_empty())
-                {
-                    self.touched.insert(access.location.clone());
-                    self.written.extend((!matches!(kind, Kind::Get(_))).then(|| access.location.clone()));
-                }
-                term.children().into_iter().rev().fold(self, |after, part| after.before(part, accesses))
-            }
-        }
     }
 }

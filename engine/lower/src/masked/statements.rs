@@ -2,10 +2,9 @@
 
 use super::{
     lanes::{Exits, Lanes, Mask, lane_of, not},
-    positions::Certain,
     values::is_lanewise,
 };
-use optitrust_analysis::{Writes, is_speculable};
+use optitrust_analysis::{Certain, Writes, is_speculable};
 use optitrust_ast::{BinOp, Jump, Kind, Loop, Repeat, Storage, Term, UnOp, Var};
 use optitrust_legality::{counters::without_commas, evaluation::assigned};
 

@@ -3,11 +3,13 @@
 //! No pass here changes the order of any two operations that depend on each other.
 
 pub mod index;
+mod leftovers;
 mod next_rows;
 mod padding;
 mod prefetch;
 mod registers;
 mod stretches;
+mod twins;
 mod unrolling;
 mod vectors;
 mod versions;
@@ -42,6 +44,7 @@ pub fn lower(program: &Program, function: &Term, site: Site, helpers: &Helpers) 
     }
     let mut work = Lowering { program, function: function.clone(), site, region: None, proof: Proof::detached() };
     work.run(index::without_narrowing)?;
+    work.run(twins::merge)?;
     let mut masks = padding::Masks::default();
     // Extra iterations could raise floating-point flags.
     if program.unit().float_control().is_none() {
@@ -56,6 +59,7 @@ pub fn lower(program: &Program, function: &Term, site: Site, helpers: &Helpers) 
     if work.run(|region, block| versions::separate(region, block, &padding::Masks::default(), is_simd))? {
         work.run(bounds::prune_in)?;
     }
+    work.run(leftovers::remove)?;
     work.run(|region, block| {
         let counts = unrolling::counts(region, block);
         unrolling::unroll(program, &vectors::vectorise(program, region, block, &counts), &counts)
@@ -69,7 +73,7 @@ pub fn lower(program: &Program, function: &Term, site: Site, helpers: &Helpers) 
         let mut proof = work.proof.share();
         work.run(|region, block| next_rows::prefetch(program, region, block, helpers, &mut proof))?;
     }
-    Ok((registers::promote(&tidied(&work.function), program), work.proof))
+    Ok((registers::promote(&tidied(&work.function)), work.proof))
 }
 
 impl Lowering<'_> {

@@ -86,6 +86,14 @@ fn buffer_subscripts(access: &Access) -> Option<&[Poly]> {
     }
 }
 
+/// The cells of a buffer that the access reaches within `domain`, in one iteration of the `depth` outermost loops.
+pub fn buffer_cells(access: &Access, domain: Condition, depth: usize) -> Option<Condition> {
+    let cell = |dimension| Affine::symbol(Symbol::named("subscript", dimension));
+    let subscripts = buffer_subscripts(access)?.iter().enumerate();
+    let is_at = Condition::all(subscripts.map(|(dimension, subscript)| cell(dimension).equals(subscript.affine())));
+    Some((is_at & domain).hiding(|symbol| symbol.depth() > depth))
+}
+
 fn paddable<'a>(region: &'a Region, term: &Term) -> Option<Padded<'a>> {
     let (header, range) = (term.as_loop()?, region.known_range(term)?);
     let is_plain = header.mode.parallel.is_none() && header.mode.reductions.is_empty() && index::is_replaceable(header);
@@ -172,12 +180,7 @@ fn is_safe(value: &Term, varying: &[Var]) -> bool {
 
 /// Proves that the extra iterations stay inside the buffers, and write no cell that a real iteration uses.
 fn is_harmless(region: &Region, block: &Term, plan: &Plan) -> bool {
-    let cell = |dimension| Affine::symbol(Symbol::named("subscript", dimension));
-    let cells = |access: &Access, domain: Condition| {
-        let subscripts = buffer_subscripts(access)?.iter().enumerate();
-        let is_at = Condition::all(subscripts.map(|(dimension, subscript)| cell(dimension).equals(subscript.affine())));
-        Some((is_at & domain).hiding(|symbol| symbol.depth() > access.location.base.depth()))
-    };
+    let cells = |access: &Access, domain| buffer_cells(access, domain, access.location.base.depth());
     let is_apart = |access: &Access| {
         let around: Vec<&Padded> = access.loops.iter().filter_map(|level| plan.get(&level.term.id())).collect();
         let var = access.location.base.var().filter(|var| var.storage() == Storage::Scratch);

@@ -11,16 +11,26 @@ const BLOCK_BYTES: std::ops::RangeInclusive<i128> = 64..=2048;
 
 pub fn prefetch(code: &Term, buffer: &Var, helpers: &Helpers) -> Term {
     let code = code.map_children(|child| prefetch(child, buffer, helpers));
-    let Some(walker) = code
-        .as_loop()
-        .filter(|header| !header.mode.simd && !header.body.descendants().any(|part| part.declared().contains(buffer)))
-    else {
+    let Some(walker) = code.as_loop().filter(|header| {
+        !header.mode.simd
+            && !code.is_unrolled()
+            && !header.body.descendants().any(|part| part.declared().contains(buffer))
+    }) else {
         return code;
     };
     let body = expand_statements(&walker.body, &mut |inner| {
-        let is_innermost = !inner.as_loop()?.body.descendants().any(|part| part.as_loop().is_some());
+        let within = Vec::from_iter(
+            inner
+                .as_loop()
+                .filter(|_| !inner.is_unrolled())?
+                .body
+                .descendants()
+                .filter(|part| part.as_loop().is_some()),
+        );
+        let (is_innermost, counters) =
+            (within.iter().all(|own| own.is_unrolled()), Vec::from_iter(within.iter().flat_map(|own| own.declared())));
         let is_own = |var: &Var| walker.body.descendants().any(|part| part.declared().contains(var));
-        let mut blocks = inner.descendants().filter_map(|part| block_read(part, buffer));
+        let mut blocks = inner.descendants().filter_map(|part| block_read(part, buffer, &counters));
         let block =
             blocks.find(|block| block.child(1).mentions(&walker.index) && !block.free_vars().iter().any(is_own))?;
         let bytes = block.ty().size().filter(|bytes| is_innermost && BLOCK_BYTES.contains(bytes))?;
@@ -30,12 +40,12 @@ pub fn prefetch(code: &Term, buffer: &Var, helpers: &Helpers) -> Term {
     if body.is(&walker.body) { code.clone() } else { code.with_loop(|header| header.body = body) }
 }
 
-/// The part of the buffer in which `term` reads a vector at constant subscripts.
-fn block_read<'a>(term: &'a Term, buffer: &Var) -> Option<&'a Term> {
+/// The part of the buffer in which `term` reads a vector at subscripts that unrolling makes constant.
+fn block_read<'a>(term: &'a Term, buffer: &Var, counters: &[&Var]) -> Option<&'a Term> {
     let (Kind::Get(vector), TypeKind::Vector(..)) = (term.kind(), term.ty().kind()) else { return None };
     let mut block = vector.descendants().find(|part| matches!(part.kind(), Kind::Index(..)))?;
     while let Kind::Index(array, subscript) = block.kind()
-        && subscript.constant_value().is_some()
+        && subscript.free_vars().iter().all(|var| counters.contains(&var))
     {
         block = array;
     }

@@ -1,159 +1,146 @@
-//! Vector variables for the parts of a small buffer that constants index, which compilers keep in registers.
+//! A small buffer that the code works on in vectors becomes an array of vectors, which compilers keep in registers once they
+//! have unrolled its loops.
 
-use super::expand_statements;
 use crate::scratch_declared;
-use optitrust_ast::{Kind, Storage, Term, Type, TypeKind, Var, fresh_name};
-use optitrust_kernel::{Program, copying::mentions};
-use std::collections::BTreeMap;
+use optitrust_ast::{BinOp, Kind, Storage, Term, Type, TypeKind, Var};
+use optitrust_kernel::copying::mentions;
 
-/// No machine has more registers than this.
-const MOST_VARIABLES: usize = 64;
+/// No machine has more bytes of registers than this.
+const MOST_BYTES: i128 = 4096;
+/// A compiler unrolls a constant loop this short.
+const SHORT_LOOP: i128 = 16;
 
-/// The places of a buffer that some code uses, by their first cells.
-type Slots = BTreeMap<i128, Term>;
+pub fn may_fit_registers(var: &Var) -> bool {
+    var.storage() == Storage::Scratch && var.ty().size().is_some_and(|bytes| bytes <= MOST_BYTES)
+}
 
-pub fn promote(term: &Term, program: &Program) -> Term {
-    let declared = term.children().into_iter().filter_map(scratch_declared);
-    let buffers = declared.filter(|var| var.ty().size().is_some() && is_private(term, var));
-    let promoted = buffers.fold(term.clone(), |block, buffer| {
-        let Some(slots) = slots(&block, buffer) else { return around_loops(&block, buffer, program) };
-        let variables = variables(&slots, buffer, program);
-        let mut declare = |term: &Term| {
-            (scratch_declared(term) == Some(buffer))
-                .then(|| variables.values().map(|var| Term::declare(var, None)).collect())
-        };
-        initialised(&expand_statements(&replaced(&block, buffer, &variables), &mut declare), &variables)
+pub fn promote(term: &Term) -> Term {
+    let buffers = term.children().into_iter().filter_map(scratch_declared).filter(|var| may_fit_registers(var));
+    let promoted = buffers.fold(term.clone(), |block, buffer| match Tile::of(&block, buffer) {
+        Some(tile) => tile.in_place_of_buffer(&block),
+        None => block,
     });
-    promoted.map_children(|child| promote(child, program))
+    promoted.map_children(promote)
 }
 
-/// Whether the buffer is named only to read or write it, so that no pointer into it is kept.
-fn is_private(function: &Term, buffer: &Var) -> bool {
-    let is_access = |part: &&Term| match part.kind() {
-        Kind::Get(place) | Kind::Set { place, .. } | Kind::Increment { place, .. } => place.root_var() == Some(buffer),
-        _ => false,
-    };
-    function.descendants().filter(is_access).count() == mentions(function, buffer)
+struct Tile<'a> {
+    buffer: &'a Var,
+    var: Var,
+    lanes: i128,
+    /// The vectors in a row. One needs no subscript.
+    width: i128,
+    /// A variable that each update goes through. Without a name for the partial results, gcc computes all the updates of one
+    /// vector before those of the next, and runs out of registers.
+    relay: Option<Var>,
 }
 
-/// Keeps the buffer in variables during each outermost loop that only updates it at constant places.
-fn around_loops(term: &Term, buffer: &Var, program: &Program) -> Term {
-    if !matches!(term.kind(), Kind::Seq(_)) {
-        return term.map_children(|child| around_loops(child, buffer, program));
-    }
-    let blocks_it = |part: &Term| {
-        matches!(part.kind(), Kind::Return(_) | Kind::Opaque(_))
-            || part.as_loop().is_some_and(|header| header.mode.parallel.is_some())
-            || !part.directives().is_empty()
-            || part.declared().contains(buffer)
-    };
-    let (mut statements, mut has_changed) = (vec![], false);
-    for statement in term.statements() {
-        let slots = statement
-            .as_loop()
-            .and_then(|_| slots(statement, buffer))
-            .filter(|_| !statement.descendants().any(blocks_it));
-        let written = |first: &i128| {
-            statement.descendants().any(|part| matches!(part.kind(), Kind::Set { place, .. } | Kind::Increment { place, .. } if first_cell(place, buffer) == Some(*first)))
-        };
-        let is_overwritten = |part: &Term| matches!(part.kind(), Kind::Set { place, op: None, value } if first_cell(place, buffer).is_some() && !value.mentions(buffer));
-        let Some(slots) =
-            slots.filter(|slots| slots.keys().all(written) && !statement.descendants().any(is_overwritten))
-        else {
-            statements.push(around_loops(statement, buffer, program));
-            has_changed |= !statements[statements.len() - 1].is(statement);
-            continue;
-        };
-        let variables = variables(&slots, buffer, program);
-        let place = |first: &i128| vector_place(&slots[first], variables[first].ty());
-        statements.extend(variables.iter().map(|(first, var)| Term::declare(var, Some(place(first).get()))));
-        statements.push(replaced(statement, buffer, &variables));
-        statements.extend(variables.iter().map(|(first, var)| place(first).set(Term::read(var))));
-        has_changed = true;
-    }
-    if has_changed { term.with_statements(statements) } else { term.clone() }
+/// The first cell of a place that is a vector in an array.
+fn first_cell(place: &Term) -> Option<&Term> {
+    let (Kind::Deref(cast), TypeKind::Vector(..)) = (place.kind(), place.ty().kind()) else { return None };
+    let Kind::Cast(address) = cast.kind() else { return None };
+    matches!(address.kind(), Kind::AddressOf(_)).then(|| address.child(0))
 }
 
-/// A copy of the slot that may be assigned.
-fn vector_place(slot: &Term, ty: &Type) -> Term {
-    match slot.kind() {
-        Kind::Deref(cast) => cast.child(0).duplicate().cast(&ty.pointer_to()).dereference(),
-        _ => slot.duplicate(),
-    }
+fn is_update(term: &Term, buffer: &Var) -> bool {
+    let Kind::Set { place, op, value } = term.kind() else { return false };
+    place.root_var() == Some(buffer) && (op.is_some() || value.mentions(buffer))
 }
 
-/// The offset of a place that is a cell or a vector of the buffer, if it is constant.
-fn first_cell(place: &Term, buffer: &Var) -> Option<i128> {
-    fn offset(place: &Term, buffer: &Var) -> Option<i128> {
-        match place.kind() {
-            Kind::Index(array, subscript) => {
-                let cells = place.ty().size()? / place.ty().cell().size()?;
-                offset(array, buffer)?.checked_add(subscript.constant_value()?.checked_mul(cells)?)
-            }
-            _ => (place.as_var() == Some(buffer)).then_some(0),
+/// The term divided by a number, if each part of its sum is a plain multiple.
+fn quotient(term: &Term, divisor: i128) -> Option<Term> {
+    match term.kind() {
+        _ if let Some(value) = term.constant_value() => (value % divisor == 0).then(|| Term::int(value / divisor)),
+        Kind::Binary(op @ (BinOp::Add | BinOp::Sub), a, b) => {
+            Some(Term::binary(*op, quotient(a, divisor)?, quotient(b, divisor)?))
         }
-    }
-    match (place.kind(), place.ty().kind()) {
-        (Kind::Deref(cast), TypeKind::Vector(..)) => match (cast.kind(), cast.children().first()?.kind()) {
-            (Kind::Cast(_), Kind::AddressOf(cell)) => offset(cell, buffer),
-            _ => None,
-        },
-        (Kind::Index(..), TypeKind::Int(_) | TypeKind::Float(_)) => offset(place, buffer),
+        Kind::Binary(BinOp::Mul, a, b) => [(a, b), (b, a)].into_iter().find_map(|(factor, other)| {
+            let factor = factor.constant_value().filter(|value| value % divisor == 0)?;
+            Some(Term::binary(BinOp::Mul, other.clone(), Term::long(factor / divisor)))
+        }),
         _ => None,
     }
 }
 
-fn lanes(place: &Term) -> i128 {
-    if let TypeKind::Vector(_, lanes) = place.ty().kind() { *lanes as i128 } else { 1 }
-}
-
-/// The slots, if they are few, do not overlap, include a vector, and are all that the code uses of the buffer.
-fn slots(code: &Term, buffer: &Var) -> Option<Slots> {
-    let (mut slots, mut uses) = (Slots::new(), 0);
-    for part in code.descendants() {
-        let (Kind::Get(place) | Kind::Set { place, .. } | Kind::Increment { place, .. }) = part.kind() else {
-            continue;
+impl<'a> Tile<'a> {
+    fn of(block: &Term, buffer: &'a Var) -> Option<Self> {
+        let access = |part: &'_ Term| match part.kind() {
+            Kind::Get(place) | Kind::Set { place, .. } | Kind::Increment { place, .. } => {
+                place.root_var() == Some(buffer)
+            }
+            _ => false,
         };
-        let Some(first) = first_cell(place, buffer) else { continue };
-        (lanes(slots.entry(first).or_insert_with(|| place.clone())) == lanes(place)).then_some(())?;
-        uses += 1;
+        let accesses = Vec::from_iter(block.descendants().filter(|part| access(part)));
+        // Any other use could keep a pointer into it.
+        (accesses.len() == mentions(block, buffer) && buffer.ty().cell().is_arithmetic()).then_some(())?;
+        let vectors = || accesses.iter().filter(|own| first_cell(own.child(0)).is_some());
+        let vector = vectors().map(|own| own.child(0).ty()).max_by_key(|ty| ty.size())?.unqualified();
+        let lanes = vector.size()? / buffer.ty().cell().size()?;
+        let is_whole = |own: &&Term| {
+            let cell = first_cell(own.child(0)).filter(|_| own.child(0).ty().same_as(&vector));
+            cell.is_some_and(|cell| quotient(cell.child(1), lanes).is_some())
+        };
+        let updates = Vec::from_iter(accesses.iter().filter(|own| is_whole(own) && is_update(own, buffer)));
+        (accesses.iter().all(is_whole) || !updates.is_empty()).then_some(())?;
+        let is_loop = |term: &&Term| term.as_loop().is_some() && !term.is_unrolled();
+        let updates_repeatedly = |term: &Term| {
+            let count = updates.iter().filter(|own| term.path_to(own.id()).is_some()).count();
+            let is_short = term.child(1).constant_value().is_some_and(|stop| stop <= SHORT_LOOP);
+            term.descendants().filter(is_loop).count() <= 1 && count > usize::from(!is_short)
+        };
+        let is_shared = block.descendants().skip(1).any(|part| part.starts_threads() || !part.directives().is_empty());
+        let is_chained = block.descendants().filter(is_loop).any(updates_repeatedly)
+            || block.descendants().all(|part| !is_loop(&part)) && updates.len() > 1;
+        let relay = (is_chained && !is_shared).then(|| Var::local(&format!("{buffer}_next"), vector.clone()));
+
+        let mut lengths = Vec::from_iter(buffer.ty().dimensions().into_iter().flatten().cloned());
+        let width = quotient(&lengths.pop()?, lanes)?.constant_value()?;
+        lengths.extend((width > 1).then(|| Term::int(width)));
+        let ty = lengths.into_iter().rev().fold(vector, |ty, length| ty.array_of(length));
+        let storage = if ty.is_array() { Storage::Scratch } else { Storage::Local };
+        Some(Self { buffer, var: buffer.derive(buffer.name(), ty, storage), lanes, width, relay })
     }
-    let are_apart = slots.iter().zip(slots.keys().skip(1)).all(|((first, place), next)| first + lanes(place) <= *next);
-    let has_vector = slots.values().any(|place| lanes(place) > 1);
-    (has_vector && are_apart && slots.len() <= MOST_VARIABLES && uses == mentions(code, buffer)).then_some(slots)
-}
 
-fn variables(slots: &Slots, buffer: &Var, program: &Program) -> BTreeMap<i128, Var> {
-    let separator = if buffer.name().ends_with(|last: char| last.is_ascii_digit()) { "_" } else { "" };
-    let variable = |(number, (first, place)): (usize, (&i128, &Term))| {
-        let name = fresh_name(&format!("{buffer}{separator}{number}"), |name| program.unit().is_name_taken(name));
-        (*first, buffer.derive(&name, place.ty().unqualified(), Storage::Local))
-    };
-    slots.iter().enumerate().map(variable).collect()
-}
-
-fn replaced(code: &Term, buffer: &Var, variables: &BTreeMap<i128, Var>) -> Term {
-    code.rewrite(&mut |part| first_cell(part, buffer).map(|first| Term::var(&variables[&first])))
-}
-
-/// Joins each declaration with the assignment that first names its variable.
-fn initialised(term: &Term, variables: &BTreeMap<i128, Var>) -> Term {
-    let term = term.map_children(|child| initialised(child, variables));
-    let is_own = |statement: &Term| statement.declared().iter().any(|var| variables.values().any(|own| own == var));
-    if !matches!(term.kind(), Kind::Seq(_)) || !term.statements().iter().any(is_own) {
-        return term;
-    }
-    let mut statements = term.statements().to_vec();
-    for var in variables.values() {
-        let Some(first) = statements.iter().position(|statement| statement.mentions(var)) else { continue };
-        if let Kind::Set { place, op: None, value } = statements[first].kind()
-            && place.as_var() == Some(var)
-            && !value.mentions(var)
-        {
-            statements[first] =
-                statements[first].with_kind(Kind::Let(var.clone(), Some(value.clone()))).with_type(Type::void());
-            statements.retain(|statement| !matches!(statement.kind(), Kind::Let(declared, None) if declared == var));
+    fn in_place_of_buffer(&self, term: &Term) -> Term {
+        let is_own = |cell: &&Term| {
+            matches!(cell.kind(), Kind::Index(..)) && cell.ty().is_arithmetic() && cell.root_var() == Some(self.buffer)
+        };
+        let is_widest = || term.ty().same_as(self.var.ty().cell());
+        match term.kind() {
+            Kind::Seq(statements)
+                if let Some(at) = statements.iter().position(|own| scratch_declared(own) == Some(self.buffer)) =>
+            {
+                let mut statements = Vec::from_iter(statements.iter().map(|own| self.in_place_of_buffer(own)));
+                statements[at] = statements[at].with_kind(Kind::Let(self.var.clone(), None));
+                statements.splice(at + 1..at + 1, self.relay.iter().map(|relay| Term::declare(relay, None)));
+                term.with_statements(statements)
+            }
+            Kind::Set { place, op, value }
+                if let Some(relay) = self.relay.as_ref().filter(|_| is_update(term, self.buffer) && is_widest()) =>
+            {
+                let (place, value) = (self.in_place_of_buffer(place), self.in_place_of_buffer(value));
+                let updated =
+                    |op| Term::binary(op, place.duplicate().get(), value.clone()).with_type(relay.ty().clone());
+                let value = Term::var(relay).set(op.map_or(value.clone(), updated));
+                term.with_kind(Kind::Set { place, op: None, value })
+            }
+            _ if let Some(cell) = first_cell(term).filter(is_own).filter(|_| is_widest())
+                && let Some(number) = quotient(cell.child(1), self.lanes) =>
+            {
+                let row = self.row(cell.child(0));
+                if self.width > 1 { row.index(number) } else { row }
+            }
+            Kind::Index(row, at) if is_own(&term) => {
+                let row = if self.width > 1 { self.row(row) } else { self.row(row).address() };
+                row.cast(&Type::pointer_to(term.ty())).index(self.in_place_of_buffer(at))
+            }
+            _ => term.map_children(|child| self.in_place_of_buffer(child)),
         }
     }
-    term.with_statements(statements)
+
+    fn row(&self, row: &Term) -> Term {
+        match row.kind() {
+            Kind::Index(outer, at) => self.row(outer).index(self.in_place_of_buffer(at)),
+            _ => Term::var(&self.var),
+        }
+    }
 }

@@ -2,14 +2,14 @@
 //!
 //! Each lane does the scalar operation in the same type, so every bit is kept. Any other loop keeps its pragma.
 
-use super::{expand_statements, index, silent_copy};
+use super::{expand_statements, index, silent_copy, unrolling::unrolled};
 use optitrust_analysis::{Meaning, Poly, Region, Selector, Symbol, Writes};
 use optitrust_ast::{BinOp, Kind, Loop, Lowering, NodeId, Notes, Storage, Term, Type, TypeKind, UnOp, Var};
 use optitrust_kernel::Program;
 use optitrust_legality::bounds;
 use std::collections::BTreeMap;
 
-/// A loop of more vectors than this stays a loop.
+/// A loop of more vectors than this is not unrolled.
 const MOST_UNROLLED: i128 = 8;
 
 pub fn vectorise(program: &Program, region: &Region, block: &Term, counts: &BTreeMap<NodeId, i128>) -> Term {
@@ -32,6 +32,10 @@ pub fn vectorise(program: &Program, region: &Region, block: &Term, counts: &BTre
             let inner = lanes.block(&body, &mut [Chunk::new(Term::read(&first), widest)])?;
             let whole = Loop::counting(&first, start.clone(), bounds::plus(start.duplicate(), done), inner);
             statements.push(Loop { step: Term::int(widest), ..whole }.into());
+        } else if count / widest > 1 && body.descendants().all(|part| part.loop_body().is_none()) {
+            let vector = |first| lanes.block(&body, &mut [Chunk::new(first, widest)]);
+            statements.push(unrolled(&format!("{}v", header.index), (&start, widest), count / widest, vector)?);
+            done = count / widest * widest;
         }
         let mut chunks = vec![];
         while done < count {

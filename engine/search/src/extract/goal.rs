@@ -163,7 +163,7 @@ impl<'a> Goals<'a> {
         let item = self.numbers[&(wanted as *const Item)];
         let goal = match &wanted.form {
             Form::Open => return OPEN,
-            Form::Store { .. } | Form::Stages(..) | Form::Normalize | Form::Borders => return NOTHING,
+            Form::Store { .. } | Form::Stages(..) | Form::Rewriting(_) => return NOTHING,
             Form::Stage { .. } => Goal::Stage { item },
             Form::For(header) => Goal::Loop { item, header, body: self.block(&header.body) },
             Form::Statement(pattern) if (self.is_gone)(pattern) => {

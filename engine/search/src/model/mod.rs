@@ -10,6 +10,7 @@ pub use order::{orders, rectangles_first};
 
 use crate::sketch::{Form, Item, Names, all_items};
 use optitrust_ast::{Kind, Loop, Name, NodeId, Term, Var};
+use optitrust_legality::nests::depth;
 use std::collections::BTreeSet;
 
 pub struct Model {
@@ -82,6 +83,18 @@ impl Model {
             }
         }
         Self { top, ..builder.model }
+    }
+
+    /// The statements that are in no branch, but with those of its branches for an `if` round whole nests.
+    pub fn with_branches_opened(&self) -> Vec<usize> {
+        fn opened(model: &Model, number: usize) -> Vec<usize> {
+            let Statement { term, loops, branches, .. } = &model.statements[number];
+            match matches!(term.kind(), Kind::If(..)) && loops.is_empty() && depth(term) > 0 {
+                true => branches.iter().flatten().flat_map(|&inner| opened(model, inner)).collect(),
+                false => vec![number],
+            }
+        }
+        self.top.iter().flat_map(|&number| opened(self, number)).collect()
     }
 
     pub fn header(&self, source: usize) -> &Loop {

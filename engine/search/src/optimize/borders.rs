@@ -1,16 +1,14 @@
 //! A nest whose tests, clamps or remainders matter only at its borders loses those, and its middle gets lanes.
 
 use super::{choice::LEAST_GAIN, lanes, progress::Progress};
-use crate::{sketch::Form, worth::estimate};
+use crate::{sketch::Rewriting, worth::estimate};
 use optitrust_ast::{NodeId, Term};
-use optitrust_steps::{SearchReport, combined::loop_split_borders::split_all};
+use optitrust_steps::SearchReport;
 
 pub fn split(progress: &mut Progress, function: NodeId, nest: &Term) -> Option<()> {
-    let (mut trial, start) = (progress.session.clone(), progress.session.program());
-    let (block, position) = start.block_around(nest.id()).ok()?;
-    split_all(&mut trial, nest.id()).ok().filter(|()| !trial.program().root().is(start.root()))?;
+    let (block, position) = progress.session.program().block_around(nest.id()).ok()?;
     let mut split = progress.clone();
-    split.follow(nest.id(), &[Form::Borders.into()], &SearchReport::default()).then_some(())?;
+    split.follow(nest.id(), &[Rewriting::Borders.into()], &SearchReport::default()).then_some(())?;
     let new = split.session.program().term(block.id()).ok()?;
     let pieces = &new.statements()[position..new.statements().len() + position + 1 - block.statements().len()];
     let middle = pieces.iter().max_by_key(|piece| lanes::work(&split, piece) as u64)?;

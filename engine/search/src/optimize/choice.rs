@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// A smaller gain would be lost in the estimates' error, and may be a loss.
 pub const LEAST_GAIN: f64 = 1.15;
 /// A change must save this share of its nest's time to be worth the longer code.
-const LEAST_SHARE: f64 = 0.04;
+pub const LEAST_SHARE: f64 = 0.04;
 /// What the source's own loops may cost once they are marked for threads.
 const MOST_LOSS: f64 = 1.03;
 /// What a schedule may cost that is only offered to the tuner.

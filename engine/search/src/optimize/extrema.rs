@@ -1,7 +1,7 @@
 //! Vectors for the inner loops that look for an extreme, and that no lanes round them have taken.
 
 use super::progress::Progress;
-use crate::{prepare::Prepared, sketch::Form};
+use crate::{prepare::Prepared, sketch::Rewriting};
 use optitrust_ast::{NodeId, Term};
 use optitrust_steps::{
     SearchReport, basic::loops::reduce_by_blocks::SHORTEST, combined::loop_normalize::searches_in_order,
@@ -16,7 +16,7 @@ pub fn add(progress: &mut Progress, nest: NodeId) {
             own.profile(&progress.settings.sizes).trips.first().is_some_and(|trips| trips.count >= SHORTEST as f64)
         };
         if is_free && Prepared::of_loops(&progress.session, term.id()).is_ok_and(is_long) {
-            progress.follow(term.id(), &[Form::Normalize.into()], &SearchReport::default());
+            progress.follow(term.id(), &[Rewriting::Normalize.into()], &SearchReport::default());
         }
     }
 }

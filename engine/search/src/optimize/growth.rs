@@ -1,4 +1,4 @@
-//! Unless a script or sketch asks for more, a scalar grows to at most a tile.
+//! Unless a script or sketch asks for more, a scalar grows to at most a tile, and a copy has no flags.
 
 use crate::schedule::MOST_COPIES;
 use optitrust_ast::{Storage, Term, Var};
@@ -11,6 +11,15 @@ pub fn outgrows_a_tile(before: &Program, after: &Program) -> bool {
     !overgrown(after).is_subset(&known)
 }
 
+/// Whether a stage keeps a flag for each cell, which costs more than the copy saves.
+pub fn has_flags(program: &Program) -> bool {
+    declared_anew(program).any(optitrust_steps::is_flags)
+}
+
+fn declared_anew(program: &Program) -> impl Iterator<Item = &Var> {
+    program.functions().filter(|function| !function.is_verbatim()).flat_map(Term::descendants).flat_map(Term::declared)
+}
+
 fn overgrown(program: &Program) -> BTreeSet<&Var> {
     let is_overgrown = |var: &&Var| {
         let copies = |lengths: Vec<&Term>| {
@@ -19,6 +28,5 @@ fn overgrown(program: &Program) -> BTreeSet<&Var> {
         let is_too_many = |copies: Option<i128>| copies.is_none_or(|copies| copies as f64 > MOST_COPIES);
         var.storage() == Storage::Scratch && var.added_lengths().map(copies).is_some_and(is_too_many)
     };
-    let changed = program.functions().filter(|function| !function.is_verbatim());
-    changed.flat_map(Term::descendants).flat_map(Term::declared).filter(is_overgrown).collect()
+    declared_anew(program).filter(is_overgrown).collect()
 }

@@ -1,6 +1,9 @@
 //! Vectors for the loops that have none yet: single loops, and those whose bodies branch, call or loop on the data.
 
-use super::{choice::LEAST_GAIN, progress::Progress};
+use super::{
+    choice::{LEAST_GAIN, LEAST_SHARE},
+    progress::Progress,
+};
 use crate::{
     Settings,
     prepare::Prepared,
@@ -8,16 +11,15 @@ use crate::{
     sketch::{By, For, Form, Guide, Item, Words, all_items},
 };
 use optitrust_ast::{Kind, NodeId, Term};
+use optitrust_legality::nests::depth;
 use optitrust_lower::has_vector_version;
 use optitrust_steps::SearchReport;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// The model knows less of masks than of tiles.
 const LEAST_GAIN_OF_LANES: f64 = 1.3;
 /// The model does not see what a tile costs whose variables have become arrays, and whose vectors are left to the compiler.
 const LEAD_OF_TILES: f64 = 2.5;
-/// Lanes must save this share of their nest's time to be worth the longer code.
-const LEAST_SHARE: f64 = 0.04;
 /// A compiler unrolls a constant loop this short, and finds what vectors it has.
 const SHORT_LOOP: i128 = 16;
 const FEWEST_ITERATIONS: f64 = 4.0;
@@ -125,6 +127,24 @@ pub fn add(progress: &mut Progress, nest: &Term) -> bool {
         }
     }
     !chosen.is_empty()
+}
+
+/// Marks each long innermost loop that has no lanes yet. A compiler cannot tell that the planes of one buffer are apart.
+pub fn add_for_planes(progress: &mut Progress, nest: NodeId) {
+    let program = progress.session.program().clone();
+    let Ok(nest) = program.term(nest) else { return };
+    for term in nest.descendants().filter(|part| part.as_loop().is_some() && depth(part) == 1 && !is_short(part)) {
+        let is_free =
+            !term.has_lanes() && program.ancestors(term.id()).is_ok_and(|all| !all.iter().any(Term::has_lanes));
+        let is_along_rows = |own: Arc<Prepared>| {
+            let profile = own.profile(&progress.settings.sizes);
+            profile.trips.first().is_some_and(|trips| trips.count > SHORT_LOOP as f64)
+                && profile.references.iter().flatten().all(|it| it.own_loops > 0 || it.strides.last() <= Some(&1.0))
+        };
+        if is_free && Prepared::of_loops(&progress.session, term.id()).is_ok_and(is_along_rows) {
+            follow(progress, term, term, Words { parallel: term.starts_threads(), ..Words::SIMD });
+        }
+    }
 }
 
 /// Shares out the outermost loops round the lanes that gain from threads.

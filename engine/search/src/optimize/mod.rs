@@ -8,7 +8,9 @@ mod fusion;
 mod growth;
 mod lanes;
 mod lengths;
+mod nests;
 mod progress;
+mod rivals;
 mod time;
 mod values;
 
@@ -16,7 +18,7 @@ use crate::{
     Alternative, Settings, explore,
     pipeline::{inline_calls, propose_pipeline},
     prepare::{Prepared, function_to_rewrite},
-    sketch::{Form, Guide, Names, Sketch, all_items},
+    sketch::{Form, Guide, Names, Rewriting, Sketch, all_items},
     worth::{estimate, spare_small_calls},
 };
 use optitrust_ast::{Kind, NodeId, Result, SourceFile, Span, Term};
@@ -137,13 +139,13 @@ fn improve(
                 passed,
                 finishes_each,
             };
-            nests.retain(|nest| progress.follow(nest.id(), &[Form::Normalize.into()], &SearchReport::default()));
+            nests.retain(|nest| progress.follow(nest.id(), &[Rewriting::Normalize.into()], &SearchReport::default()));
             let (normal, source) = (progress.session.clone(), Prepared::of_loops(&progress.session, function).ok()?);
             let plausible = Settings { sizes: source.plausible_sizes(&settings.sizes), ..settings.clone() };
             let mut progress = Progress { settings: &plausible, ..progress };
-            improve_nests(&mut progress, &source, &|nest| {
-                is_open(nest) || nests.iter().any(|own| own.id() == nest.id())
-            });
+            let mut open = source.scope.statements(normal.program()).ok()?;
+            open.retain(|nest| is_open(nest) || nests.iter().any(|own| own.id() == nest.id()));
+            rivals::improve(&mut progress, source, &open);
             // A normal form stays only where it has led somewhere.
             let count = nests.len();
             nests.retain(|nest| !shape.values.is_empty() || has_gained(nest, &normal, &progress.session));
@@ -178,77 +180,4 @@ fn has_gained(nest: &Term, normal: &Session, searched: &Session) -> bool {
         true => is_in_tiles,
         false => calls(&normal) < calls(nest) || lanes(&normal) > lanes(nest) || !is_unchanged(&normal, &searched),
     })
-}
-
-fn improve_nests(progress: &mut Progress, source: &Prepared, is_open: &dyn Fn(&Term) -> bool) {
-    let (program, model) = (source.session.program(), &source.model);
-    let statements = source.scope.statements(program).unwrap_or_default();
-    let mut nests = Vec::from_iter(statements.iter().filter(|nest| is_open(nest)));
-    let (open, profile) = (nests.clone(), source.profile(&progress.settings.sizes));
-    nests.retain(|nest| time::tile(progress, nest).is_none());
-    for run in fusion::neighbours(&nests) {
-        fusion::fuse(progress, source.scope.function, &run);
-    }
-    for nest in open {
-        let is_as_written = progress.session.program().term(nest.id()).is_ok_and(|now| now.is(nest));
-        if is_as_written && borders::split(progress, source.scope.function, nest).is_some() {
-            continue;
-        }
-        let mut rival = progress.clone();
-        // Tiles would undo the instructions that widen as they add.
-        let is_along_narrow_rows = |own: usize| {
-            profile.work[own].narrow_sum.is_some()
-                && profile.references[own].iter().all(|it| it.strides.last() <= Some(&1.0))
-        };
-        let is_own = |&own: &usize| {
-            let term = &model.statements[own].term;
-            nest.path_to(term.id()).is_some()
-                && crate::schedule::pattern_of(term).is_some()
-                && term.descendants().all(|part| part.as_loop().is_none())
-                && !model.statements[own].loops.is_empty()
-                && !is_along_narrow_rows(own)
-                && program.loops_around(term.id()).is_ok_and(|loops| loops.len() >= 2)
-        };
-        let mut statements = Vec::from_iter((0..model.statements.len()).filter(is_own));
-        // A sum that waits for its last addition has the most to gain.
-        let waits =
-            |own: usize| profile.references[own].iter().any(|it| it.mode.writes() && it.strides.last() == Some(&0.0));
-        statements.sort_by_key(|&own| (std::cmp::Reverse((model.statements[own].loops.len(), waits(own))), own));
-        // Statements of one loop are tried together, and again only if they have been parted.
-        let mut tried = std::collections::BTreeSet::new();
-        for statement in statements.into_iter().map(|own| model.statements[own].term.id()) {
-            let innermost = progress.session.program().loops_around(statement).ok().and_then(|mut loops| loops.pop());
-            if innermost.is_some_and(|term| tried.insert(term.id())) && bodies::improve(progress, statement).is_some() {
-                tried.clear();
-            }
-        }
-        let has_tiles = rival.guides.len() < progress.guides.len();
-        // The model sees all of a nest whose loops have only changed places.
-        let is_only_reordered = has_tiles
-            && parts(progress, source) == parts(&rival, source)
-            && progress.session.program().loops_around(nest.id()).is_ok_and(|around| !around.is_empty());
-        let Ok(tiled) = progress.session.program().term(nest.id()) else { continue };
-        let lead = lanes::lead_of_tiles(nest, &progress.guides[rival.guides.len()..]).filter(|_| has_tiles);
-        lanes::add(progress, &tiled);
-        // The tiles may have taken the loop that lanes would do more for.
-        if let Some(lead) = lead
-            && rival.session.program().term(nest.id()).is_ok_and(|own| lanes::add(&mut rival, &own))
-        {
-            lanes::add_threads(&mut rival, nest.id());
-            let cycles =
-                |own: &Progress| estimate(&own.session, source.scope.function, own.settings).map(|it| it.cycles);
-            let lead = lead.min(if is_only_reordered { 1.0 } else { f64::MAX });
-            if cycles(&rival).zip(cycles(progress)).is_some_and(|(own, other)| own < other * lead) {
-                *progress = rival;
-            }
-        }
-        extrema::add(progress, nest.id());
-        lanes::add_threads(progress, nest.id());
-    }
-}
-
-/// How many loops and variables the function has.
-fn parts(progress: &Progress, source: &Prepared) -> Option<usize> {
-    let function = progress.session.program().term(source.scope.function).ok()?;
-    Some(function.descendants().filter(|part| matches!(part.kind(), Kind::For(_) | Kind::Let(..))).count())
 }

@@ -1,6 +1,6 @@
 //! A function on its way through `optimize`: the steps so far, and the guides that lead to them.
 
-use super::growth::outgrows_a_tile;
+use super::growth::{has_flags, outgrows_a_tile};
 use crate::{
     Cpu, Settings,
     explore::explore_after,
@@ -41,7 +41,11 @@ impl<'a> Progress<'a> {
         let Some(mut found) = found.ok().and_then(|found| found.into_iter().next()) else { return false };
         let (before, after) = (self.session.program(), found.session.program());
         let is_unchanged = found.is_unchanged || after.root().is(before.root());
-        if is_unchanged || outgrows_a_tile(before, after) || self.finishes_each && finish(after).is_err() {
+        if is_unchanged
+            || outgrows_a_tile(before, after)
+            || has_flags(after)
+            || self.finishes_each && finish(after).is_err()
+        {
             return false;
         }
         let had_lanes = |term: &Term| before.term(term.id()).is_ok_and(|old| old.has_lanes());

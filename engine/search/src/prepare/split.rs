@@ -102,7 +102,12 @@ impl Prepared {
     }
 
     fn split_for(&self, item: &Item, mention: &Mention) -> Option<Split> {
-        let (model, number) = (&self.model, mention.statement);
+        let (model, named) = (&self.model, self.model.statements[mention.statement].term.id());
+        // A statement under a test goes where the test does.
+        let number = model.statements.iter().position(|own| {
+            own.term.path_to(named).is_some()
+                && own.loops.iter().any(|&source| is_mention(item, &model.loops[source], &model.names))
+        })?;
         let loops = &model.statements[number].loops;
         let depth_of =
             |item: &Item| loops.iter().rposition(|&source| is_mention(item, &model.loops[source], &model.names));

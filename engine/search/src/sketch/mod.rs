@@ -64,14 +64,30 @@ pub enum Form {
         condition: Pattern,
         body: Vec<Item>,
     },
-    /// A guide of its own, which brings the loops to their normal form.
-    Normalize,
-    /// `borders`: each loop loses the first and last iterations in which a test of its index goes the other way.
-    Borders,
+    /// A guide of its own, which names a step.
+    Rewriting(Rewriting),
     /// `...`
     Open,
     Contains(Vec<Item>),
     Either(Vec<Vec<Item>>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Rewriting {
+    /// The loops get their normal form.
+    Normalize,
+    /// Each loop loses the first and last iterations in which a test of its index goes the other way.
+    Borders,
+    /// The tests that do not change in a nest leave it.
+    Unswitch,
+    /// Each field of these arrays of structures gets an array of its own.
+    Planes(Vec<Name>),
+}
+
+impl From<Rewriting> for Item {
+    fn from(rewriting: Rewriting) -> Self {
+        Form::Rewriting(rewriting).into()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -197,8 +213,7 @@ impl Item {
             | Form::Store { .. }
             | Form::Stages(..)
             | Form::Statement(_)
-            | Form::Normalize
-            | Form::Borders
+            | Form::Rewriting(_)
             | Form::Open => vec![],
         }
     }
@@ -213,8 +228,7 @@ impl Item {
             | Form::Store { .. }
             | Form::Stages(..)
             | Form::Statement(_)
-            | Form::Normalize
-            | Form::Borders
+            | Form::Rewriting(_)
             | Form::Open => vec![],
         }
     }

@@ -1,7 +1,7 @@
 //! The grammar of sketches, but for statement patterns.
 
 use super::{
-    By, For, Form, Guide, Item, Sketch, Verb, Words,
+    By, For, Form, Guide, Item, Rewriting, Sketch, Verb, Words,
     lex::{Class, Token, tokens},
 };
 use optitrust_ast::{Diagnostic, Name, Result, SourceFile, Span};
@@ -107,6 +107,11 @@ impl Reader {
     fn sees_keyword(&self, keyword: &str) -> bool {
         let next = self.peek(1);
         self.sees(keyword) && (next.class != Class::Symbol || ["{", "}", "..."].contains(&&*next.text))
+    }
+
+    /// Takes a keyword that is an item by itself.
+    fn eat_lone(&mut self, keyword: &str) -> bool {
+        (self.sees_keyword(keyword) || self.peek(1).text == ";") && self.eat(keyword)
     }
 
     fn sketch(&mut self) -> Result<Sketch> {
@@ -279,12 +284,15 @@ impl Reader {
     fn simple_form(&mut self) -> Result<Form> {
         if self.eat("...") {
             Ok(Form::Open)
-        } else if self.sees_keyword("normalize") || self.sees("normalize") && self.peek(1).text == ";" {
+        } else if self.eat_lone("normalize") {
+            Ok(Form::Rewriting(Rewriting::Normalize))
+        } else if self.eat_lone("borders") {
+            Ok(Form::Rewriting(Rewriting::Borders))
+        } else if self.eat_lone("unswitch") {
+            Ok(Form::Rewriting(Rewriting::Unswitch))
+        } else if self.sees_keyword("planes") {
             self.take();
-            Ok(Form::Normalize)
-        } else if self.sees_keyword("borders") || self.sees("borders") && self.peek(1).text == ";" {
-            self.take();
-            Ok(Form::Borders)
+            Ok(Form::Rewriting(Rewriting::Planes(self.names()?)))
         } else if self.sees_keyword("stage") {
             self.take();
             let var = self.name("the name of an array")?;

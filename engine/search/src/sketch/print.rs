@@ -1,7 +1,7 @@
 //! Sketches as text that parses to the same sketch.
 
 use super::{
-    By, For, Form, Item, Pattern, Sketch, Verb,
+    By, For, Form, Item, Pattern, Rewriting, Sketch, Verb,
     parse_pattern::{LEVELS, PREFIXES},
 };
 use std::fmt::{Display, Formatter, Result};
@@ -76,8 +76,10 @@ impl Display for Form {
             Self::Statement(pattern) => write!(f, "{pattern};"),
             Self::If { condition, .. } => write!(f, "if ({condition})"),
             Self::While { condition, .. } => write!(f, "while ({condition})"),
-            Self::Normalize => write!(f, "normalize"),
-            Self::Borders => write!(f, "borders"),
+            Self::Rewriting(Rewriting::Normalize) => write!(f, "normalize"),
+            Self::Rewriting(Rewriting::Borders) => write!(f, "borders"),
+            Self::Rewriting(Rewriting::Unswitch) => write!(f, "unswitch"),
+            Self::Rewriting(Rewriting::Planes(arrays)) => write!(f, "planes {}", joined(arrays)),
             Self::Open => write!(f, "..."),
             Self::Contains(_) => write!(f, "contains"),
             Self::Either(_) => write!(f, "either"),

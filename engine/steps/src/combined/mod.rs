@@ -14,10 +14,12 @@ pub mod loop_skew;
 pub mod loop_split_borders;
 pub mod loop_swap;
 pub mod loop_unroll_and_jam;
+pub mod loop_unswitch_all;
 pub mod matrix_local_name_tile;
 pub mod reduce;
 pub mod specialize_variable_multi;
 pub mod stencil;
+pub mod struct_to_planes;
 pub mod variable_elim_reuse;
 pub mod variable_insert;
 
@@ -28,6 +30,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &arith::FACTOR,
     &arith::SIMPL,
     &arith::SIMPL_REC,
+    &struct_to_planes::STEP,
 
     // Function, Specialize
     &specialize_variable_multi::STEP,
@@ -48,6 +51,7 @@ pub(crate) const STEPS: &[&crate::Step] = &[
     &loop_reorder_at::STEP,
     &loop_split_borders::STEP,
     &loop_swap::STEP,
+    &loop_unswitch_all::STEP,
 
     // Matrix
     &matrix_local_name_tile::STEP,

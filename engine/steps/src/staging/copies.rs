@@ -2,7 +2,7 @@
 
 use super::{Layout, Stage, layout::Dimension, spelled};
 use optitrust_analysis::{Affine, Condition, Symbol, condition_term};
-use optitrust_ast::{BinOp, Loop, LoopMode, Parallel, Term, Type};
+use optitrust_ast::{BinOp, Kind, Loop, LoopMode, Parallel, Term, Type};
 use optitrust_isl::Constraint;
 
 /// The most loop nests in one copy.
@@ -14,6 +14,7 @@ impl Layout {
         let context = stage.known(points) & Condition::all(self.dimensions.iter().map(iterations));
         let cases = points.cases(&context).filter(|cases| cases.len() <= MOST_PIECES)?;
         let is_own = |symbol: &Symbol| self.dimensions.iter().any(|dimension| dimension.symbol() == *symbol);
+        let has_branch = statements.iter().any(|statement| matches!(statement.kind(), Kind::If(..)));
         let mut nests = vec![];
         for mut case in cases {
             if !case
@@ -31,7 +32,7 @@ impl Layout {
                 let is_innermost = position + 1 == self.dimensions.len();
                 let mode = LoopMode {
                     parallel: (position == 0 && Stage::is_parallel(neighbour)).then(Parallel::default),
-                    simd: is_innermost && tests.is_empty(),
+                    simd: is_innermost && tests.is_empty() && !has_branch,
                     ..LoopMode::default()
                 };
                 body = vec![

@@ -1,11 +1,15 @@
 //! What the steps that work on a copy share: its layout, and the loops that fill it and write it back.
 
+mod conditional;
 mod copies;
 mod layout;
 mod parts;
+mod transfers;
 
+pub use conditional::is_flags;
 pub use layout::{Layout, Use};
 pub use parts::Part;
+pub use transfers::{Staged, Transfers};
 
 use optitrust_analysis::{Affine, Condition, Known, Meaning, Region, Symbol, affine_term, defined, hazard};
 use optitrust_ast::{BinOp, Kind, Term, Type};

@@ -34,6 +34,15 @@ impl Part {
         (Self(steps), true)
     }
 
+    /// For the name of something that belongs to this part alone.
+    pub fn suffix(&self) -> String {
+        let word = |step: &Step| match step {
+            Step::Field(name) => format!("_{name}"),
+            Step::Subscript(value) => format!("_{}", value.unsigned_abs()),
+        };
+        self.0.iter().map(word).collect()
+    }
+
     pub fn holds(&self, other: &Self) -> bool {
         other.0.starts_with(&self.0)
     }

@@ -7,7 +7,7 @@ mod plot;
 
 use crate::matches;
 use code::Code;
-use optitrust_ast::{Diagnostic, Span};
+use optitrust_ast::{Diagnostic, Span, Term};
 use optitrust_steps::{Session, StepKind, StepRecord};
 use serde::Serialize;
 
@@ -65,6 +65,8 @@ struct View {
     after: usize,
     changes: Vec<[usize; 4]>,
     matched: Vec<usize>,
+    /// What is added up to this line is helpers, which stay folded.
+    helpers_end: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -102,6 +104,12 @@ impl Trace<'_> {
             }
         }
 
+        let sources = last.source().statements().iter();
+        let is_kept = |old: &&Term| last.root().statements().iter().any(|new| new.is(old));
+        let first_changed = sources.filter(|old| !is_kept(old)).find_map(Term::span).map(|span| span.line() - 1);
+        for view in builder.views.iter_mut().filter(|view| view.after == output && output != end) {
+            view.helpers_end = first_changed;
+        }
         let data = serde_json::to_string(&(&builder.code.versions, &builder.views)).expect("plain data");
         let page = Page {
             file: &last.unit().source.name,
@@ -127,7 +135,13 @@ struct Builder {
 
 impl Builder {
     fn entry(&mut self, kind: &'static str, title: &str, before: usize, after: usize) -> Entry {
-        self.views.push(View { before, after, changes: self.code.changes(before, after), matched: vec![] });
+        self.views.push(View {
+            before,
+            after,
+            changes: self.code.changes(before, after),
+            matched: vec![],
+            helpers_end: None,
+        });
         Entry { number: self.views.len() - 1, kind, title: title.to_owned(), ..Entry::default() }
     }
 
@@ -164,7 +178,8 @@ impl Builder {
         if record.kind == StepKind::Show {
             let (text, ranges) = matches::highlighted(record);
             let (version, matched) = self.code.of_matches(matches::by_line(&text, &ranges));
-            self.views[entry.number] = View { before: version, after: version, changes: vec![], matched };
+            self.views[entry.number] =
+                View { before: version, after: version, changes: vec![], matched, helpers_end: None };
         }
         let entry = Entry {
             places: self.line.iter().map(|span| place(span, "")).collect(),

@@ -15,13 +15,14 @@ function linesOf(version) {
 }
 
 // Pairs of line numbers, before and after; null where one side has no line.
-function rowsOf({ changes, matched }, length) {
+function rowsOf({ changes, matched, helpers_end }, length) {
   const rows = [];
   let [left, right] = [0, 0];
   for (const [start, removed, , added] of [...changes, [length, 0, 0, 0]]) {
     for (; left < start; left++, right++) rows.push({ left, right, isChanged: false, isWanted: matched.includes(left) });
+    const isWanted = removed > 0 || helpers_end === null || start > helpers_end;
     for (let n = 0; n < Math.max(removed, added); n++) {
-      rows.push({ left: n < removed ? left++ : null, right: n < added ? right++ : null, isChanged: true, isWanted: true });
+      rows.push({ left: n < removed ? left++ : null, right: n < added ? right++ : null, isChanged: true, isWanted });
     }
   }
   return rows;

@@ -1,6 +1,6 @@
 use crate::{
     Args, Call, Example, Param, ParamType, Session, Step,
-    staging::{Layout, Part, Stage, Use, spelled},
+    staging::{Layout, Part, Stage, Staged, Transfers, Use, spelled},
 };
 use optitrust_analysis::{Access, Base, Condition, Meaning, Mode, Pair, Proof, Region, Selector};
 use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Storage, Term, Type, Var};
@@ -8,8 +8,9 @@ use optitrust_kernel::Position;
 use optitrust_legality::bounds;
 
 const VAR: Param = Param::required("var", ParamType::Text);
-const CONDITION: &str = "The subscripts are affine, the cells to copy are known in advance, and nothing else uses those \
-                         cells meanwhile, if either side writes.";
+const CONDITION: &str = "The subscripts are affine, and nothing else uses the cells meanwhile, if either side writes. The \
+                         cells of an array that is only read are known in advance. A store that depends on the data is a \
+                         statement of its own.";
 
 pub const STAGE: Step = Step {
     name: "Matrix.stage",
@@ -176,33 +177,21 @@ fn copy(session: &mut Session, id: NodeId, name: &str, into: Option<&str>, shape
         {
             bounds::require_small(&region, &level.term, &mut proof)?;
         }
-        let (read, written) = copied_points(&stage, &cells, &parts, &uses, &layout).map_err(|(cell, why)| {
-            refuse(why).at(&cell.term, "whether this happens depends on the data").help("make the access unconditional")
-        })?;
+        let may_compare = edit.unit().float_control().is_none();
+        let transfers =
+            Transfers::plan(&stage, &cells, &parts, &uses, &layout, may_compare).map_err(|(cell, why)| {
+                refuse(why)
+                    .at(&cell.term, "whether this happens depends on the data")
+                    .help("make the access unconditional")
+            })?;
 
         let ty = layout.array_type(cells[0].term.ty());
         let storage = if ty.is_array() { Storage::Scratch } else { Storage::Local };
         let copy = var.derive(&edit.name_or_fresh(into, &format!("{var}_copy"), start)?, ty, storage);
         let edited = || {
             let (own, original) = (layout.cell(&copy)?, original_cell(&cells[0], &layout)?);
-            let mut all =
-                vec![Term::declare(&copy, (!copy.ty().is_array() && copy.ty().is_arithmetic()).then(|| Term::int(0)))];
-            let copy_in = copying(&stage, &layout, &read, &original, &own, &statements[0])?;
-            match &copy_in[..] {
-                [only]
-                    if let Kind::Set { place, value, .. } = only.kind()
-                        && place.as_var().is_some() =>
-                {
-                    all[0] = Term::declare(&copy, Some(value.clone()))
-                }
-                _ => all.extend(copy_in),
-            }
-            let places: Vec<Term> =
-                (0..cells.len()).map(|number| layout.cell_of_use(&copy, number)).collect::<Option<_>>()?;
-            let mut replace = |term: &Term| Some(places[cells.iter().position(|cell| cell.term.is(term))?].clone());
-            all.extend(statements.iter().map(|statement| statement.rewrite(&mut replace)));
-            all.extend(copying(&stage, &layout, &written, &own, &original, statements.last()?)?);
-            Some(all)
+            let staged = Staged { stage: &stage, layout: &layout, cells: &cells, copy: &copy, own, original };
+            transfers.code(&staged, &|stem| edit.fresh_name(stem, start))
         };
         let edited = edited().ok_or_else(|| {
             refuse("no loops can copy exactly the cells that the code uses").at(&cells[0].term, "used here")
@@ -289,7 +278,8 @@ fn cells_of<'a>(region: &'a Region, statements: &[Term], var: &Var, along: &[Str
         if access.location.base != first.location.base || access.location.base.depth() > 0 {
             return Err(refuse("its cells are not all in one array", &access.term));
         }
-        let mut cell = access.clone();
+        let as_certain = (!access.is_certain).then(|| region.on_every_path(access)).flatten();
+        let mut cell = as_certain.unwrap_or_else(|| access.clone());
         let depth = usize::from(cell.location.offset().is_some());
         while cell.location.path.len() > depth {
             if let Some(Selector::Field { .. }) = cell.location.path.pop() {
@@ -358,80 +348,6 @@ fn is_one_to_one(region: &Region, cells: &[Access], layout: &Layout, proof: &mut
             region.forbid([&cells[first]], [&cells[second]], 0, &differ, proof).is_ok()
         })
     })
-}
-
-/// Parts of cells, with the points at which each is copied.
-type Copies = Vec<(Part, Vec<Condition>)>;
-
-/// What to copy in and what to copy back, or the access that makes them unknown.
-fn copied_points<'a>(
-    stage: &Stage,
-    cells: &'a [Access],
-    parts: &[(Part, bool)],
-    uses: &[Use],
-    layout: &Layout,
-) -> std::result::Result<(Copies, Copies), (&'a Access, &'static str)> {
-    let points: Vec<Condition> = uses.iter().enumerate().map(|(number, one)| layout.points_of(one, number)).collect();
-    let union = |selects: &dyn Fn(&Access, &Part, bool) -> bool| {
-        let selected =
-            (0..cells.len()).filter(|&at| cells[at].is_certain && selects(&cells[at], &parts[at].0, parts[at].1));
-        let mut sets = Vec::from_iter(selected.map(|at| &points[at]));
-        sets.dedup();
-        Condition::any(sets)
-    };
-    let add =
-        |copies: &mut Copies, part: &Part, points: &Condition| match copies.iter_mut().find(|(known, _)| known == part)
-        {
-            Some((_, sets)) if sets.contains(points) => {}
-            Some((_, sets)) => sets.push(points.clone()),
-            None => copies.push((part.clone(), vec![points.clone()])),
-        };
-    let statement_of = |cell: &Access| stage.statements.iter().position(|term| term.path_to(cell.term.id()).is_some());
-    let touched = union(&|_, _, _| true);
-    let (mut copied_in, mut copied_back) = (vec![], vec![]);
-    for ((cell, own), (part, is_exact)) in cells.iter().zip(&points).zip(parts) {
-        let mut is_read = cell.mode.reads();
-        if !cell.is_certain && !own.implies(&touched) {
-            return Err((cell, "the copy could touch cells that the code does not"));
-        }
-        let is_written =
-            || own.implies(&union(&|other, whole, is_exact| other.mode.writes() && is_exact && whole.holds(part)));
-        if cell.mode.writes() && cell.is_certain && *is_exact {
-            add(&mut copied_back, part, own);
-        } else if cell.mode.writes() && !is_written() {
-            // No one can see a store of the same value into a local array.
-            if !matches!(&cell.location.base, Base::Object { var, .. } if stage.region.variables().is_private(var)) {
-                return Err((cell, "the cells to write back are not known in advance"));
-            }
-            add(&mut copied_back, part, own);
-            is_read = true;
-        }
-        let set_before = union(&|other, whole, is_exact| {
-            other.mode == Mode::Write && is_exact && whole.holds(part) && statement_of(other) < statement_of(cell)
-        });
-        if is_read && !own.implies(&set_before) {
-            add(&mut copied_in, part, own);
-        }
-    }
-    Ok((copied_in, copied_back))
-}
-
-/// The loops that copy from one array's cell to the other's. Parts with the same points share them.
-fn copying(
-    stage: &Stage,
-    layout: &Layout,
-    copies: &Copies,
-    from: &Term,
-    to: &Term,
-    neighbour: &Term,
-) -> Option<Vec<Term>> {
-    let mut statements = vec![];
-    for alike in copies.chunk_by(|a, b| a.1 == b.1) {
-        let assignment = |(part, _): &(Part, _)| Some(part.within(to)?.set(part.within(from)?.get()));
-        let assignments: Vec<Term> = alike.iter().map(assignment).collect::<Option<_>>()?;
-        statements.extend(layout.visit(stage, &Condition::any(&alike[0].1), &assignments, neighbour)?);
-    }
-    Some(statements)
 }
 
 /// The cell of the original at a point of the layout.

@@ -1,4 +1,5 @@
-use crate::{Call, Example, Param, Session, Step, basic::prepare_loop};
+use crate::{Call, Example, Param, Session, Step, basic::prepare_loop, layout::try_statements};
+use optitrust_analysis::Writes;
 use optitrust_ast::{Diagnostic, Kind, NodeId, Notes, Result, Term};
 use optitrust_kernel::{
     Program,
@@ -12,8 +13,8 @@ use optitrust_legality::{
 pub const STEP: Step = Step {
     name: "Loop.unswitch",
     params: &[Param::TARGET],
-    summary: "Moves an `if` out of the nearest loop around it, with a copy of the loop for each branch. The target is the \
-        `if`, or a loop, which stands for its first `if` whose test does not name the index.",
+    summary: "Moves the test of an `if` or a `?:` out of the nearest loop around it, with a copy of the loop for each \
+        outcome. The target is that branch, or a loop, which stands for its first branch whose test names none of its variables.",
     condition: "The test has no effect, and the loop does not change it. If it could trap or overflow, every iteration \
         reaches it. The loop has no label and no changing `static` variable.",
     example: Example {
@@ -30,6 +31,35 @@ void kernel(int n, int clamps, float *a) {
     run: |session, args| session.for_each(&args.target()?, unswitch),
 };
 
+fn is_branch(term: &Term) -> bool {
+    matches!(term.kind(), Kind::If(..)) || matches!(term.kind(), Kind::Conditional(..)) && term.ty().is_arithmetic()
+}
+
+/// The branches in the loop whose tests name nothing that it declares or assigns, with each `if` before each `?:`.
+pub fn steady_branches(around: &Term) -> Vec<&Term> {
+    let mut own = Writes::of([around]).vars;
+    own.extend(around.descendants().flat_map(Term::declared).cloned());
+    let is_steady = |branch: &&Term| is_branch(branch) && branch.child(0).free_vars().is_disjoint(&own);
+    let mut branches = Vec::from_iter(around.child(3).descendants().filter(is_steady));
+    branches.sort_by_key(|branch| !matches!(branch.kind(), Kind::If(..)));
+    branches
+}
+
+/// The code with each branch on this test replaced by its arm of this number.
+fn decided(term: &Term, test: &Term, arm: usize) -> Term {
+    let is_decided = |part: &Term| is_branch(part) && part.child(0).same_as(test);
+    let term = term.map_children(|child| decided(child, test, arm));
+    match term.kind() {
+        Kind::Conditional(..) if is_decided(&term) => term.child(arm).clone().converted(term.ty()),
+        Kind::Seq(_) => {
+            let is_if = |own: &Term| matches!(own.kind(), Kind::If(..)) && is_decided(own);
+            let taken = |own: &Term| Ok(if is_if(own) { unbraced(own.child(arm)) } else { vec![own.clone()] });
+            try_statements(&term, taken).unwrap_or(term)
+        }
+        _ => term,
+    }
+}
+
 fn is_loop(term: &Term) -> bool {
     matches!(term.kind(), Kind::For(_) | Kind::Repeat(_))
 }
@@ -37,15 +67,11 @@ fn is_loop(term: &Term) -> bool {
 /// The loop and the `if`.
 fn locate(program: &Program, id: NodeId) -> Result<(Term, Term)> {
     let target = program.term(id)?;
-    let is_branch = |term: &&Term| matches!(term.kind(), Kind::If(..));
     let found = if is_loop(&target) {
-        let inner: Vec<_> =
-            target.descendants().flat_map(Term::declared).chain(target.as_loop().map(|header| &header.index)).collect();
-        let is_outer = |branch: &&Term| !inner.iter().any(|var| branch.child(0).mentions(var));
-        let branches = || target.descendants().filter(is_branch);
-        branches().find(is_outer).or(branches().next()).map(|branch| (target.clone(), branch.clone()))
+        let first = steady_branches(&target).first().copied().or(target.descendants().find(|part| is_branch(part)));
+        first.map(|branch| (target.clone(), branch.clone()))
     } else {
-        program.ancestors(id)?.into_iter().rfind(is_loop).zip(Some(&target).filter(is_branch).cloned())
+        program.ancestors(id)?.into_iter().rfind(is_loop).zip(is_branch(&target).then(|| target.clone()))
     };
     found.ok_or_else(|| {
         Diagnostic::unusable("the target is no `if` in a loop, and no loop with an `if`").at(&target, "it matches this")
@@ -89,13 +115,12 @@ pub fn unswitch(session: &mut Session, id: NodeId) -> Result<()> {
             Ok(entry)
         })?;
 
-        let mut version = |taken: &Term| -> Result<Term> {
-            let mut trial = edit.trial();
-            trial.splice(branch.id(), unbraced(taken))?;
-            let version = trial.term(around.id())?;
-            Ok(version.with_notes(|notes| *notes = Notes { before: vec![], after: vec![], ..notes.clone() }))
+        let version = |arm: usize| {
+            let version =
+                around.map_children(|part| if part.is(body) { decided(body, test, arm) } else { part.clone() });
+            copy(&version.with_notes(|notes| *notes = Notes { before: vec![], after: vec![], ..notes.clone() }))
         };
-        let (yes, no) = (copy(&version(branch.child(1))?), copy(&version(branch.child(2))?));
+        let (yes, no) = (version(1), version(2));
         edit.splice(around.id(), under(entry.flatten(), vec![Term::branch(test.clone(), vec![yes], vec![no])]))
     })
 }
