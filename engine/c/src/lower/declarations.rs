@@ -332,9 +332,9 @@ impl Lowerer<'_> {
         }
         // C++ computes them in order.
         let values = Vec::from_iter(members.iter().flatten().filter(|_| self.is_cpp()));
-        for (at, acting) in values.iter().enumerate().filter(|(_, value)| value.has_effects()) {
-            let others = values.iter().enumerate().filter(|(other, _)| *other != at);
-            others.for_each(|(_, other)| self.check_order(self.tokens(&items[0]).start, acting, other));
+        let mut acting = values.iter().filter(|value| value.has_effects());
+        if acting.any(|first| values.iter().any(|other| !other.is(first) && self.needs_order(first, other))) {
+            return None;
         }
         let filled =
             members.into_iter().enumerate().map(|(at, member)| member.or_else(|| Some(zero(&member_type(at)?))));

@@ -86,7 +86,7 @@ impl Lowerer<'_> {
             Expression::Member(member) => self.member(&member.node),
             Expression::Call(call) => Some(self.call(&call.node, tokens)),
             Expression::UnaryOperator(unary) => self.unary(&unary.node),
-            Expression::BinaryOperator(binary) => self.binary(&binary.node),
+            Expression::BinaryOperator(binary) => self.binary(&binary.node, tokens),
             Expression::Conditional(conditional) => Some(self.conditional(&conditional.node)),
             Expression::Comma(operands) => {
                 Term::fold(BinOp::Comma, operands.iter().map(|it| self.value(it)).collect::<Vec<_>>())
@@ -217,7 +217,9 @@ impl Lowerer<'_> {
                 pointer.dereference().with_span(span, false)
             }
         };
-        field(record, &self.first_token(&member.identifier).text)
+        // In C these give a copy, whose arrays are not the variable's.
+        let is_variable = self.is_cpp() && super::cpp::may_be_a_variable(&record);
+        field(record, &self.first_token(&member.identifier).text).filter(|field| !is_variable || !field.ty().is_array())
     }
 
     fn call(&mut self, call: &CallExpression, tokens: &Range<usize>) -> Term {
@@ -331,7 +333,7 @@ impl Lowerer<'_> {
         Some(self.expression(node)).filter(Term::is_place)
     }
 
-    fn binary(&mut self, binary: &BinaryOperatorExpression) -> Option<Term> {
+    fn binary(&mut self, binary: &BinaryOperatorExpression, tokens: &Range<usize>) -> Option<Term> {
         use BinaryOperator::*;
         let operator = self.tokens(&binary.lhs).end;
         if binary.operator.node == Multiply && self.stream.is(operator, "&") {
@@ -340,7 +342,9 @@ impl Lowerer<'_> {
         let (op, assigns) = match binary.operator.node {
             Index => {
                 let (left, right) = (self.value(&binary.lhs), self.value(&binary.rhs));
-                self.check_order(operator, &left, &right);
+                if self.needs_order(&left, &right) {
+                    return Some(self.ordered(tokens, left.ty().element().unwrap_or(&Type::unknown())));
+                }
                 if let TypeKind::Vector(lane, _) = left.ty().kind() {
                     let lane = lane.clone();
                     return Some(Term::new(Kind::Index(left, right), lane));
@@ -351,8 +355,8 @@ impl Lowerer<'_> {
             Assign => {
                 let place = self.place(&binary.lhs)?;
                 let value = self.value_for(&binary.rhs, place.ty());
-                self.check_assignment(operator, &place, &value);
-                return Some(place.set(value));
+                let is_ordered = self.assignment_needs_order(&place, &value);
+                return Some(if is_ordered { self.ordered(tokens, place.ty()) } else { place.set(value) });
             }
             Multiply => (BinOp::Mul, false),
             Divide => (BinOp::Div, false),
@@ -386,13 +390,13 @@ impl Lowerer<'_> {
         if assigns {
             let (place, value) = (self.place(&binary.lhs)?, self.value(&binary.rhs));
             self.check_operands(operator, &[&place, &value]);
-            self.check_assignment(operator, &place, &value);
-            return Some(place.update(Some(op), value));
+            let is_ordered = self.assignment_needs_order(&place, &value);
+            return Some(if is_ordered { self.ordered(tokens, place.ty()) } else { place.update(Some(op), value) });
         }
         let (left, right) = (self.value(&binary.lhs), self.value(&binary.rhs));
         self.check_operands(operator, &[&left, &right]);
-        if matches!(op, BinOp::Shl | BinOp::Shr) {
-            self.check_order(operator, &left, &right);
+        if matches!(op, BinOp::Shl | BinOp::Shr) && self.needs_order(&left, &right) {
+            return Some(self.ordered(tokens, &left.ty().promoted()));
         }
         let is_mixed =
             self.is_mixed(left.ty(), right.ty()) && !op.is_comparison() && !matches!(op, BinOp::And | BinOp::Or);

@@ -138,13 +138,7 @@ impl Lowerer<'_> {
     fn type_of(&mut self, node: &Node<Expression>) -> Type {
         let (operand, tokens) = (self.expression(node), self.tokens(node));
         let is_plain_name = !self.stream.is(tokens.start, "(") && (operand.as_var().is_some() || !operand.is_place());
-        let may_be_place = matches!(
-            operand.kind(),
-            Kind::Conditional(..)
-                | Kind::Set { .. }
-                | Kind::Increment { .. }
-                | Kind::Binary(optitrust_ast::BinOp::Comma, ..)
-        );
+        let may_be_place = super::cpp::may_be_a_variable(&operand);
         if self.stream.is(tokens.start.wrapping_sub(2), "decltype") && (!is_plain_name || may_be_place) {
             self.refuse(tokens.start, "it has a `decltype` that may be a reference");
         }

@@ -28,6 +28,10 @@ impl Printer<'_> {
     /// The typedef or macro that names the type here.
     fn type_spelling(&mut self, ty: &Type) -> Option<String> {
         let spelling = ty.spelling.as_deref()?;
+        // In C++ a variable may have the name of a structure.
+        if self.is_cpp() && !ty.is_nameless() && self.site.locals.iter().any(|local| local.name() == spelling) {
+            return None;
+        }
         let is_local = || self.site.typedefs.iter().any(|text| has_word(text, spelling));
         let Some(unit) = self.unit.filter(|unit| !ty.is_nameless() && (unit.is_name_taken(spelling) || !is_local()))
         else {
@@ -85,10 +89,7 @@ impl Printer<'_> {
             TypeKind::Float(FloatType::Double) => "double".into(),
             TypeKind::Float(FloatType::LongDouble) => "long double".into(),
             TypeKind::Vector(lane, lanes) => self.vector(lane, *lanes),
-            TypeKind::Record(record) if let Some(tag) = record.tag.as_ref().filter(|_| self.is_cpp()) => {
-                self.qualified(tag)
-            }
-            TypeKind::Record(record) if record.tag.is_some() => heading(record),
+            TypeKind::Record(record) if let Some(tag) = &record.tag => format!("{} {}", keyword(record), self.qualified(tag)),
             TypeKind::Other(name) if !ty.is_unknown() => self.qualified(name),
             TypeKind::Record(_) | TypeKind::Other(_) => {
                 let refusal = Diagnostic::refused("the rewritten code needs a type that has no name in this file");
@@ -154,6 +155,10 @@ fn as_element(ty: &Type) -> Type {
     element
 }
 
+fn keyword(record: &Record) -> &'static str {
+    if record.is_union { "union" } else { "struct" }
+}
+
 fn heading(record: &Record) -> String {
-    joined([if record.is_union { "union" } else { "struct" }, record.tag.as_deref().unwrap_or_default()])
+    joined([keyword(record), record.tag.as_deref().unwrap_or_default()])
 }

@@ -17,6 +17,9 @@ const MAX_BYTES: u64 = 16 << 20;
 /// What messages call a text that is in no file of the user's.
 const UNSAVED: &str = "<unsaved>";
 
+/// What stands between the place of an error and its text.
+const ERRORS: [&str; 3] = [": fatal error: ", ": error: ", ": sorry, unimplemented: "];
+
 pub fn read_source(path: &Path) -> Result<Arc<SourceFile>> {
     let name = path.display().to_string();
     let mut bytes = vec![];
@@ -47,7 +50,8 @@ impl Answer {
     /// The first error, if it failed.
     pub fn complaint(&self) -> Option<String> {
         let status = self.status.filter(|status| !status.success())?;
-        let first = self.messages.lines().find(|line| line.contains("error: ")).or(self.messages.lines().next());
+        let first = self.messages.lines().find(|line| ERRORS.iter().any(|kind| line.contains(&kind[2..])));
+        let first = first.or(self.messages.lines().next());
         Some(first.map_or_else(|| format!("the C compiler failed with {status}"), str::to_owned))
     }
 }
@@ -114,7 +118,7 @@ impl Build {
 
 /// A message of the form `file:line:column: error: text`, pointing into the file.
 pub fn located(complaint: &str, unsaved: Option<&Arc<SourceFile>>) -> Diagnostic {
-    let Some((place, message)) = complaint.split_once(": fatal error: ").or_else(|| complaint.split_once(": error: "))
+    let Some((place, message)) = ERRORS.iter().find_map(|kind| complaint.split_once(kind))
     else {
         return Diagnostic::unusable(complaint);
     };

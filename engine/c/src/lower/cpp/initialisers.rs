@@ -17,6 +17,16 @@ pub fn is_bit_field(place: &Term) -> bool {
     record.ty().as_record().and_then(|record| record.field(name)).is_some_and(|field| field.is_bit_field)
 }
 
+/// Whether a term that is a value in C may stand for a variable in C++, as `c ? a : b` does.
+pub fn may_be_a_variable(value: &Term) -> bool {
+    match value.kind() {
+        Kind::Field(record, _) => may_be_a_variable(record),
+        Kind::Binary(op, ..) => *op == optitrust_ast::BinOp::Comma,
+        Kind::Opaque(opaque) => !opaque.inert,
+        kind => matches!(kind, Kind::Conditional(..) | Kind::Set { .. } | Kind::Increment { .. }),
+    }
+}
+
 impl Lowerer<'_> {
     /// Whether the declaration takes its type from its initialiser.
     pub(in crate::lower) fn is_deduced(&self, ty: &Type) -> bool {
@@ -80,7 +90,7 @@ impl Lowerer<'_> {
             self.refuse(tokens.start, "it binds a reference to a pointer of another type");
         }
         if place.is_place() && is_same && !is_bit_field(&place) {
-            self.cpp.referents.extend(place.as_var().cloned());
+            self.cpp.referents.extend(place.root_var().filter(|root| place.as_var().is_some() || root.ty().element().is_none()).cloned());
             return Ok(place.address());
         }
         Err(self.spelled(place.get(), tokens))
@@ -133,13 +143,7 @@ impl Lowerer<'_> {
         match self.bound(place, &target, &tokens) {
             Ok(address) => (ty.with_element(target), Some(address)),
             Err(value) => {
-                // In C++ these too may stand for a variable.
-                let is_temporary = match value.kind() {
-                    Kind::Binary(op, ..) => *op != optitrust_ast::BinOp::Comma,
-                    Kind::Conditional(..) | Kind::Set { .. } | Kind::Increment { .. } | Kind::Opaque(_) => false,
-                    _ => true,
-                };
-                if !is_temporary || target.is_unknown() {
+                if may_be_a_variable(&value) || !target.qualifiers.constant || target.is_unknown() {
                     self.refuse(tokens.start, "it binds a reference to the result of an operator, `min` or `max`");
                 }
                 (target, Some(value))

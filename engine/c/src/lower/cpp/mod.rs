@@ -10,6 +10,7 @@ mod initialisers;
 mod names;
 mod order;
 
+pub(super) use initialisers::may_be_a_variable;
 pub(super) use names::is_same_declaration;
 
 use super::{Binding, Linker, Lowerer};
