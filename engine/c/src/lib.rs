@@ -213,9 +213,28 @@ impl Unit {
         self.linker.refusals.get(name).or_else(set_aside)
     }
 
-    /// The functions of C++ whose very headings have no term, such as templates and members.
+    /// Why functions of the input have no terms, in the order of their reasons' places.
+    pub fn reasons_for_opaque_functions(&self) -> Vec<&Diagnostic> {
+        let set_aside = self.functions_set_aside().filter_map(|name| self.why_opaque(name));
+        let place = |reason: &Diagnostic| {
+            reason.labels.first().filter(|it| Arc::ptr_eq(&it.span.file, &self.source)).map(|it| it.span.start)
+        };
+        let mut reasons =
+            Vec::from_iter(self.linker.refusals.values().chain(set_aside).filter(|it| place(it).is_some()));
+        reasons.sort_by_key(|reason| place(reason));
+        reasons
+    }
+
+    /// The input's functions with loops whose very headings have no term, such as templates and members.
     pub fn functions_set_aside(&self) -> impl Iterator<Item = &str> {
-        self.linker.set_aside.keys().map(|name| &**name).filter(|name| self.global(name).is_none())
+        let is_own =
+            |reason: &Diagnostic| reason.labels.iter().any(|label| Arc::ptr_eq(&label.span.file, &self.source));
+        let own = self
+            .linker
+            .set_aside
+            .iter()
+            .filter(move |(name, reason)| self.linker.with_loops.contains(*name) && is_own(reason));
+        own.map(|(name, _)| &**name).filter(|name| self.global(name).is_none())
     }
 
     /// The global variable or function of this name.

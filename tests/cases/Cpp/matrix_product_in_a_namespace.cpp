@@ -8,7 +8,8 @@
 namespace linalg {
 using real = float;
 namespace dense {
-constexpr int N = 96;
+constexpr int rounded_up(int n, int to) { return (n + to - 1) / to * to; }
+constexpr int N = rounded_up(90, 32);
 
 void kernel(const real (&a)[N][N], const real (&b)[N][N], real (&c)[N][N]) noexcept {
   for (std::size_t i = 0; i < N; i++)

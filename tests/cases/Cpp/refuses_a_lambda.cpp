@@ -1,4 +1,4 @@
-// command: optimize
+// script: Loop.reverse([cFor("i")])
 // expect: refuse
 // says: it uses a lambda
 void kernel(int n, float *a) {

@@ -24,7 +24,7 @@ void kernel(int n, const std::uint8_t *__restrict in, Pair *out, const void *ext
       auto is_odd = byte % 2 == 1;
       constexpr int offset = 3;
       float table[offset]{1, 2};
-      wide total(byte + offset), other{};
+      wide total(byte + offset), other = wide();
       Pair p{float(total + other), static_cast<float>(i + k)}, zero = {};
       bool is_last = i == n - 1 and not is_odd;
       decltype(p) copy{p};

@@ -41,6 +41,8 @@ pub struct Linker {
     pub refusals: HashMap<Name, Diagnostic>,
     /// The same for the functions of C++ that have no variable either.
     pub set_aside: BTreeMap<Name, Diagnostic>,
+    /// Those of them that have loops.
+    pub with_loops: HashSet<Name>,
     /// In C++, the namespace of each external.
     pub homes: HashMap<Name, Name>,
     /// Set if the files are lowered for the prover.
@@ -178,9 +180,9 @@ impl Lowerer<'_> {
         } else {
             (Form::Declaration, "a declaration")
         };
-        let is_users = self.stream.file_of(item.tokens.start).is_some();
+        let is_printed = self.stream.origins[item.tokens.start].file == Some(INPUT) || self.outer.is_some();
         let opaque =
-            || is_users.then(|| self.placed(self.opaque_as(form, what, &item.tokens, Type::void()), &item.tokens));
+            || is_printed.then(|| self.placed(self.opaque_as(form, what, &item.tokens, Type::void()), &item.tokens));
         terms.unwrap_or_else(|| Vec::from_iter(opaque()))
     }
 

@@ -89,7 +89,9 @@ impl Printer<'_> {
             TypeKind::Float(FloatType::Double) => "double".into(),
             TypeKind::Float(FloatType::LongDouble) => "long double".into(),
             TypeKind::Vector(lane, lanes) => self.vector(lane, *lanes),
-            TypeKind::Record(record) if let Some(tag) = &record.tag => format!("{} {}", keyword(record), self.qualified(tag)),
+            TypeKind::Record(record) if let Some(tag) = &record.tag => {
+                format!("{} {}", keyword(record), self.qualified(tag))
+            }
             TypeKind::Other(name) if !ty.is_unknown() => self.qualified(name),
             TypeKind::Record(_) | TypeKind::Other(_) => {
                 let refusal = Diagnostic::refused("the rewritten code needs a type that has no name in this file");

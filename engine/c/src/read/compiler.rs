@@ -118,8 +118,7 @@ impl Build {
 
 /// A message of the form `file:line:column: error: text`, pointing into the file.
 pub fn located(complaint: &str, unsaved: Option<&Arc<SourceFile>>) -> Diagnostic {
-    let Some((place, message)) = ERRORS.iter().find_map(|kind| complaint.split_once(kind))
-    else {
+    let Some((place, message)) = ERRORS.iter().find_map(|kind| complaint.split_once(kind)) else {
         return Diagnostic::unusable(complaint);
     };
     let Some(span) = span_at(place, unsaved) else { return Diagnostic::unusable(complaint) };

@@ -5,6 +5,7 @@ use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Term};
 use optitrust_kernel::{Position, Program};
 use std::collections::{HashMap, HashSet};
 
+const MOST_REASONS_LISTED: usize = 3;
 const MOST_CANDIDATES_LISTED: usize = 12;
 
 /// A term and its parent.
@@ -211,7 +212,10 @@ impl Target {
 
     /// Names the first constraint that nothing satisfies, and lists the terms of its family where it looked.
     fn no_match(&self, program: &Program) -> Diagnostic {
-        let error = Diagnostic::refused(format!("{self} matches nothing"));
+        let reasons = program.unit().reasons_for_opaque_functions().into_iter().take(MOST_REASONS_LISTED);
+        let error = reasons.fold(Diagnostic::refused(format!("{self} matches nothing")), |error, reason| {
+            error.help(format!("no target sees into a function that is kept as it is: {}", reason.message))
+        });
         let first = |count: usize| Self(self.0[..count].to_vec());
         let Some(failing) = (0..self.0.len()).find(|&at| first(at + 1).all_in(program.root()).is_empty()) else {
             return error;

@@ -187,15 +187,18 @@ impl Lowerer<'_> {
         self.stream.cpp.take_copies.contains(function) || self.cpp.survey.take_copies.contains(function)
     }
 
-    /// Whether a function without loops changes nothing, and only reads the values of its references.
+    /// Whether a function without loops changes nothing, and only reads the values of its references, which are small.
     pub(super) fn can_take_copies(&self, function: &Term) -> bool {
         let Some(own) = function.as_function() else { return false };
         let references = Vec::from_iter(own.params.iter().filter(|param| param.is_reference()));
-        let is_constant =
-            |param: &&Var| param.ty().element().is_some_and(|it| it.qualifiers.constant && !it.is_watched());
+        let is_constant = |param: &&Var| {
+            param
+                .ty()
+                .element()
+                .is_some_and(|it| it.qualifiers.constant && !it.is_watched() && !super::order::has_array(it))
+        };
         let shows_address = |part: &Term| {
-            let is_address = matches!(part.kind(), Kind::AddressOf(_)) || part.ty().is_array();
-            is_address && part.root_var().is_some_and(|root| references.contains(&root))
+            matches!(part.kind(), Kind::AddressOf(_)) && part.root_var().is_some_and(|root| references.contains(&root))
         };
         let name = own.var.name();
         let is_called = |at: usize| !self.stream.is(at, name) || self.stream.is(at + 1, "(");

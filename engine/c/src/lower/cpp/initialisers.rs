@@ -48,7 +48,7 @@ impl Lowerer<'_> {
         items: &[Node<InitializerListItem>],
         tokens: &Range<usize>,
     ) -> Term {
-        let items = if self.stream.is(tokens.end - 2, "{") { &[] } else { items };
+        let items = if self.stream.is_any(tokens.end - 2, &["{", "("]) { &[] } else { items };
         let ty = ty.or(self.cpp.expected.take()).filter(|ty| !ty.is_array());
         let value = ty.as_ref().and_then(|ty| match ty.is_arithmetic() || ty.is_pointer() {
             true => self.scalar(items, ty).map(|value| value.cast(ty)),
@@ -90,7 +90,9 @@ impl Lowerer<'_> {
             self.refuse(tokens.start, "it binds a reference to a pointer of another type");
         }
         if place.is_place() && is_same && !is_bit_field(&place) {
-            self.cpp.referents.extend(place.root_var().filter(|root| place.as_var().is_some() || root.ty().element().is_none()).cloned());
+            self.cpp.referents.extend(
+                place.root_var().filter(|root| place.as_var().is_some() || root.ty().element().is_none()).cloned(),
+            );
             return Ok(place.address());
         }
         Err(self.spelled(place.get(), tokens))
@@ -170,8 +172,28 @@ impl Lowerer<'_> {
             self.refuse(at, format!("it initialises `{var}`, which outlives a call, when the program runs"));
         }
         let int = var.ty().as_int().filter(|_| var.ty().qualifiers.constant && !var.ty().is_watched());
-        if let Some((int, value)) = int.zip(value.constant_value()).filter(|_| self.at_file_scope()) {
+        if let Some(int) = int.filter(|_| self.at_file_scope())
+            && let Some(value) = self.evaluated(value).constant_value()
+        {
             self.bind(var.name().into(), Binding::Constant(var.clone(), int.wrap(value)));
         }
+    }
+
+    /// The term with the values of its calls, on constants, of functions that are one formula.
+    fn evaluated(&self, term: &Term) -> Term {
+        let term = term.map_children(|part| self.evaluated(part));
+        let value = || {
+            let Kind::Call(callee, arguments) = term.kind() else { return None };
+            let callee = callee.as_var().filter(|var| !self.linker.weak.contains(var))?;
+            let function = self.linker.definitions.get(callee).filter(|own| own.is_formula())?.as_function()?;
+            let [only] = function.body.statements() else { return None };
+            let Kind::Return(Some(result)) = only.kind() else { return None };
+            (!result.has_effects()).then_some(())?;
+            let given = function.params.iter().zip(arguments);
+            let result = given
+                .fold(result.clone(), |result, (param, it)| result.substitute(param, &it.clone().cast(param.ty())));
+            Some(Term::new(Kind::Int(result.cast(term.ty()).constant_value()?), term.ty().clone()))
+        };
+        value().unwrap_or(term.clone())
     }
 }

@@ -64,7 +64,8 @@ pub fn survey(stream: &Stream) -> Survey {
     let items = syntax::items(stream);
     lowerer.start_file(&items);
     items.iter().filter(|item| item.tokens.len() > 1).for_each(|item| {
-        lowerer.item(item);
+        lowerer.refusal = None;
+        lowerer.cpp_item(item);
         lowerer.introduced.clear();
     });
     lowerer.cpp.survey
@@ -157,8 +158,12 @@ impl Lowerer<'_> {
     }
 
     fn keep_refusal(&mut self, name: usize) {
-        let name = &self.stream.tokens[name].text;
+        let stream = self.stream;
+        let body = (name..self.cpp.item.end).find(|at| stream.is(*at, "{")).map_or(0..0, |at| at..stream.closing(at));
+        let has_loop = body.into_iter().any(|at| stream.is_any(at, &["for", "while"]));
         if let Some(refusal) = self.refusal.take() {
+            let name = &stream.tokens[name].text;
+            self.linker.with_loops.extend(has_loop.then(|| name.clone()));
             self.linker.set_aside.entry(name.clone()).or_insert(beyond_the_tool(name, refusal));
         }
     }

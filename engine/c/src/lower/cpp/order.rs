@@ -24,7 +24,9 @@ fn local_of(place: &Term) -> Option<&Var> {
         Kind::Var(var) => Some(var).filter(|var| var.is_automatic() && !var.ty().is_watched()),
         Kind::Field(inner, _) => local_of(inner),
         Kind::Index(inner, _) if inner.ty().is_array() => local_of(inner),
-        Kind::Index(lanes, _) if matches!(lanes.ty().kind(), TypeKind::Vector(..)) => lanes.as_read().filter(|var| var.is_automatic()),
+        Kind::Index(lanes, _) if matches!(lanes.ty().kind(), TypeKind::Vector(..)) => {
+            lanes.as_read().filter(|var| var.is_automatic())
+        }
         _ => None,
     }
 }
@@ -43,8 +45,7 @@ impl Lowerer<'_> {
     /// Whether a call of the function may have an effect that its caller sees.
     pub(super) fn changes_anything(&self, function: &Term, depth: usize) -> bool {
         function.descendants().any(|part| {
-            changed_place(part).and_then(local_of).is_none()
-                && part.acts(&|callee| self.is_harmless(callee, depth))
+            changed_place(part).and_then(local_of).is_none() && part.acts(&|callee| self.is_harmless(callee, depth))
         })
     }
 
@@ -59,7 +60,10 @@ impl Lowerer<'_> {
             let previous = (0..at).rfind(|before| !stream.is(*before, "("));
             stream.is(at, var.name()) && previous.is_some_and(|previous| stream.is(previous, "&"))
         };
-        !var.is_automatic() || has_array(var.ty()) || self.cpp.referents.contains(var) || self.cpp.item.clone().any(is_taken)
+        !var.is_automatic()
+            || has_array(var.ty())
+            || self.cpp.referents.contains(var)
+            || self.cpp.item.clone().any(is_taken)
     }
 
     fn may_overlap(&self, a: &Term, b: &Term) -> bool {
@@ -110,16 +114,19 @@ impl Lowerer<'_> {
     }
 }
 
-fn has_array(ty: &Type) -> bool {
+pub fn has_array(ty: &Type) -> bool {
     ty.is_array() || ty.as_record().is_some_and(|record| record.fields().iter().any(|field| has_array(&field.ty)))
 }
 
 /// Whether two places are numbers or pointers that cannot be one cell.
 fn differ_in_type(a: &Term, b: &Term) -> bool {
-    let is_in_union = |place: &Term| place.descendants().any(|part| part.ty().as_record().is_some_and(|it| it.is_union));
+    let is_in_union =
+        |place: &Term| place.descendants().any(|part| part.ty().as_record().is_some_and(|it| it.is_union));
     let class = |place: &Term| {
         let (ty, is_scalar) = (place.ty(), place.ty().is_arithmetic() || place.ty().is_pointer());
-        ty.size().filter(|size| is_scalar && *size > 1 && !is_in_union(place)).map(|size| (size, discriminant(ty.kind())))
+        ty.size()
+            .filter(|size| is_scalar && *size > 1 && !is_in_union(place))
+            .map(|size| (size, discriminant(ty.kind())))
     };
     let are_two_fields = matches!((a.kind(), b.kind()), (Kind::Field(_, a), Kind::Field(_, b)) if a != b);
     class(a).zip(class(b)).is_some_and(|(a, b)| a != b || are_two_fields)

@@ -9,6 +9,7 @@ use optitrust_ast::{Name, Type};
 use std::{
     collections::{HashMap, HashSet},
     ops::Range,
+    sync::LazyLock,
 };
 
 const TYPE_WORDS: &str = "auto bool char char8_t char16_t char32_t double float int long short signed unsigned void \
@@ -21,11 +22,14 @@ const OTHER_KEYWORDS: &str = "alignas alignof and and_eq asm bitand bitor break 
     using virtual volatile while xor xor_eq __asm __asm__ __attribute__ __extension__ __restrict __restrict__ __typeof__";
 
 pub fn is_type_word(word: &str) -> bool {
-    TYPE_WORDS.split(' ').any(|own| own == word)
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| TYPE_WORDS.split(' ').collect());
+    WORDS.contains(word)
 }
 
 pub fn is_keyword(word: &str) -> bool {
-    is_type_word(word) || OTHER_KEYWORDS.split(' ').any(|own| own == word)
+    static WORDS: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| TYPE_WORDS.split(' ').chain(OTHER_KEYWORDS.split(' ')).collect());
+    WORDS.contains(word)
 }
 
 /// The operator that a word such as `and` stands for.
@@ -67,7 +71,7 @@ pub fn push_joined(tokens: &mut Vec<Token>, mut token: Token) -> bool {
         (token.class, token.text) = (Class::Punctuator, operator.into());
     }
     let mut is_together = true;
-    if token.is_name() && matches!(&tokens[..], [.., first, second] if first.is(":") && second.is(":")) {
+    if matches!(&tokens[..], [.., first, second] if first.is(":") && second.is(":")) && token.is_name() {
         let mut taken = tokens.split_off(tokens.len() - 2);
         let scope = tokens.pop_if(|scope| scope.is_name());
         token.qualifier = Some(format!("{}::", scope.as_ref().map(Token::in_full).unwrap_or_default()).into());

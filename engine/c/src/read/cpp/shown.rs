@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | `T &x` | `T *x` |
 //! | `static_cast<T>(x)`, `T(x)` | `((T)(x))` |
-//! | `T{x}`; `{x}` as a value | `((T){x})`; `((int){x})` |
+//! | `T{x}`; `T()`; `{x}` as a value | `((T){x})`; `((T){0})`; `((int){x})` |
 //! | `T v{x}`, `T v(x)` | `T v = {x}`, `T v = (x)` |
 //! | `using N = T;` | `typedef int N[sizeof(T)];` |
 //! | any other `using` | an assertion that holds |
@@ -177,6 +177,10 @@ impl Speller<'_> {
             "(" | "{" if self.is_conversion(at) => {
                 self.surround(at - 1, "((", at - 1, ")");
                 self.close_literal(at, "");
+                if self.text(at + 1) == ")" {
+                    self.set(at, "{0");
+                    self.set(at + 1, "}");
+                }
             }
             "{" if self.is_bare_value(at) => self.close_literal(at, "((int)"),
             _ => {}
