@@ -53,6 +53,7 @@ impl Input {
     pub fn load_variant(&self, path: &Path) -> Result<Option<Unit>> {
         // The same text may mean something else in the other language.
         let is_c = path.extension().is_some_and(|extension| extension == "c");
+        let is_c = is_c && !self.unit.build().flags().asks_for_cpp;
         if self.unit.is_cpp() && is_c || !self.unit.is_cpp() && optitrust_c::is_cpp(path) {
             let message = format!("{} and {} are not in the same language", self.path.display(), path.display());
             return Err(Diagnostic::unusable(message).help("name both as C, or both as C++"));

@@ -87,6 +87,16 @@ fn a_driver_calls_the_function_by_its_mangled_name() {
 }
 
 #[test]
+fn a_c_file_is_cpp_to_a_cpp_compiler() {
+    let code = "int f(void) { return sizeof('a'); }\n";
+    let sandbox = Sandbox::with(&[("a.c", code), ("b.c", &code.replace("sizeof('a')", "1"))]);
+    sandbox.run("verify a.c b.c").exits(1);
+    for options in ["--cc g++", "--cflags '-x c++'"] {
+        sandbox.run(&format!("verify a.c b.c {options}")).exits(0).prints("proved");
+    }
+}
+
+#[test]
 fn the_compiler_is_cxx_and_two_languages_are_not_compared() {
     let code = "int f(int x) { return x; }\n";
     let sandbox = Sandbox::with(&[("a.cxx", code), ("b.c", code)]);

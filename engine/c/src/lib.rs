@@ -15,7 +15,7 @@ mod read;
 mod unseen;
 mod wrapping;
 
-pub use build::{Build, Dialect, Flags, Request, Target, is_cpp};
+pub use build::{Build, Dialect, Flags, Request, Target, is_cpp, is_cpp_compiler};
 pub use lower::Role;
 pub use machine::{FloatControl, controls_floats};
 pub use print::{show, show_type};

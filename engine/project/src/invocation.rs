@@ -54,8 +54,7 @@ impl Invocation {
 
     /// The files that are compiled in the language of their names, C or C++, as the command spells them.
     pub fn sources(&self) -> Vec<&str> {
-        let takes_all_as_cpp =
-            self.compiler.last().and_then(|name| name.rsplit('/').next()).is_some_and(|name| name.contains("++"));
+        let takes_all_as_cpp = optitrust_c::is_cpp_compiler(&self.compiler);
         if WITHOUT_CODE.iter().any(|flag| self.has(flag)) {
             return vec![];
         }

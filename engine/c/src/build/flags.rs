@@ -58,6 +58,8 @@ pub struct Flags {
     pub code: Vec<String>,
     /// Libraries, and other files to link with.
     pub link: Vec<String>,
+    /// `-x c++` is among them.
+    pub asks_for_cpp: bool,
 }
 
 impl Flags {
@@ -84,6 +86,7 @@ impl Flags {
                 };
                 let value = placed(value, kind, folder);
                 match name {
+                    "-x" => flags.asks_for_cpp |= value == "c++",
                     "-include-pch" => precompiled.push(value),
                     "-D" | "-U" | "-l" => flags.add(role, [format!("{name}{value}")]),
                     _ if is_long => flags.add(role, [format!("{name}={value}")]),
@@ -116,6 +119,7 @@ impl Flags {
         self.preprocessor.extend_from_slice(&later.preprocessor);
         self.code.extend_from_slice(&later.code);
         self.link.extend_from_slice(&later.link);
+        self.asks_for_cpp |= later.asks_for_cpp;
     }
 
     fn add(&mut self, role: Role, words: impl IntoIterator<Item = String>) {

@@ -21,6 +21,11 @@ pub fn is_cpp(file: impl AsRef<Path>) -> bool {
     file.as_ref().extension().is_some_and(|own| ["cpp", "cc", "cxx"].iter().any(|extension| own == *extension))
 }
 
+/// Whether the compiler takes every source as C++, and links its library.
+pub fn is_cpp_compiler(words: &[String]) -> bool {
+    words.last().and_then(|name| name.rsplit('/').next()).is_some_and(|name| name.contains("++"))
+}
+
 /// How one C or C++ file is compiled.
 #[derive(Clone, Debug)]
 pub struct Build {
@@ -81,12 +86,12 @@ impl Build {
 
     /// That which a command gives to `source`, if it runs in `folder`.
     pub fn of_command(compiler: Vec<String>, words: &[String], folder: &Path, source: &Path) -> Result<Self> {
-        Self::new(compiler, Flags { link: vec![], ..Flags::read(words, folder)? }, is_cpp(source))
+        Self::new(compiler, Flags { link: vec![], asks_for_cpp: false, ..Flags::read(words, folder)? }, is_cpp(source))
     }
 
     /// The same compiler and flags for a file that may be in the other language.
     pub fn for_file(&self, file: &Path) -> Result<Self> {
-        if is_cpp(file) == self.dialect.is_cpp {
+        if is_cpp(file) == self.dialect.is_cpp || self.flags.asks_for_cpp {
             return Ok(self.clone());
         }
         let mut flags = self.flags.clone();
@@ -101,7 +106,7 @@ impl Build {
 
     /// What links the C++ library, unless the compiler does that by itself.
     pub fn cpp_library(&self) -> Option<&'static str> {
-        (!self.compiler.last()?.rsplit('/').next()?.contains("++")).then_some("-lstdc++")
+        (!is_cpp_compiler(&self.compiler)).then_some("-lstdc++")
     }
 
     /// `cc` with the default flags.

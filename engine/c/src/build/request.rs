@@ -74,6 +74,9 @@ impl Request {
         entry.iter().for_each(|entry| flags.append(&entry.flags));
         flags.append(&read(self.cflags.as_deref().unwrap_or_default())?);
         flags.append(&read(&self.overrides)?);
+        // As it is to `g++` itself.
+        flags.asks_for_cpp |= !is_cpp && super::is_cpp_compiler(&compiler);
+        let is_cpp = is_cpp || flags.asks_for_cpp;
         if entry.is_some() || self.cflags.is_some() {
             return Build::new(compiler, flags, is_cpp);
         }

@@ -336,7 +336,13 @@ impl Lowerer<'_> {
     fn binary(&mut self, binary: &BinaryOperatorExpression, tokens: &Range<usize>) -> Option<Term> {
         use BinaryOperator::*;
         let operator = self.tokens(&binary.lhs).end;
-        if binary.operator.node == Multiply && self.stream.is(operator, "&") {
+        // The parser was shown a declaration of C++ where there is none.
+        let is_misread = match binary.operator.node {
+            Multiply => self.stream.is(operator, "&"),
+            Assign => self.stream.is_any(operator, &["(", "{"]),
+            _ => false,
+        };
+        if is_misread {
             self.refuse(operator, "it has a variable with the name of a type");
         }
         let (op, assigns) = match binary.operator.node {

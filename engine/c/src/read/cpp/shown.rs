@@ -99,7 +99,9 @@ impl Speller<'_> {
         loop {
             let previous = at.wrapping_sub(1);
             at = match self.text(previous) {
-                "" | ";" | "{" | "(" | "[" | "else" => return self.starts_type(at) && self.text(at + 1) != "(",
+                "" | ";" | "{" | "(" | "[" | "else" => {
+                    return self.starts_type(at) && !["(", "{", ","].contains(&self.text(at + 1));
+                }
                 "}" if !["=", ","].contains(&self.before(self.opening(previous))) && self.text(at) != "," => {
                     return self.starts_type(at);
                 }
@@ -153,8 +155,11 @@ impl Speller<'_> {
             _ if token.class == Class::String && self.before(at) == "extern" => self.set(at, ""),
             "using" => return self.using(at),
             "typedef" => {
-                let name = (at..self.tokens.end).find(|end| stream.is_any(*end, &[";", "[", "{"]));
-                self.types.extend(name.filter(|end| !stream.is(*end, "{")).map(|end| &*stream.tokens[end - 1].text));
+                let end_of_name =
+                    |from: usize| (from..self.tokens.end).find(|end| stream.is_any(*end, &[";", "[", "{"]));
+                let end = end_of_name(at)
+                    .and_then(|end| if stream.is(end, "{") { end_of_name(stream.closing(end)) } else { Some(end) });
+                self.types.extend(end.map(|end| &stream.tokens[end - 1]).filter(|it| it.is_name()).map(|it| &*it.text));
             }
             "static_cast" | "reinterpret_cast" | "const_cast" => {
                 if let Some(close) = closing_angle(stream, at + 1).filter(|close| stream.is(close + 1, "(")) {
@@ -163,7 +168,8 @@ impl Speller<'_> {
                 }
             }
             "min" | "max" if self.text(at + 1) == "<" && self.starts_type(at + 2) => {
-                return closing_angle(stream, at + 1).map_or(at + 1, |close| self.hide(at + 1..close + 1));
+                let close = closing_angle(stream, at + 1).filter(|close| stream.is(close + 1, "("));
+                return close.map_or(at + 1, |close| self.hide(at + 1..close + 1));
             }
             "&" if self.is_reference(at) => self.set(at, "*"),
             "=" if self.is_default_argument(at) => {
