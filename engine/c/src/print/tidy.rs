@@ -228,7 +228,9 @@ impl Printer<'_> {
                 is_ours || unit.global(var.name()).is_none()
             };
             // A declaration in another namespace, or with another linkage, would be of something else.
-            let is_at_home = is_ours && unit.globals.scope.homes.get(var.name()) == Some(&self.site.namespace);
+            let is_at_home = is_ours
+                && unit.globals.scope.homes.get(var.name()).is_none_or(|home| *home == self.site.namespace)
+                && !unit.is_library(var);
             if !can_declare || unit.is_cpp() && !is_at_home {
                 let refusal =
                     Diagnostic::refused(format!("the inlined code uses `{var}`, which cannot be named where it lands"));

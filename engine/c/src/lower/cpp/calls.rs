@@ -204,6 +204,9 @@ impl Lowerer<'_> {
         let is_called = |at: usize| !self.stream.is(at, name) || self.stream.is(at + 1, "(");
         !references.is_empty()
             && references.iter().all(is_constant)
+            // A contract speaks of their cells.
+            && !self.linker.contracts.contains_key(&own.var)
+            && function.descendants().all(|part| part.string_literal().is_none())
             && !function.descendants().any(|part| shows_address(part) || part.loop_body().is_some())
             && !self.changes_anything(function, 0)
             && self.stream.own_tokens().all(is_called)

@@ -7,15 +7,32 @@ use std::{mem::discriminant, ops::Range};
 /// How many calls deep a function is followed to see that it changes nothing.
 const MAX_CALL_DEPTH: usize = 6;
 
+/// Whether the library or `optitrust.h` declares the function.
+fn is_predeclared(function: &Var) -> bool {
+    function.span().is_none_or(|span| std::path::Path::new(&span.file.name).ends_with("optitrust.h"))
+}
+
 /// The library's functions that only compute a value from numbers.
 fn is_formula_of_library(function: &Var) -> bool {
     let TypeKind::Function(own) = function.ty().kind() else { return false };
     let name = function.name();
     let takes_reals = own.params.first().is_some_and(|ty| ty.as_float().is_some()) && !name.contains("gamma");
     let is_built_in = ["is", "signbit", "fabs"].iter().any(|stem| name.starts_with(&format!("__builtin_{stem}")));
-    function.span().is_none()
-        && own.params.iter().all(|ty| ty.is_arithmetic())
-        && (takes_reals || is_built_in || ["abs", "labs", "llabs"].contains(&name))
+    let gives_index = ["abs", "labs", "llabs", "ANY"].contains(&name) || name.starts_with("omp_get_");
+    is_predeclared(function)
+        && own.params.iter().all(Type::is_arithmetic)
+        && (takes_reals || is_built_in || gives_index)
+}
+
+/// Whether it is a clause of `optitrust.h`, or the failure of an `assert`.
+fn is_annotation(function: &Var) -> bool {
+    let TypeKind::Function(own) = function.ty().kind() else { return false };
+    let only_reads = |ty: &Type| ty.element().is_none_or(|target| target.qualifiers.constant);
+    is_predeclared(function)
+        && function.name().starts_with("__")
+        && own.result.is_void()
+        && !own.variadic
+        && own.params.iter().all(only_reads)
 }
 
 /// The local that a place is, or is a part of.
@@ -39,6 +56,7 @@ impl Lowerer<'_> {
     fn is_harmless(&self, function: &Var, depth: usize) -> bool {
         let definition = self.linker.definitions.get(function).filter(|_| !self.linker.weak.contains(function));
         is_formula_of_library(function)
+            || is_annotation(function)
             || depth < MAX_CALL_DEPTH && definition.is_some_and(|own| !self.changes_anything(own, depth + 1))
     }
 
