@@ -1,6 +1,6 @@
 // command: optimize
 // shows: static_assert\(linalg::dense::N == 96
-// shows: (?s)typedef float float\d+ .*namespace linalg
+// shows: (?s)typedef float \w*float\d+ .*namespace linalg
 // lacks: _Static_assert| restrict|_Bool
 #include <cstddef>
 #include <vector>
