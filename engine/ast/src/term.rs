@@ -413,12 +413,34 @@ impl Term {
         if let Kind::For(header) = self.kind() { Some(header) } else { None }
     }
 
+    /// The iterations of a `for` loop whose start, bound and step are constants.
+    pub fn constant_count(&self) -> Option<i128> {
+        let header = self.as_loop()?;
+        let [start, stop, step] = [&header.start, &header.stop, &header.step].map(Self::constant_value);
+        let (step, is_inclusive) =
+            (step.filter(|step| *step != 0)?, matches!(header.comparison, BinOp::Le | BinOp::Ge));
+        let distance = stop?.checked_sub(start?)? * step.signum() + i128::from(is_inclusive);
+        Some((distance.max(0) + step.abs() - 1) / step.abs())
+    }
+
+    /// Whether this is a loop of any kind with no other in it.
+    pub fn is_innermost_loop(&self) -> bool {
+        self.loop_body().is_some_and(|body| body.descendants().all(|part| part.loop_body().is_none()))
+    }
+
+    /// Whether the value is that of a test, and so 0 or 1.
+    pub fn is_truth(&self) -> bool {
+        match self.kind() {
+            Kind::Binary(op, ..) => op.is_comparison() || matches!(op, BinOp::And | BinOp::Or),
+            other => matches!(other, Kind::Unary(UnOp::Not, _)),
+        }
+    }
+
     /// Whether the last pass has made this loop for the compiler to write out whole.
     pub fn is_unrolled(&self) -> bool {
-        let is_whole = |header: &Loop| {
-            header.mode.unroll && header.start.constant_value().and(header.stop.constant_value()).is_some()
-        };
-        self.span().is_none() && self.as_loop().is_some_and(is_whole)
+        self.span().is_none()
+            && self.as_loop().is_some_and(|header| header.mode.unroll)
+            && self.constant_count().is_some()
     }
 
     pub fn as_function(&self) -> Option<&Function> {

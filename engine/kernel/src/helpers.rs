@@ -1,7 +1,7 @@
 //! The small C functions that guards and buffers call. They need no header.
 
 use optitrust_ast::{Type, Var};
-use optitrust_c::Unit;
+use optitrust_c::{PREFIX, Unit};
 use std::collections::BTreeMap;
 
 pub use optitrust_analysis::contracts::Helper;
@@ -27,13 +27,17 @@ pub const HELPERS: [Helper; 10] = [
 
 /// The helper that a function of the file is: it has that text, but for its layout and the names that may be chosen.
 pub fn recognised(unit: &Unit, function: &Var) -> Option<Helper> {
-    let mut helpers = HELPERS.into_iter().filter(|helper| function.name().starts_with(definition(*helper).0));
+    let mut helpers = HELPERS.into_iter().filter(|helper| is_named(function.name(), definition(*helper).0));
     let helper = helpers.next()?;
     let theirs = unit.definition(function)?.span()?.text();
     // A function that only returns a constant could be the user's.
     let text = definition(helper).2;
     let text = if helper == Helper::HasVectors { text } else { text.split("#else").next()? };
     text.split("\n#e").any(|ours| is_alike(&pieces(ours), &pieces(&theirs)) == Some(true)).then_some(helper)
+}
+
+fn is_named(name: &str, stem: &str) -> bool {
+    name.trim_start_matches(PREFIX).starts_with(stem)
 }
 
 /// Whether two functions are the same from `static` on, but for the names that `ours` marks. `None` without that word.
@@ -43,7 +47,7 @@ fn is_alike(ours: &[&str], theirs: &[&str]) -> Option<bool> {
     let (mut names, mut stems) = (BTreeMap::new(), BTreeMap::new());
     let is_same = |(our, their): (&&str, &&str)| match our.strip_prefix('$') {
         Some(stem) => {
-            their.starts_with(stem)
+            is_named(their, stem)
                 && *names.entry(stem.to_owned()).or_insert(their.to_string()) == *their
                 && *stems.entry(their.to_string()).or_insert(stem.to_owned()) == stem
         }
@@ -74,47 +78,47 @@ pub fn definition(helper: Helper) -> (&'static str, Type, &'static str) {
 static inline int $ANY(long $n) { return (void)$n, 0; }",
             ),
             Helper::Pays => (
-                "ot_pays",
+                "pays",
                 Type::int(),
                 "\
 /* Whether a call has enough work for the new code to be faster. Tests define the macro to run it on every call. */
 #ifndef OPTITRUST_ANY_SIZE
-static inline int $ot_pays(int $enough) { return $enough; }
+static inline int $pays(int $enough) { return $enough; }
 #else
-#define $ot_pays($enough) 1
+#define $pays($enough) 1
 #endif",
             ),
             Helper::HasVectors => (
-                "ot_has_vectors",
+                "has_vectors",
                 Type::int(),
                 "\
 /* Whether this build has vectors so wide. Without them, masks are slower than branches. */
 #if defined __AVX512F__ || defined OPTITRUST_ANY_SIZE
-static inline int $ot_has_vectors(int $bytes) { return $bytes > 0; }
+static inline int $has_vectors(int $bytes) { return $bytes > 0; }
 #elif defined __AVX2__
-static inline int $ot_has_vectors(int $bytes) { return $bytes <= 32; }
+static inline int $has_vectors(int $bytes) { return $bytes <= 32; }
 #else
-static inline int $ot_has_vectors(int $bytes) { return $bytes <= 16; }
+static inline int $has_vectors(int $bytes) { return $bytes <= 16; }
 #endif",
             ),
             Helper::Apart => (
-                "ot_apart",
+                "apart",
                 Type::int(),
                 "\
 /* Whether cells [from, to) of one array share no byte with those of another. */
-__extension__ static inline int $ot_apart(const volatile void *$a, __int128 $a_from, __int128 $a_to, long $a_size,
+__extension__ static inline int $apart(const volatile void *$a, __int128 $a_from, __int128 $a_to, long $a_size,
                                          const volatile void *$b, __int128 $b_from, __int128 $b_to, long $b_size) {
   __int128 $gap = (__int128)(__UINTPTR_TYPE__)$b - (__UINTPTR_TYPE__)$a;
   return $a_to * $a_size <= $gap + $b_from * $b_size || $gap + $b_to * $b_size <= $a_from * $a_size;
 }",
             ),
             Helper::RowsApart => (
-                "ot_rows_apart",
+                "rows_apart",
                 Type::int(),
                 "\
 /* Whether cells [from, to) of the rows of one table share no byte with those of another, or with each other if `b` has
    no rows. A table's pointers lie `step` bytes apart; with no step, it is itself the only row. */
-__extension__ static inline int $ot_rows_apart(
+__extension__ static inline int $rows_apart(
     const volatile void *$a, long $a_step, long $a_rows, __int128 $a_from, __int128 $a_to, long $a_size,
     const volatile void *$b, long $b_step, long $b_rows, __int128 $b_from, __int128 $b_to, long $b_size) {
   /* Two rows meet if the gap from the start of a's to that of b's lies between these. */
@@ -147,54 +151,54 @@ __extension__ static inline int $ot_rows_apart(
 }",
             ),
             Helper::Allocate => (
-                "ot_allocate",
+                "allocate",
                 pointer,
                 "\
 /* Memory for some buffers of one size, or null. Sizes are doubles, which cannot overflow. */
-static inline void *$ot_allocate(double $buffers, double $bytes) {
+static inline void *$allocate(double $buffers, double $bytes) {
   double $total = $buffers * ($bytes + 64) + 64;
   return $total < 1e14 ? __builtin_malloc((__SIZE_TYPE__)$total) : (void *)0;
 }",
             ),
             Helper::Slice => (
-                "ot_buffer_in",
+                "buffer_in",
                 pointer,
                 "\
 /* One of those buffers, aligned to 64 bytes. */
-static inline void *$ot_buffer_in(void *$memory, long $number, double $bytes) {
+static inline void *$buffer_in(void *$memory, long $number, double $bytes) {
   return (char *)$memory + (-(__UINTPTR_TYPE__)$memory & 63) + $number * (((long)$bytes + 63) & -64);
 }",
             ),
             Helper::Prefetch => (
-                "ot_prefetch_ahead",
+                "prefetch_ahead",
                 Type::void(),
                 "\
 /* Starts loading the fourth block after this one. It need not exist. */
-__attribute__((always_inline)) static inline void $ot_prefetch_ahead(const void *$block, long $bytes) {
+__attribute__((always_inline)) static inline void $prefetch_ahead(const void *$block, long $bytes) {
   long $at;
   for ($at = 4 * $bytes; $at < 5 * $bytes; $at += 64) __builtin_prefetch((const void *)((__UINTPTR_TYPE__)$block + $at));
 }",
             ),
             Helper::ThreadCount => (
-                "ot_thread_count",
+                "thread_count",
                 Type::int(),
                 "\
 #ifdef _OPENMP
 int omp_get_max_threads(void);
-static inline int $ot_thread_count(void) { return omp_get_max_threads(); }
+static inline int $thread_count(void) { return omp_get_max_threads(); }
 #else
-static inline int $ot_thread_count(void) { return 1; }
+static inline int $thread_count(void) { return 1; }
 #endif",
             ),
             Helper::ThreadNumber => (
-                "ot_thread_number",
+                "thread_number",
                 Type::int(),
                 "\
 #ifdef _OPENMP
 int omp_get_thread_num(void);
-static inline int $ot_thread_number(void) { return omp_get_thread_num(); }
+static inline int $thread_number(void) { return omp_get_thread_num(); }
 #else
-static inline int $ot_thread_number(void) { return 0; }
+static inline int $thread_number(void) { return 0; }
 #endif",
             ),
         }

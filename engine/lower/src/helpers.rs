@@ -45,7 +45,7 @@ impl<'a> Helpers<'a> {
         }
         for helper in HELPERS.into_iter().filter(|helper| !helpers.known.contains(helper)).collect::<Vec<_>>() {
             let (stem, result, _) = definition(helper);
-            helpers.vars.insert(helper, function(&helpers.fresh_name(stem), result));
+            helpers.vars.insert(helper, function(&helpers.fresh_name(&format!("{PREFIX}{stem}")), result));
         }
         helpers
     }

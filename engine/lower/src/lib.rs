@@ -70,10 +70,10 @@ fn finished(program: &Program, function: &Term, source: &Term, helpers: &Helpers
     let program = with_loops_proved(program, site.changed(function))?;
     let function = program.term(function.id())?;
     let needs_guard = program.assumptions().iter().any(|assumed| assumed.function == function.id());
-    let summary = summary::of(site.changed(&function)).or(needs_guard.then(|| "the rewritten code".into()));
+    let changed = site.changed(&function).to_vec();
     let completed = |program: &Program, function: &Term| {
-        let function =
-            &summary.as_ref().map_or(function.clone(), |text| summary::added(function, &site_in(function), text));
+        let summary = summary::of(&changed, function).or(needs_guard.then(|| "the rewritten code".into()));
+        let function = &summary.map_or(function.clone(), |text| summary::added(function, &site_in(function), &text));
         let hygienic = |function: &Term| restore_hygiene(function, &|name| program.unit().is_name_taken(name));
         let guarded = hygienic(&tidied(&fallback::guarded(program, &hygienic(&tidied(function))?, source, helpers)?))?;
         require_no_new_variables(program, old.unwrap_or(function), &guarded)

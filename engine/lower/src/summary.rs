@@ -16,8 +16,8 @@ pub fn listed(start: &str, items: impl IntoIterator<Item = String>, end: &str) -
     Some(format!("{start}{others}{last}{end}"))
 }
 
-/// What the steps have made of the statements. `None` if they have no tiles, copies, vectors or threads.
-pub fn of(statements: &[Term]) -> Option<String> {
+/// What the steps have made of the statements, as far as `lowered` keeps it. `None` if they have no tiles, copies, vectors or threads.
+pub fn of(statements: &[Term], lowered: &Term) -> Option<String> {
     let parts = || statements.iter().flat_map(Term::descendants);
     let loops = |describe: &dyn Fn(&Loop, &str) -> Option<String>| {
         let headers = parts()
@@ -26,9 +26,13 @@ pub fn of(statements: &[Term]) -> Option<String> {
         Vec::from_iter(headers.filter_map(|own| describe(own, own.axes.first().unwrap_or(own.index.source_name()))))
     };
     let marked = |is_marked: fn(&Loop) -> bool| loops(&|own, index| is_marked(own).then(|| index.to_owned()));
+    let is_tiles = |own: &Loop| {
+        let mut kept = lowered.descendants().filter_map(Term::as_loop);
+        own.by > 1 && kept.any(|other| other.by == own.by && other.axes == own.axes)
+    };
     let buffers = parts().flat_map(Term::declared).filter(|var| var.storage() == Storage::Scratch);
     let phrases = [
-        listed("tiles of ", loops(&|own, index| (own.by > 1).then(|| format!("{} {index}", own.by))), ""),
+        listed("tiles of ", loops(&|own, index| is_tiles(own).then(|| format!("{} {index}", own.by))), ""),
         listed("buffers for ", buffers.map(|var| var.source_name().to_string()), ""),
         listed("", marked(|own| own.mode.simd), " in vectors"),
         listed("", marked(|own| own.mode.parallel.as_ref().is_some_and(|it| !it.is_users)), " on threads"),

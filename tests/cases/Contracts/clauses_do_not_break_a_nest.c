@@ -1,7 +1,7 @@
 // sketch: function kernel
 // sketch: for j { for i { ... } }
 // shows: __modifies\("a ~> Matrix2\(m, n\)"\)
-// shows: for \(int j = 0; j < n; j\+\+\) \{\s*for \(int i
+// shows: for \(int j = 0; j < n; j\+\+\)\s*for \(int i
 // lacks: __admitted
 #include <optitrust.h>
 

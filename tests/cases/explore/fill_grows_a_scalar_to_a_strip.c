@@ -1,6 +1,6 @@
 // sketch: for z by 4 { for z { first = _; } }
 // flags: --fill
-// shows: float sum\[\d{1,4}\]
+// shows: float\d* sum\[\d{1,4}\]
 // lacks: allocate
 // args: n=2500 first=2500 y=2500 x=2564 taps=64
 void kernel(int n, float *first, float *y, const float *x, const float *taps) {

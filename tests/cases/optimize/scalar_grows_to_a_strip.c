@@ -1,5 +1,5 @@
 // command: optimize
-// shows: float sum\[\d{1,4}\]
+// shows: float\d* sum\[\d{1,4}\]
 // lacks: allocate
 // args: n=2500 y=2500 x=2564 taps=64
 void kernel(int n, float *y, const float *x, const float *taps) {

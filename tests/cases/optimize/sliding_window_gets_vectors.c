@@ -1,5 +1,5 @@
 // command: optimize
-// shows: double\d mean\w* =
+// shows: ot_double\d mean
 // lacks: \[lane\] \?
 void kernel(const double *x, double *smooth, int days, int window) {
   for (int day = window; day < days; day++) {

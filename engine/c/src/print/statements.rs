@@ -39,18 +39,17 @@ fn first_body(term: &Term) -> &Term {
 
 /// The pragmas that say how steps asked for a loop to be run.
 pub fn mode_pragma(term: &Term) -> Option<String> {
-    let Loop { mode, start, stop, step, by, .. } = term.as_loop()?;
+    let Loop { mode, by, .. } = term.as_loop()?;
     let mut pragma = match (&mode.parallel, mode.simd) {
         (Some(_), true) => "omp parallel for simd".to_owned(),
         (Some(_), false) => "omp parallel for".to_owned(),
         (None, true) => "omp simd".to_owned(),
         (None, false) => {
-            let count =
-                || stop.constant_value()?.checked_sub(start.constant_value()?)?.checked_div(step.constant_value()?);
             // A loop can have only one hint.
             let has_hint = term.directives().iter().any(|directive| directive.text.contains("unroll"));
-            return (mode.unroll && !has_hint)
-                .then(|| format!("GCC unroll {}", count().unwrap_or((*by).max(8).into()).clamp(1, 1024)));
+            return (mode.unroll && !has_hint).then(|| {
+                format!("GCC unroll {}", term.constant_count().unwrap_or((*by).max(8).into()).clamp(1, 1024))
+            });
         }
     };
     if let Some(parallel) = &mode.parallel {

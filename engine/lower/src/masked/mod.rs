@@ -59,10 +59,9 @@ fn is_wanted(program: &Program, region: &Region, term: &Term) -> bool {
         }
         Kind::For(_) if part.is_unrolled() => false,
         Kind::For(inner) => {
-            let count = inner.start.constant_value().zip(inner.stop.constant_value()).map(|(start, stop)| stop - start);
             let is_bounded = || region.known_range(part).is_some_and(|range| range.most_iterations().is_some());
             let is_tile = inner.start.span().is_none() && inner.start.constant_value().is_none() && is_bounded();
-            !is_tile && (count.is_none_or(|count| count.abs() >= UNROLLED_EARLY) || depth(part) > 1)
+            !is_tile && (part.constant_count().is_none_or(|count| count >= UNROLLED_EARLY) || depth(part) > 1)
                 || inner.body.first_jump_out().is_some()
         }
         Kind::Call(callee, _) => callee.as_var().is_some_and(|function| has_instruction(program, function)),
@@ -102,10 +101,10 @@ pub fn vectorise(
     region: &Region,
     block: &Term,
     wanted: &Wanted,
+    has_threads: bool,
     helpers: &Helpers,
     proof: &mut Proof,
 ) -> Term {
-    let has_threads = block.descendants().any(|part| part.starts_threads() || !part.directives().is_empty());
     expand_statements(block, &mut |term| {
         let original = wanted.0.get(&term.id())?.with_notes(|notes| (notes.before, notes.after) = (vec![], vec![]));
         let vectors = proof.attempt(|proof| {
@@ -192,9 +191,7 @@ impl Lanes<'_> {
     /// How many vectors run at once. Each addition to a sum waits for the last, and so may each pass of an inner loop.
     fn copies_for(&self, term: &Term) -> usize {
         let (body, size) = (term.child(3), |part: &Term| part.descendants().count());
-        let is_innermost =
-            |own: &&Term| own.loop_body().is_some_and(|body| body.descendants().all(|part| part.loop_body().is_none()));
-        let inner = Vec::from_iter(body.descendants().filter(is_innermost));
+        let inner = Vec::from_iter(body.descendants().filter(|own| own.is_innermost_loop()));
         let calls = |part: &Term| matches!(part.kind(), Kind::Call(callee, _) if callee.as_var().is_none_or(|own| functions::is_called(self.program, own)));
         let waits = |own: &&Term| {
             let is_carried = |var: &Var| own.free_vars().contains(var) && var.ty().is_arithmetic();

@@ -14,7 +14,7 @@ const COSTLY_OPERATION: usize = 6;
 /// for that. A compiler does no better with such a loop.
 pub fn goes_lane_by_lane(program: &Program, term: &Term) -> bool {
     let has_mask = |part: &Term| match part.kind() {
-        Kind::For(header) => header.start.constant_value().and(header.stop.constant_value()).is_none(),
+        Kind::For(_) => part.constant_count().is_none(),
         kind => matches!(
             kind,
             Kind::If(..) | Kind::Conditional(..) | Kind::Repeat(_) | Kind::Binary(BinOp::And | BinOp::Or, ..)
@@ -25,7 +25,7 @@ pub fn goes_lane_by_lane(program: &Program, term: &Term) -> bool {
         return false;
     };
     let bodies = Vec::from_iter(term.descendants().filter_map(Term::loop_body));
-    let innermost = bodies.iter().filter(|body| body.descendants().all(|part| part.loop_body().is_none()));
+    let innermost = term.descendants().filter(|part| part.is_innermost_loop()).filter_map(Term::loop_body);
     let deepest = depths.into_iter().filter(|&depth| depth > 0 || bodies.len() == 1).count();
     deepest * SINGLE_LANES > innermost.map(|body| operations(program, body)).sum()
 }

@@ -45,8 +45,7 @@ fn copies(program: &Program, region: &Region, term: &Term, lanes: &Symbol, proof
         .map(|own| PIECE / own.1)
         .max()
         .filter(|step| *step > 1 && fits(*step))?;
-    let is_innermost = header.body.descendants().all(|part| part.loop_body().is_none());
-    (is_innermost && RowSum::of(program, region, term, lanes).is_none()).then_some(())?;
+    (term.is_innermost_loop() && RowSum::of(program, region, term, lanes).is_none()).then_some(())?;
     bounds::require_small(region, term, proof).ok()?;
     let first = header.index.derive(header.index.name(), Type::long(), Storage::Local);
     let body = (0..step).map(|number| copy(bounds::plus(Term::read(&first), number))).collect();

@@ -78,7 +78,7 @@ impl Lanes<'_> {
             Kind::Unary(op @ (UnOp::Neg | UnOp::BitNot), operand) => {
                 Some(Term::unary(*op, self.value_as(operand, ty)?))
             }
-            _ if is_truth(term) => {
+            _ if term.is_truth() => {
                 let test = self.test(term)?;
                 Some(Term::unary(UnOp::Neg, self.converted(test, &lane)))
             }
@@ -198,13 +198,6 @@ fn extremum_in(term: &Term) -> Option<BinOp> {
     } else {
         BinOp::Max
     })
-}
-
-fn is_truth(term: &Term) -> bool {
-    match term.kind() {
-        Kind::Binary(op, ..) => op.is_comparison() || matches!(op, BinOp::And | BinOp::Or),
-        other => matches!(other, Kind::Unary(UnOp::Not, _)),
-    }
 }
 
 /// Whether vectors have the operation, and no lane can make it trap.

@@ -67,7 +67,8 @@ pub fn lower(program: &Program, function: &Term, site: Site, helpers: &Helpers) 
     if work.function.descendants().any(|term| term.as_loop().is_some_and(|header| header.mode.simd)) {
         let (mut wanted, mut proof) = (masked::Wanted::default(), work.proof.share());
         work.run(|region, block| masked::prepare(program, region, block, &mut wanted, &mut proof))?;
-        work.run(|region, block| masked::vectorise(program, region, block, &wanted, helpers, &mut proof))?;
+        let has_threads = function.descendants().any(|part| part.starts_threads() || !part.directives().is_empty());
+        work.run(|region, block| masked::vectorise(program, region, block, &wanted, has_threads, helpers, &mut proof))?;
     }
     if work.function.descendants().any(|term| term.as_loop().is_some_and(|header| header.mode.prefetch)) {
         let mut proof = work.proof.share();

@@ -84,7 +84,7 @@ impl<'a> Tile<'a> {
         let is_loop = |term: &&Term| term.as_loop().is_some() && !term.is_unrolled();
         let updates_repeatedly = |term: &Term| {
             let count = updates.iter().filter(|own| term.path_to(own.id()).is_some()).count();
-            let is_short = term.child(1).constant_value().is_some_and(|stop| stop <= SHORT_LOOP);
+            let is_short = term.constant_count().is_some_and(|count| count <= SHORT_LOOP);
             term.descendants().filter(is_loop).count() <= 1 && count > usize::from(!is_short)
         };
         let is_shared = block.descendants().skip(1).any(|part| part.starts_threads() || !part.directives().is_empty());

@@ -32,7 +32,7 @@ pub fn vectorise(program: &Program, region: &Region, block: &Term, counts: &BTre
             let inner = lanes.block(&body, &mut [Chunk::new(Term::read(&first), widest)])?;
             let whole = Loop::counting(&first, start.clone(), bounds::plus(start.duplicate(), done), inner);
             statements.push(Loop { step: Term::int(widest), ..whole }.into());
-        } else if count / widest > 1 && body.descendants().all(|part| part.loop_body().is_none()) {
+        } else if count / widest > 1 && term.is_innermost_loop() {
             let vector = |first| lanes.block(&body, &mut [Chunk::new(first, widest)]);
             statements.push(unrolled(&format!("{}v", header.index), (&start, widest), count / widest, vector)?);
             done = count / widest * widest;

@@ -11,7 +11,6 @@ use crate::{
     sketch::{By, For, Form, Guide, Item, Words, all_items},
 };
 use optitrust_ast::{Kind, NodeId, Term};
-use optitrust_legality::nests::depth;
 use optitrust_lower::has_vector_version;
 use optitrust_steps::SearchReport;
 use std::{collections::BTreeMap, sync::Arc};
@@ -50,8 +49,7 @@ pub fn lead_of_tiles(source: &Term, guides: &[Guide]) -> Option<f64> {
 }
 
 fn is_short(term: &Term) -> bool {
-    let ends = term.as_loop().and_then(|header| header.stop.constant_value().zip(header.start.constant_value()));
-    ends.is_some_and(|(stop, start)| (stop - start).abs() <= SHORT_LOOP)
+    term.constant_count().is_some_and(|count| count <= SHORT_LOOP)
 }
 
 fn marked(term: &Term, words: Words) -> Option<[Item; 1]> {
@@ -133,7 +131,9 @@ pub fn add(progress: &mut Progress, nest: &Term) -> bool {
 pub fn add_for_planes(progress: &mut Progress, nest: NodeId) {
     let program = progress.session.program().clone();
     let Ok(nest) = program.term(nest) else { return };
-    for term in nest.descendants().filter(|part| part.as_loop().is_some() && depth(part) == 1 && !is_short(part)) {
+    for term in
+        nest.descendants().filter(|part| part.as_loop().is_some() && part.is_innermost_loop() && !is_short(part))
+    {
         let is_free =
             !term.has_lanes() && program.ancestors(term.id()).is_ok_and(|all| !all.iter().any(Term::has_lanes));
         let is_along_rows = |own: Arc<Prepared>| {

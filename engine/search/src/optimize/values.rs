@@ -35,7 +35,6 @@ fn in_memory(function: &Term, given: &Sizes) -> BTreeMap<String, Held> {
 
 fn worth_among(candidates: &[Var], function: &Term, given: &Sizes) -> Vec<(Name, i64)> {
     let value = |var: &Var| given.get(var.name()).copied().filter(|value| *value >= 1.0 && var.ty().as_int().is_some());
-    let inner = |term: &'_ Term| term.child(3).descendants().all(|part| part.loop_body().is_none());
     let loops = Vec::from_iter(function.descendants().filter(|part| part.as_loop().is_some()));
     let is_short = |term: &Term| {
         let bound = term.child(1).free_vars();
@@ -66,7 +65,7 @@ fn worth_among(candidates: &[Var], function: &Term, given: &Sizes) -> Vec<(Name,
                 }
                 _ => false,
             };
-            inner(term) && term.descendants().any(moves)
+            term.is_innermost_loop() && term.descendants().any(moves)
         };
         loops.iter().filter(is_group).any(|term| term.child(1).mentions(var))
             || value(var) <= Some(WIDEST_STRIDE) && loops.iter().any(is_stride)

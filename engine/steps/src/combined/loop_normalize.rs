@@ -180,8 +180,7 @@ pub fn searches_in_order(program: &Program, term: &Term) -> bool {
     let is_reduction = search.best.ty().as_int().is_some()
         || program.options().relaxed
         || is_exact_extremum(&function, &Variables::of(&function), search.best, search.extremum.op);
-    let count = term.child(1).constant_value().zip(term.child(0).constant_value()).map(|(stop, start)| stop - start);
-    (search.results.len() > 1 || !is_reduction) && count.is_none_or(|count| count >= SHORTEST)
+    (search.results.len() > 1 || !is_reduction) && term.constant_count().is_none_or(|count| count >= SHORTEST)
 }
 
 /// `if (x > m) m = x;` and its kin.

@@ -163,7 +163,7 @@ impl Decider<'_> {
     }
 }
 
-pub fn comparison(op: BinOp, left: &Affine, right: &Affine) -> Condition {
+fn comparison(op: BinOp, left: &Affine, right: &Affine) -> Condition {
     match op {
         BinOp::Lt => left.below(right),
         BinOp::Le => left.at_most(right),
@@ -176,9 +176,5 @@ pub fn comparison(op: BinOp, left: &Affine, right: &Affine) -> Condition {
 
 /// 1 or 0, as the operand of `&&` counts.
 fn as_truth(term: &Term) -> Term {
-    match term.kind() {
-        Kind::Binary(op, ..) if op.is_comparison() || matches!(op, BinOp::And | BinOp::Or) => term.clone(),
-        Kind::Unary(UnOp::Not, _) => term.clone(),
-        _ => Term::binary(BinOp::Ne, term.clone(), Term::int(0)),
-    }
+    if term.is_truth() { term.clone() } else { Term::binary(BinOp::Ne, term.clone(), Term::int(0)) }
 }
