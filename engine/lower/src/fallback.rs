@@ -22,7 +22,8 @@ struct Work<'a> {
 }
 
 pub fn guarded(program: &Program, function: &Term, source: &Term, helpers: &Helpers) -> Result<Term> {
-    let (function, on_heap) = scratch::fill_stack(program, &copies::as_buffers(program, function))?;
+    let (function, on_heap) =
+        scratch::fill_stack(program, &scratch::without_unused(&copies::as_buffers(program, function)))?;
     let mut assumptions: Vec<&Assumed> = vec![];
     for assumed in program.assumptions().iter().filter(|assumed| assumed.function == function.id()) {
         assumptions.extend(assumptions.iter().all(|known| known.assumption != assumed.assumption).then_some(assumed));

@@ -29,7 +29,7 @@ use optitrust_rules::arith::{Reach, Scope, tidy, with_plain_subscripts};
 use site::Site;
 
 pub use contracts::Output;
-pub use masked::{Position, goes_lane_by_lane, has_instruction, short_factors};
+pub use masked::{Position, goes_lane_by_lane, has_instruction, is_plain_masked_store, short_factors};
 pub use math::has_vector_version;
 pub(crate) use scratch::scratch_declared;
 pub use summary::{SIGNATURE, listed};

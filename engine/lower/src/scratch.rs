@@ -30,6 +30,14 @@ pub fn scratch_declared(term: &Term) -> Option<&Var> {
     if let Kind::Let(var, _) = term.kind() { (var.storage() == Storage::Scratch).then_some(var) } else { None }
 }
 
+/// The function without the buffers that nothing names, such as the planes of fields that it leaves alone.
+pub fn without_unused(function: &Term) -> Term {
+    let named = std::collections::BTreeSet::from_iter(function.descendants().flat_map(Term::named));
+    let is_unused =
+        |term: &Term| scratch_declared(term).is_some_and(|var| !named.contains(var)) && term.notes().before.is_empty();
+    crate::tiles::expand_statements(function, &mut |term| is_unused(term).then(Vec::new))
+}
+
 /// The function with constant lengths for the buffers that fit on the stack, and the buffers that do not.
 pub fn fill_stack(program: &Program, function: &Term) -> Result<(Term, Vec<Var>)> {
     let mut sized = vec![];

@@ -30,7 +30,9 @@ pub fn of(statements: &[Term], lowered: &Term) -> Option<String> {
         let mut kept = lowered.descendants().filter_map(Term::as_loop);
         own.by > 1 && kept.any(|other| other.by == own.by && other.axes == own.axes)
     };
-    let buffers = parts().flat_map(Term::declared).filter(|var| var.storage() == Storage::Scratch);
+    let buffers = parts()
+        .flat_map(Term::declared)
+        .filter(|var| var.storage() == Storage::Scratch && var.source().span().is_some());
     let phrases = [
         listed("tiles of ", loops(&|own, index| is_tiles(own).then(|| format!("{} {index}", own.by))), ""),
         listed("buffers for ", buffers.map(|var| var.source_name().to_string()), ""),

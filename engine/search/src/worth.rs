@@ -10,7 +10,7 @@ use crate::{
     realise::Layout,
 };
 use optitrust_analysis::{Assumption, Base, Meaning, Symbol, row_and_column};
-use optitrust_ast::{BinOp, FloatType, NodeId, Term, Type};
+use optitrust_ast::{BinOp, FloatType, Kind, NodeId, Storage, Term, Type, Var};
 use optitrust_kernel::site::is_unchanged;
 use optitrust_steps::{Call, Session, combined::loop_normalize::count_loops};
 use std::{
@@ -22,6 +22,8 @@ use std::{
 const GUARD_CYCLES: f64 = 2000.0;
 /// What the guard spends on one row of a table, each time that it walks it.
 const ROW_CYCLES: f64 = 20.0;
+/// For each byte that goes into a plane or out of it. The system may have to clear and map its pages anew in each call.
+const PLANE_CYCLES: f64 = 1.5;
 /// The new code must be estimated to take at most these shares of the time, on all cores and on one.
 const SHARES: [f64; 2] = [0.9, 1.05];
 /// Where it does not at the sizes that it is made for, it may be this much worse than there.
@@ -81,6 +83,22 @@ impl Code {
         arrays.values().map(|&(rows, is_written)| ROW_CYCLES * rows * walks(is_written)).sum()
     }
 
+    /// What the memory of the planes costs, which the loops that copy fields do not show.
+    fn cycles_for_planes(&self, sizes: &Sizes) -> f64 {
+        let model = &*self.prepared.model;
+        let copies_a_field = |own: &&usize| {
+            let term = &model.statements[**own].term;
+            let is_plane = |var: &Var| var.storage() == Storage::Scratch && var.ty().cell().is_arithmetic();
+            let is_field = |part: &Term| matches!(part.kind(), Kind::Field(record, _) if matches!(record.kind(), Kind::Index(..) | Kind::Field(..)) && !part.ty().is_pointer());
+            term.span().is_none() && term.free_vars().iter().any(is_plane) && term.descendants().any(is_field)
+        };
+        let copies = Vec::from_iter(self.statements.iter().filter(copies_a_field));
+        let Some(profile) = (!copies.is_empty()).then(|| self.prepared.profile_at(sizes)) else { return 0.0 };
+        let bytes =
+            |&&own: &&usize| profile.instances(model, own) * model.statements[own].term.ty().size().unwrap_or(0) as f64;
+        PLANE_CYCLES * copies.iter().map(bytes).sum::<f64>()
+    }
+
     /// On each of some processors.
     pub fn estimates<const N: usize>(&self, sizes: &Sizes, cpus: [Cpu; N]) -> [Estimate; N] {
         let (model, profile) = (&*self.prepared.model, self.prepared.profile_at(sizes));
@@ -100,8 +118,9 @@ impl Code {
 /// Of the whole function on one core, as the steps have left it.
 pub fn estimate(session: &Session, function: NodeId, settings: &Settings) -> Option<Estimate> {
     let name = session.program().term(function).ok()?.as_function()?.var.to_string();
-    let [estimate] = Code::of(session, &name, None)?.estimates(&settings.sizes, [Cpu { cores: 1, ..settings.cpu }]);
-    Some(estimate)
+    let code = Code::of(session, &name, None)?;
+    let [estimate] = code.estimates(&settings.sizes, [Cpu { cores: 1, ..settings.cpu }]);
+    Some(Estimate { cycles: estimate.cycles + code.cycles_for_planes(&settings.sizes), ..estimate })
 }
 
 /// Adds the test, if the function has changed since `start` and has sizes that could be too small.
@@ -130,7 +149,8 @@ fn test_for(session: &Session, start: &Session, function: &str, settings: &Setti
         other => matches!(other, Assumption::DistinctRows(_)),
     });
     let shares = |sizes: &Sizes| {
-        let guard = GUARD_CYCLES + if walks_rows { old.cycles_for_rows(sizes) } else { 0.0 };
+        let guard =
+            GUARD_CYCLES + new.cycles_for_planes(sizes) + if walks_rows { old.cycles_for_rows(sizes) } else { 0.0 };
         let (old, new) = (old.estimates(sizes, cpus), new.estimates(sizes, cpus));
         // Both do the same arithmetic, but a typical iteration of a slanted tile can make it look like more.
         let scale = Some(old[0].operations / new[0].operations).filter(|scale| scale.is_normal()).unwrap_or(1.0);

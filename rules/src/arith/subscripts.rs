@@ -60,6 +60,14 @@ fn flattened(sum: &Expr) -> (Expr, usize) {
     let mut terms = vec![];
     collect(sum, true, sum.ty(), &mut terms);
     let large_terms = terms.iter().filter(|(_, term)| !term.range().fits(IntType::INT)).count();
+    let number = |(is_added, term): &(bool, Expr)| {
+        term.range().value().filter(|_| term.is_literal()).map(|it| if *is_added { it } else { -it })
+    };
+    if terms.iter().filter_map(number).count() > 1 {
+        let total: i128 = terms.iter().filter_map(number).sum();
+        terms.retain(|term| number(term).is_none());
+        terms.extend((total != 0).then(|| (total > 0, Expr::int(total.abs(), sum.ty()))));
+    }
     terms.sort_by_key(|(_, term)| term.is_literal());
     let Some(first) = terms.iter().position(|(is_added, _)| *is_added) else { return (sum.clone(), 0) };
     let (_, first) = terms.remove(first);

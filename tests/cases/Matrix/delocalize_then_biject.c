@@ -3,7 +3,7 @@
 // script: Specialize.any("k", [cAny])
 // script: Matrix.biject("turned", [cVarDef("lanes")], trust="a rotation of each lane")
 // shows: turned\(size, 4, next\(i \+ k\), k\)
-// shows: lanes\[\(long\)b \* 4 \+ k\] = 0
+// shows: lanes\[4L \* b \+ k\] = 0
 #include <stdio.h>
 #include <stdlib.h>
 static int size;

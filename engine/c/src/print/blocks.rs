@@ -214,7 +214,9 @@ impl<'a> Printer<'a> {
             };
             let copied = run.filter(is_copy);
             // On the last line of a rewritten loop, a statement would look like a part of its body.
-            let follows_block = (!was_copied || frame.opening.is_none()) && last.is_some_and(|last| !is_simple(last));
+            let has_moved = |last: &Term| last.span().is_some_and(|span| !starts_line(&span.file.bytes, span.start));
+            let follows_block = (!was_copied || frame.opening.is_none() || last.is_some_and(has_moved))
+                && last.is_some_and(|last| !is_simple(last));
             self.lead(first, run, copied.is_some() && !follows_block, last.is_none(), frame);
             was_copied = copied.is_some();
             let count = match copied {

@@ -326,7 +326,10 @@ impl Lanes<'_> {
                 if stores { "store" } else { "load" },
                 optitrust_c::show_type(&self.vector_of(lane))
             ),
-            says: "The cells from b[c] on, in the lanes where a is on.",
+            says: match stores {
+                true => "Stores d in the cells from b[c] on, in the lanes where a is on.",
+                false => "The cells from b[c] on, in the lanes where a is on.",
+            },
             otherwise: Some(format!("if ({all}) {whole};\n  else {{\n    {}\n  }}", portable.replace('\n', "\n  "))),
             portable,
             x86: Some(format!("__asm__({x86});")),

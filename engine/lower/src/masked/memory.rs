@@ -58,8 +58,10 @@ impl Lanes<'_> {
         let stores = value.is_some();
         let call = self.under_mask(own, array.clone(), subscript.clone(), &lane, value);
         Some(match self.any(Term::read(lanes)) {
-            _ if mask.is_reached || is_speculable(array) && is_speculable(subscript) => call,
+            _ if mask.is_reached => call,
+            // Some processors take many cycles over a masked store, even with no lane on.
             any if stores => Term::branch(any, vec![call], vec![]),
+            _ if is_speculable(array) && is_speculable(subscript) => call,
             any => Term::conditional(any, call, self.zeros(&lane)).with_type(self.vector_of(&lane)),
         })
     }

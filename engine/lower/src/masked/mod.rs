@@ -42,6 +42,18 @@ const SHORT_BODIES: [(usize, usize); 2] = [(60, 4), (400, 2)];
 /// A compiler unrolls a shorter constant loop before it looks for vectors.
 const UNROLLED_EARLY: i128 = 4;
 
+/// `if (a < b) cell = value;` with a value that is at hand, which compilers vectorise well by themselves.
+pub fn is_plain_masked_store(term: &Term) -> bool {
+    let Kind::If(test, yes, no) = term.kind() else { return false };
+    let (Kind::Binary(op, left, right), [store], []) = (test.kind(), yes.statements(), no.statements()) else {
+        return false;
+    };
+    let Kind::Set { place, op: None, value } = store.kind() else { return false };
+    let is_at_hand =
+        value.same_as(left) || value.same_as(right) || value.as_read().is_some() || value.free_vars().is_empty();
+    op.is_comparison() && matches!(place.kind(), Kind::Index(..)) && place.ty().size() >= Some(4) && is_at_hand
+}
+
 /// Whether the last pass writes the vectors for this `simd` loop, and leaves none to the compiler.
 fn is_wanted(program: &Program, region: &Region, term: &Term) -> bool {
     let Some((header, level)) = term.as_loop().filter(|header| header.mode.simd).zip(region.level(term)) else {
@@ -52,6 +64,7 @@ fn is_wanted(program: &Program, region: &Region, term: &Term) -> bool {
         branch.descendants().any(|part| is_real(part) && matches!(part.kind(), Kind::Binary(..) | Kind::Call(..)))
     };
     let is_hard = |part: &Term| match part.kind() {
+        _ if is_plain_masked_store(part) => false,
         Kind::If(..) => part.descendants().any(is_real) || part.first_jump_out().is_some(),
         // A minimum or maximum has computed its operands for the test.
         Kind::Conditional(test, yes, no) => {

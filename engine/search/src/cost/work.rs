@@ -3,7 +3,7 @@
 use optitrust_analysis::Accumulation;
 use optitrust_ast::{BinOp, Kind, Storage, Term, Var};
 use optitrust_kernel::Program;
-use optitrust_lower::{has_instruction, has_vector_version, short_factors};
+use optitrust_lower::{has_instruction, has_vector_version, is_plain_masked_store, short_factors};
 
 /// Cycles until a result can be used.
 pub const FLOAT_LATENCY: f64 = 3.0;
@@ -151,6 +151,7 @@ impl Work {
                 (1.0, 2.0, if is_hard { Vectors::IfAsked } else { Vectors::Unasked })
             }
             Kind::Increment { .. } => (1.0, 2.0, Vectors::Unasked),
+            Kind::If(..) if is_plain_masked_store(term) => (1.0, 2.0, Vectors::Unasked),
             Kind::If(test, yes, _) => {
                 let is_side = |value: &Term| test.children().into_iter().any(|side| side.same_as(value));
                 let is_extreme = |part: &Term| matches!(part.kind(), Kind::Set { value, .. } if is_side(value));

@@ -1,11 +1,17 @@
 use crate::{
     Call, Example, Param, ParamType, Session, Step,
-    basic::{data::matrix_reorder_dims::reorder_dims, scalars::variable_inline::inline},
+    basic::{
+        data::{matrix_reorder_dims::reorder_dims, matrix_tile::pad},
+        scalars::variable_inline::inline,
+    },
     layout::{boundary::local_copy, buffer::declaration_of},
     reordering::loop_unroll::unroll,
 };
-use optitrust_ast::{Kind, NodeId, Result, Storage, Term, Var};
+use optitrust_ast::{Diagnostic, Kind, NodeId, Result, Storage, Term, Var};
 use std::collections::BTreeSet;
+
+/// Cells that fill a cache line or more.
+const LINE: i128 = 16;
 
 pub const STEP: Step = Step {
     name: "Struct.to_planes",
@@ -59,8 +65,18 @@ pub fn to_planes(session: &mut Session, id: NodeId, name: &str) -> Result<()> {
         session.call(Call::new("Struct.aos_to_soa").arg(copy))?;
         for part in &buffers(session)? - &before {
             let all = part.ty().dimensions().len();
-            if let Some(declaration) = declaration_of(session.program(), &part).filter(|_| all > rank) {
-                reorder_dims(session, declaration, &Vec::from_iter((rank..all).chain(0..rank)))?;
+            // Each step declares the array anew.
+            let declaration = |session: &Session| {
+                let own = buffers(session)?.into_iter().find(|own| own.name() == part.name() && !before.contains(own));
+                let found = own.and_then(|own| declaration_of(session.program(), &own));
+                found.ok_or_else(|| Diagnostic::refused(format!("`{part}` has no declaration")))
+            };
+            if all > rank {
+                reorder_dims(session, declaration(session)?, &Vec::from_iter((rank..all).chain(0..rank)))?;
+                // Planes whose size is a power of two would all share their cache sets.
+                for (amount, dimension) in [(LINE, all - 1), (1, all - rank)].into_iter().take(rank) {
+                    pad(session, declaration(session)?, amount, dimension as i128)?;
+                }
             }
         }
         Ok(())

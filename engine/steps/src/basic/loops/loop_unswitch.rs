@@ -105,7 +105,8 @@ pub fn unswitch(session: &mut Session, id: NodeId) -> Result<()> {
                     return Err(Diagnostic::refused(
                         "the test might trap or overflow, and not every iteration reaches it",
                     )
-                    .at(test, "this test"));
+                    .at(test, "this test, which an empty inner loop or an earlier test would skip")
+                    .help("compute it before the loop, into a variable"));
                 };
                 refuse_skippable(&region, &body.statements()[..position], test)?;
                 entry = entry_test(&region, &around, &mut proof)?;
