@@ -107,3 +107,15 @@ fn the_compiler_is_cxx_and_two_languages_are_not_compared() {
     let ran = sandbox.command("check a.cxx").env("CXX", "no-such-compiler").output().unwrap();
     crate::sandbox::Ran::from(ran).exits(2).says("no-such-compiler");
 }
+
+#[test]
+fn threads_draw_no_warning_in_a_build_without_openmp() {
+    let code = "void kernel(int n, float *a) {\n  for (int i = 0; i < n; i++)\n    for (int j = 0; j < n; j++) a[i * n + j] *= 2;\n}\n";
+    let sandbox =
+        Sandbox::with(&[("in.cpp", code), ("s.star", "Omp.parallel_for([cFor('i')])\nOmp.simd([cFor('j')])\n")]);
+    sandbox.run("replay s.star in.cpp -o out.cpp").exits(0);
+    assert!(sandbox.read("out.cpp").contains("#pragma omp parallel for"));
+    for flags in ["", "-fopenmp", "-fopenmp-simd"] {
+        sandbox.shell(&format!("g++ -fsyntax-only -Wall -Wextra -Werror {flags} out.cpp")).exits(0);
+    }
+}

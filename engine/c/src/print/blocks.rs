@@ -337,8 +337,8 @@ impl<'a> Printer<'a> {
     }
 
     fn pragma(&mut self, text: &str, is_users: bool) {
-        let line = vec![format!("#pragma {text}")];
-        for line in self.unit.filter(|_| !is_users).map(|unit| unit.shielded(&line)).unwrap_or(line) {
+        let ours = self.unit.filter(|_| !is_users).map(|unit| unit.pragma_lines(text));
+        for line in ours.unwrap_or_else(|| vec![format!("#pragma {text}")]) {
             self.out.directive(line.as_bytes(), &self.out.indent(), self.out.style.indents_pragmas);
         }
     }

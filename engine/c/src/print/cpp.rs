@@ -124,10 +124,22 @@ impl Unit {
         self.stream.cpp.take_copies.contains(function)
     }
 
+    fn has_only_simd(&self) -> bool {
+        !self.dialect().has_openmp && self.build.flags().code.iter().any(|it| it == "-fopenmp-simd")
+    }
+
+    /// The lines of a new pragma. Before version 13, g++ cannot be told to pass over one that it does not know.
+    pub(super) fn pragma_lines(&self, text: &str) -> Vec<String> {
+        let lines = self.shielded(&[format!("#pragma {text}")]);
+        match self.is_cpp() && text.starts_with("omp ") && !self.has_only_simd() {
+            true => [vec!["#ifdef _OPENMP".into()], lines, vec!["#endif".into()]].concat(),
+            false => lines,
+        }
+    }
+
     /// Our own lines of C, with what C++ needs for a prototype among them.
     pub(crate) fn in_language(&self, lines: &[String]) -> Vec<String> {
-        let has_only_simd =
-            !self.dialect().has_openmp && self.build.flags().code.iter().any(|it| it == "-fopenmp-simd");
+        let has_only_simd = self.has_only_simd();
         let respelled = |(at, line): (usize, &String)| match &line[..] {
             _ if !self.is_cpp() => vec![line.clone()],
             // The compilers differ on whether these may throw, and a second declaration must agree with the header's.

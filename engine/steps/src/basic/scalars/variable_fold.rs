@@ -30,7 +30,7 @@ pub const UNFOLD: Step = Step {
     name: "Variable.unfold",
     params: PARAMS,
     summary: "Puts a variable's initialiser for each of its uses, or for those within `at`. Unlike `Variable.inline`, it \
-        keeps the declaration.",
+        keeps the declaration for later steps.",
     condition: "The variable is a local number or pointer. It is never assigned, and its address is not taken. The \
         initialiser has no effect, and nothing changes what it reads before such a use.",
     example: Example {
