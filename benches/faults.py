@@ -148,7 +148,9 @@ def telling_calls(fault: Fault) -> list[list[str]]:
     """Each size in turn far past the tiles. If a guard is gone, its buffers overlap at several distances instead."""
     parameters = re.findall(rf"(?s) {fault.subject.function}\((.*?)\) \{{", fault.subject.source.read_text())[0]
     sizes = re.findall(r"(?:^|,\s+)(?:int|long|size_t) (\w+)(?=,|$)", parameters)
-    if guard := re.match(r"ot_apart\((\w+),.*?sizeof\([^)]*\),\s+(\w+),", fault.text[slice(*fault.edit[:2])], re.DOTALL):
+    if guard := re.match(
+        r"ot_apart\((\w+),.*?sizeof\([^)]*\),\s+(\w+),", fault.text[slice(*fault.edit[:2])], re.DOTALL
+    ):
         first, second = sorted(guard.groups(), key=lambda name: re.sub(r"\W", " ", f" {parameters} ").find(f" {name} "))
         return [[f"{second}={first}+{cells}", *(f"{size}={WIDE}" for size in sizes)] for cells in DISTANCES]
     largest = LARGE if len(sizes) > 1 else SQUARE

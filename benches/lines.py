@@ -1,4 +1,4 @@
-"""Replays another optitrust's scripts for benches/kernels, and compares the two outputs' lines and speed on one thread."""
+"""Replays another optitrust's scripts for benches/kernels, and compares the outputs' lines and one-thread speed."""
 
 import argparse
 import re
