@@ -21,7 +21,7 @@ pub fn with_plain_subscripts(function: &Term) -> Term {
     let subscripts = BTreeSet::from_iter(
         subscripts
             .filter(|own| {
-                own.span().is_none() && own.ty().as_int().is_some_and(|int| int.signed)
+                own.span().is_none() && own.ty().as_int().is_some_and(|int| int.signed) && !is_wrapping_sum(own)
                     || Ty::of(own.ty()) == Some(Ty::LONG)
             })
             .map(Term::id),
@@ -29,6 +29,12 @@ pub fn with_plain_subscripts(function: &Term) -> Term {
     map_generated(function, &mut |term, scope| {
         subscripts.contains(&term.id()).then(|| plainest(term, scope)).flatten().unwrap_or_else(|| term.clone())
     })
+}
+
+/// A sum of the source that wraps round is read in unsigned arithmetic. Printing drops the casts only from its own terms.
+fn is_wrapping_sum(subscript: &Term) -> bool {
+    let Kind::Cast(sum) = subscript.kind() else { return false };
+    sum.span().is_some() && sum.ty().as_int() == Some(IntType::UNSIGNED)
 }
 
 fn plainest(term: &Term, scope: &Scope) -> Option<Term> {
